@@ -1,0 +1,1 @@
+i18n.gettext('weft', preset: 'glib', args: ['--keyword=_'])
