@@ -1,0 +1,72 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later
+ * SPDX-FileCopyrightText: 2026 The Weft authors
+ */
+
+#pragma once
+
+#if !defined(WEFT_INSIDE) && !defined(WEFT_COMPILATION)
+#error "Only <weft.h> or <weft-host.h> can be included directly."
+#endif
+
+#include "weft-reader.h"
+#include "weft-sink.h"
+#include "weft-types.h"
+
+G_BEGIN_DECLS
+
+#define WEFT_TYPE_IMPORTER (weft_importer_get_type ())
+
+/**
+ * WEFT_IMPORTER_EXTENSION_POINT_NAME:
+ *
+ * The GIO extension point for [iface@Weft.Importer].
+ *
+ * Since: 1.0
+ */
+#define WEFT_IMPORTER_EXTENSION_POINT_NAME "weft-importer"
+
+WEFT_AVAILABLE_IN_1_0
+G_DECLARE_INTERFACE (WeftImporter, weft_importer, WEFT, IMPORTER, GObject)
+
+/**
+ * WeftImporterInterface:
+ * @parent_iface: the parent interface
+ * @get_name: gives a short name for programs
+ * @get_title: gives a translated name for people
+ * @recognizes: peeks at an input
+ * @open_reader: opens a reader; optional
+ * @load: feeds a sink
+ *
+ * What an importer implements. It keeps no state, since several threads use it at once.
+ *
+ * Since: 1.0
+ */
+struct _WeftImporterInterface
+{
+  GTypeInterface parent_iface;
+
+  const char *(*get_name) (WeftImporter *self);
+  const char *(*get_title) (WeftImporter *self);
+  gboolean (*recognizes) (WeftImporter *self, WeftInput *input, GCancellable *cancellable,
+                          GError **error);
+  WeftReader *(*open_reader) (WeftImporter *self, WeftInput *input, GCancellable *cancellable,
+                              GError **error);
+  gboolean (*load) (WeftImporter *self, WeftJob *job, WeftSink *sink, GCancellable *cancellable,
+                    GError **error);
+};
+
+WEFT_AVAILABLE_IN_1_0
+const char *weft_importer_get_name (WeftImporter *self);
+WEFT_AVAILABLE_IN_1_0
+const char *weft_importer_get_title (WeftImporter *self);
+WEFT_AVAILABLE_IN_1_0
+gboolean weft_importer_recognizes (WeftImporter *self, WeftInput *input, GCancellable *cancellable,
+                                   GError **error);
+WEFT_AVAILABLE_IN_1_0
+WeftReader *weft_importer_open_reader (WeftImporter *self, WeftInput *input,
+                                       GCancellable *cancellable, GError **error);
+WEFT_AVAILABLE_IN_1_0
+gboolean weft_importer_load (WeftImporter *self, WeftJob *job, WeftSink *sink,
+                             GCancellable *cancellable, GError **error);
+
+G_END_DECLS

@@ -1,0 +1,523 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later
+ * SPDX-FileCopyrightText: 2026 The Weft authors
+ */
+
+#include "config.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <gio/gunixinputstream.h>
+#include <glib/gi18n-lib.h>
+#include <unistd.h>
+
+#include "weft-growth-private.h"
+#include "weft-input.h"
+#include "weft-scratch-private.h"
+#include "weft-unpacker-private.h"
+
+#define SPOOL_SIZE (1 << 18)
+
+/**
+ * WeftInput:
+ *
+ * The bytes of one recording, from a file, a folder or any stream.
+ *
+ * Importers look at its first bytes with [method@Weft.Input.peek] and then read it as a
+ * stream. Creating one does no I/O. An input serves one reader or one import.
+ *
+ * Since: 1.0
+ */
+struct _WeftInput
+{
+  GInputStream parent_instance;
+
+  char *name;
+  GFile *file;
+  GInputStream *base;
+  GByteArray *peeked;
+  WeftUnpacker *unpacker;
+  GFileIOStream *spool;
+  goffset origin; /* where the base stream stood when it was handed over */
+  gint64 size;    /* of the base stream, or -1 if it cannot seek */
+  int watch;
+  gboolean opened;
+  gboolean is_folder;
+  gboolean follow;
+};
+
+G_DEFINE_FINAL_TYPE (WeftInput, weft_input, G_TYPE_INPUT_STREAM)
+
+static gboolean
+blame (WeftInput *self, GError **error)
+{
+  g_prefix_error (error, "%s: ", self->name);
+  return FALSE;
+}
+
+/* GIO's file streams cannot be cancelled while they wait for a FIFO's writer. */
+static GInputStream *
+open_special (WeftInput *self, GError **error)
+{
+  int fd = open (g_file_peek_path (self->file), O_RDONLY | O_NONBLOCK | O_CLOEXEC | O_NOCTTY);
+  int code = errno;
+
+  if (fd >= 0)
+    return g_unix_input_stream_new (fd, TRUE);
+  g_set_error (error, G_IO_ERROR, g_io_error_from_errno (code), "%s: %s", self->name,
+               g_strerror (code));
+  return NULL;
+}
+
+static gboolean
+measure (WeftInput *self, GCancellable *cancellable, GError **error)
+{
+  GSeekable *seekable = G_IS_SEEKABLE (self->base) ? G_SEEKABLE (self->base) : NULL;
+
+  if (seekable == NULL || !g_seekable_can_seek (seekable))
+    return TRUE;
+  self->origin = g_seekable_tell (seekable);
+  if (!g_seekable_seek (seekable, 0, G_SEEK_END, NULL, NULL))
+    return TRUE;
+  self->size = MAX (g_seekable_tell (seekable) - self->origin, 0);
+  return g_seekable_seek (seekable, self->origin, G_SEEK_SET, NULL, error) || blame (self, error);
+}
+
+static gboolean
+ensure_open (WeftInput *self, GCancellable *cancellable, GError **error)
+{
+  if (self->opened)
+    return TRUE;
+
+  if (self->base == NULL)
+    {
+      GFileType type = g_file_query_file_type (self->file, G_FILE_QUERY_INFO_NONE, cancellable);
+
+      self->is_folder = type == G_FILE_TYPE_DIRECTORY;
+      if (self->is_folder)
+        self->base = g_memory_input_stream_new ();
+      else if (type == G_FILE_TYPE_SPECIAL && g_file_is_native (self->file))
+        self->base = open_special (self, error);
+      else
+        self->base = G_INPUT_STREAM (g_file_read (self->file, cancellable, error));
+    }
+  self->opened = self->base != NULL && measure (self, cancellable, error);
+  return self->opened;
+}
+
+static gboolean
+is_packed (WeftInput *self)
+{
+  return self->unpacker != NULL && self->spool == NULL;
+}
+
+static gssize
+read_fresh (WeftInput *self, void *buffer, gsize size, GCancellable *cancellable, GError **error)
+{
+  gssize count;
+
+  if (!ensure_open (self, cancellable, error))
+    return -1;
+  if (is_packed (self))
+    count = _weft_unpacker_read (self->unpacker, self->base, buffer, size, cancellable, error);
+  else
+    count = g_input_stream_read (self->base, buffer, size, cancellable, error);
+  if (count < 0)
+    blame (self, error);
+  return count;
+}
+
+static gssize
+weft_input_read (GInputStream *stream, void *buffer, gsize size, GCancellable *cancellable,
+                 GError **error)
+{
+  WeftInput *self = WEFT_INPUT (stream);
+  gsize count = MIN (size, self->peeked->len);
+
+  if (count == 0)
+    return read_fresh (self, buffer, size, cancellable, error);
+  memcpy (buffer, self->peeked->data, count);
+  g_byte_array_remove_range (self->peeked, 0, count);
+  return (gssize) count;
+}
+
+static void
+weft_input_finalize (GObject *object)
+{
+  WeftInput *self = WEFT_INPUT (object);
+
+  g_free (self->name);
+  g_clear_object (&self->file);
+  g_clear_object (&self->base);
+  g_clear_object (&self->spool);
+  g_byte_array_unref (self->peeked);
+  g_clear_pointer (&self->unpacker, _weft_unpacker_free);
+  if (self->watch >= 0)
+    close (self->watch);
+
+  G_OBJECT_CLASS (weft_input_parent_class)->finalize (object);
+}
+
+static void
+weft_input_class_init (WeftInputClass *klass)
+{
+  G_OBJECT_CLASS (klass)->finalize = weft_input_finalize;
+  G_INPUT_STREAM_CLASS (klass)->read_fn = weft_input_read;
+}
+
+static void
+weft_input_init (WeftInput *self)
+{
+  self->peeked = g_byte_array_new ();
+  self->size = -1;
+  self->watch = -1;
+}
+
+/**
+ * weft_input_new_for_file:
+ * @file: a file, a FIFO or a folder
+ *
+ * Returns: (transfer full): a new input
+ *
+ * Since: 1.0
+ */
+WeftInput *
+weft_input_new_for_file (GFile *file)
+{
+  WeftInput *self;
+
+  g_return_val_if_fail (G_IS_FILE (file), NULL);
+
+  self = g_object_new (WEFT_TYPE_INPUT, NULL);
+  self->file = g_object_ref (file);
+  self->name = g_file_is_native (file) ? g_filename_display_name (g_file_peek_path (file))
+                                       : g_file_get_parse_name (file);
+  return self;
+}
+
+/**
+ * weft_input_new_for_stream:
+ * @stream: any stream
+ * @name: (nullable): what messages call it
+ *
+ * Reading starts at the stream's present position and happens in a worker thread.
+ *
+ * Returns: (transfer full): a new input
+ *
+ * Since: 1.0
+ */
+WeftInput *
+weft_input_new_for_stream (GInputStream *stream, const char *name)
+{
+  WeftInput *self;
+
+  g_return_val_if_fail (G_IS_INPUT_STREAM (stream), NULL);
+
+  self = g_object_new (WEFT_TYPE_INPUT, NULL);
+  self->base = g_object_ref (stream);
+  self->name = g_strdup (name != NULL ? name : _ ("stream"));
+  return self;
+}
+
+/**
+ * weft_input_get_name:
+ * @self: the input
+ *
+ * Returns: what messages call the input
+ *
+ * Since: 1.0
+ */
+const char *
+weft_input_get_name (WeftInput *self)
+{
+  return self->name;
+}
+
+/**
+ * weft_input_get_file:
+ * @self: the input
+ *
+ * Returns: (transfer none) (nullable): the file, unless the input was made from a stream
+ *
+ * Since: 1.0
+ */
+GFile *
+weft_input_get_file (WeftInput *self)
+{
+  return self->file;
+}
+
+/**
+ * weft_input_is_folder:
+ * @self: the input
+ *
+ * Returns: whether a peek has found the input to be a folder, which has no bytes
+ *
+ * Since: 1.0
+ */
+gboolean
+weft_input_is_folder (WeftInput *self)
+{
+  return self->is_folder;
+}
+
+/**
+ * weft_input_get_follow:
+ * @self: the input
+ *
+ * Returns: whether the input is still being written
+ *
+ * Since: 1.0
+ */
+gboolean
+weft_input_get_follow (WeftInput *self)
+{
+  return self->follow;
+}
+
+/**
+ * weft_input_set_follow:
+ * @self: the input
+ * @follow: whether to wait for more at the end of a file
+ *
+ * Says that the input is still being written. Set before a reader is opened, this also waits
+ * for a header that is not there yet.
+ *
+ * Since: 1.0
+ */
+void
+weft_input_set_follow (WeftInput *self, gboolean follow)
+{
+  self->follow = follow;
+}
+
+/**
+ * weft_input_peek:
+ * @self: the input
+ * @size: how many bytes
+ * @cancellable: (nullable): a cancellable
+ * @error: return location for an error
+ *
+ * Looks at the next bytes and leaves them to be read.
+ *
+ * Returns: (transfer full): @size bytes, or fewer if the input ends first
+ *
+ * Since: 1.0
+ */
+GBytes *
+weft_input_peek (WeftInput *self, gsize size, GCancellable *cancellable, GError **error)
+{
+  g_return_val_if_fail (WEFT_IS_INPUT (self), NULL);
+
+  while (self->peeked->len < size)
+    {
+      guint8 buffer[4096];
+      gssize count = read_fresh (self, buffer, sizeof buffer, cancellable, error);
+
+      if (count < 0)
+        return NULL;
+      if (count == 0 && !weft_input_can_grow (self))
+        break;
+      if (count == 0 && !weft_input_wait (self, cancellable, error))
+        return NULL;
+      g_byte_array_append (self->peeked, buffer, count);
+    }
+  return g_bytes_new (self->peeked->data, MIN (size, self->peeked->len));
+}
+
+/**
+ * weft_input_unpack:
+ * @self: the input
+ * @decompressor: a converter that is reset after each member of the packed data
+ *
+ * Unpacks all that has not been read yet. If the packed data is damaged, the input ends there
+ * and [method@Weft.Input.get_damage] says why.
+ *
+ * Returns: %FALSE if the input has a decompressor already
+ *
+ * Since: 1.0
+ */
+gboolean
+weft_input_unpack (WeftInput *self, GConverter *decompressor)
+{
+  g_return_val_if_fail (WEFT_IS_INPUT (self) && G_IS_CONVERTER (decompressor), FALSE);
+
+  if (self->unpacker != NULL || self->spool != NULL)
+    return FALSE;
+  self->unpacker = _weft_unpacker_new (decompressor, self->peeked);
+  self->peeked = g_byte_array_new ();
+  return TRUE;
+}
+
+/**
+ * weft_input_get_damage:
+ * @self: the input
+ *
+ * Returns: (transfer none) (nullable): why unpacking ended early
+ *
+ * Since: 1.0
+ */
+const GError *
+weft_input_get_damage (WeftInput *self)
+{
+  return self->unpacker != NULL ? self->unpacker->damage : NULL;
+}
+
+/**
+ * weft_input_get_size:
+ * @self: the input
+ *
+ * Returns: the size in bytes if the input can seek, else -1; known after the first peek
+ *
+ * Since: 1.0
+ */
+gint64
+weft_input_get_size (WeftInput *self)
+{
+  return is_packed (self) ? -1 : self->size;
+}
+
+/**
+ * weft_input_get_fraction:
+ * @self: the input
+ *
+ * Returns: the share of the input before the read position, or 0 if its size is unknown
+ *
+ * Since: 1.0
+ */
+double
+weft_input_get_fraction (WeftInput *self)
+{
+  if (self->size <= 0)
+    return 0;
+  return MIN (
+      (double) (g_seekable_tell (G_SEEKABLE (self->base)) - self->origin) / (double) self->size, 1);
+}
+
+/**
+ * weft_input_make_seekable:
+ * @self: the input
+ * @cancellable: (nullable): a cancellable
+ * @error: return location for an error
+ *
+ * Copies an input that cannot seek to a temporary file. Call it before the first read.
+ *
+ * Returns: whether it succeeded
+ *
+ * Since: 1.0
+ */
+gboolean
+weft_input_make_seekable (WeftInput *self, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (GFileIOStream) spool = NULL;
+  g_autofree guint8 *buffer = NULL;
+  gint64 size = 0;
+  gssize count;
+
+  g_return_val_if_fail (WEFT_IS_INPUT (self), FALSE);
+
+  if (!ensure_open (self, cancellable, error))
+    return FALSE;
+  if (weft_input_get_size (self) >= 0)
+    return TRUE;
+  spool = _weft_scratch_new (error);
+  if (spool == NULL)
+    return FALSE;
+
+  buffer = g_malloc (SPOOL_SIZE);
+  while ((count = g_input_stream_read (G_INPUT_STREAM (self), buffer, SPOOL_SIZE, cancellable,
+                                       error)) != 0)
+    {
+      if (count < 0 || !_weft_scratch_write (spool, size, buffer, count, error))
+        return FALSE;
+      size += count;
+    }
+
+  g_set_object (&self->base, g_io_stream_get_input_stream (G_IO_STREAM (spool)));
+  self->spool = g_steal_pointer (&spool);
+  self->origin = 0;
+  self->size = size;
+  return weft_input_seek (self, 0, cancellable, error);
+}
+
+/**
+ * weft_input_seek:
+ * @self: the input
+ * @offset: bytes from the input's start
+ * @cancellable: (nullable): a cancellable
+ * @error: return location for an error
+ *
+ * Moves the read position of an input whose size is known.
+ *
+ * Returns: whether it succeeded
+ *
+ * Since: 1.0
+ */
+gboolean
+weft_input_seek (WeftInput *self, guint64 offset, GCancellable *cancellable, GError **error)
+{
+  g_return_val_if_fail (WEFT_IS_INPUT (self) && weft_input_get_size (self) >= 0, FALSE);
+
+  g_byte_array_set_size (self->peeked, 0);
+  return g_seekable_seek (G_SEEKABLE (self->base),
+                          self->origin + (goffset) MIN (offset, (guint64) self->size), G_SEEK_SET,
+                          cancellable, error) ||
+         blame (self, error);
+}
+
+/**
+ * weft_input_can_grow:
+ * @self: the input
+ *
+ * Returns: whether the input is a followed file, whose end is not final
+ *
+ * Since: 1.0
+ */
+gboolean
+weft_input_can_grow (WeftInput *self)
+{
+  return self->follow && self->unpacker == NULL && self->spool == NULL &&
+         _weft_growth_get_fd (self->base) >= 0;
+}
+
+/**
+ * weft_input_is_ready:
+ * @self: the input
+ *
+ * Returns: whether bytes are known to be there, so that a read will not wait for the writer
+ *
+ * Since: 1.0
+ */
+gboolean
+weft_input_is_ready (WeftInput *self)
+{
+  int fd = _weft_growth_get_fd (self->base);
+
+  if (self->peeked->len > 0)
+    return TRUE;
+  if (fd >= 0)
+    return _weft_growth_count_unread (fd) > 0;
+  return G_IS_POLLABLE_INPUT_STREAM (self->base) &&
+         g_pollable_input_stream_can_poll (G_POLLABLE_INPUT_STREAM (self->base)) &&
+         g_pollable_input_stream_is_readable (G_POLLABLE_INPUT_STREAM (self->base));
+}
+
+/**
+ * weft_input_wait:
+ * @self: the input
+ * @cancellable: (nullable): a cancellable
+ * @error: return location for an error
+ *
+ * Sleeps until an input that can grow has done so.
+ *
+ * Returns: whether it succeeded
+ *
+ * Since: 1.0
+ */
+gboolean
+weft_input_wait (WeftInput *self, GCancellable *cancellable, GError **error)
+{
+  g_return_val_if_fail (WEFT_IS_INPUT (self) && weft_input_can_grow (self), FALSE);
+
+  return _weft_growth_wait (_weft_growth_get_fd (self->base), &self->watch, cancellable, error) ||
+         blame (self, error);
+}

@@ -1,0 +1,11 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later
+ * SPDX-FileCopyrightText: 2026 The Weft authors
+ */
+
+#pragma once
+
+#include "weft-job.h"
+
+void _weft_job_notify_progress (WeftJob *self);
+gboolean _weft_job_begin_announcing (WeftJob *self, GMainContext *context, int priority);
+void _weft_job_end_announcing (WeftJob *self);

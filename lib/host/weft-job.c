@@ -1,0 +1,420 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later
+ * SPDX-FileCopyrightText: 2026 The Weft authors
+ */
+
+#include "config.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "weft-error.h"
+#include "weft-job-private.h"
+#include "weft-registry.h"
+
+#define PROGRESS_STEPS 1000
+
+/**
+ * WeftJob:
+ *
+ * One import or conversion: its inputs and options, its progress, and the notices that it gave
+ * rise to. Set it up, then run it once, into a sink, a stream or a file.
+ *
+ * Since: 1.0
+ */
+struct _WeftJob
+{
+  GObject parent_instance;
+
+  WeftImporter *importer;
+  GPtrArray *inputs;
+  GHashTable *options; /* name to GPtrArray of values */
+  GPtrArray *notices;
+  GSource *announcer; /* notifies progress in the caller's context while a worker runs */
+  int progress;
+};
+
+enum
+{
+  PROP_PROGRESS = 1,
+  N_PROPS
+};
+
+static GParamSpec *properties[N_PROPS];
+
+G_DEFINE_FINAL_TYPE (WeftJob, weft_job, G_TYPE_OBJECT)
+
+static void
+weft_job_get_property (GObject *object, guint id, GValue *value, GParamSpec *pspec)
+{
+  if (id == PROP_PROGRESS)
+    g_value_set_double (value, weft_job_get_progress (WEFT_JOB (object)));
+  else
+    G_OBJECT_WARN_INVALID_PROPERTY_ID (object, id, pspec);
+}
+
+static void
+weft_job_finalize (GObject *object)
+{
+  WeftJob *self = WEFT_JOB (object);
+
+  g_clear_object (&self->importer);
+  g_ptr_array_unref (self->inputs);
+  g_hash_table_unref (self->options);
+  g_ptr_array_unref (self->notices);
+
+  G_OBJECT_CLASS (weft_job_parent_class)->finalize (object);
+}
+
+static void
+weft_job_class_init (WeftJobClass *klass)
+{
+  GObjectClass *object_class = G_OBJECT_CLASS (klass);
+
+  object_class->get_property = weft_job_get_property;
+  object_class->finalize = weft_job_finalize;
+
+  /**
+   * WeftJob:progress:
+   *
+   * How much is done, from 0 to 1. An asynchronous job notifies it in the caller's main context.
+   *
+   * Since: 1.0
+   */
+  properties[PROP_PROGRESS] = g_param_spec_double ("progress", NULL, NULL, 0, 1, 0,
+                                                   G_PARAM_READABLE | G_PARAM_STATIC_STRINGS);
+  g_object_class_install_properties (object_class, N_PROPS, properties);
+}
+
+static void
+weft_job_init (WeftJob *self)
+{
+  self->inputs = g_ptr_array_new_with_free_func (g_object_unref);
+  self->options =
+      g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify) g_ptr_array_unref);
+  self->notices = g_ptr_array_new_with_free_func ((GDestroyNotify) weft_notice_unref);
+}
+
+/**
+ * weft_job_new:
+ *
+ * Returns: (transfer full): a job with no inputs
+ *
+ * Since: 1.0
+ */
+WeftJob *
+weft_job_new (void)
+{
+  return g_object_new (WEFT_TYPE_JOB, NULL);
+}
+
+/**
+ * weft_job_add_input:
+ * @self: the job
+ * @input: the recording
+ *
+ * Adds a recording. Several are put on one timeline.
+ *
+ * Since: 1.0
+ */
+void
+weft_job_add_input (WeftJob *self, WeftInput *input)
+{
+  g_return_if_fail (WEFT_IS_JOB (self) && WEFT_IS_INPUT (input));
+
+  g_ptr_array_add (self->inputs, g_object_ref (input));
+}
+
+/**
+ * weft_job_get_inputs:
+ * @self: the job
+ *
+ * Returns: (transfer none) (element-type WeftInput): the recordings
+ *
+ * Since: 1.0
+ */
+GPtrArray *
+weft_job_get_inputs (WeftJob *self)
+{
+  g_return_val_if_fail (WEFT_IS_JOB (self), NULL);
+
+  return self->inputs;
+}
+
+/**
+ * weft_job_set_importer:
+ * @self: the job
+ * @importer: (nullable): the importer
+ *
+ * Chooses the importer, for a host that has found its own. Otherwise the registry is asked.
+ *
+ * Since: 1.0
+ */
+void
+weft_job_set_importer (WeftJob *self, WeftImporter *importer)
+{
+  g_return_if_fail (WEFT_IS_JOB (self));
+
+  g_set_object (&self->importer, importer);
+}
+
+/**
+ * weft_job_add_option:
+ * @self: the job
+ * @name: the option's name
+ * @value: (type filename): its value
+ *
+ * Adds a value for an option. Names and values are those of the `weft convert` flags, such as
+ * `event` and `weight`; a flag without a value is `true`. Importers and exporters ignore
+ * options that they do not know.
+ *
+ * Since: 1.0
+ */
+void
+weft_job_add_option (WeftJob *self, const char *name, const char *value)
+{
+  GPtrArray *values;
+
+  g_return_if_fail (WEFT_IS_JOB (self) && name != NULL && value != NULL);
+
+  values = g_hash_table_lookup (self->options, name);
+  if (values == NULL)
+    {
+      values = g_ptr_array_new_null_terminated (1, g_free, TRUE);
+      g_hash_table_insert (self->options, g_strdup (name), values);
+    }
+  g_ptr_array_add (values, g_strdup (value));
+}
+
+/**
+ * weft_job_get_option_values:
+ * @self: the job
+ * @name: the option's name
+ *
+ * Returns: (transfer none) (nullable) (array zero-terminated=1) (element-type filename): all
+ *   its values
+ *
+ * Since: 1.0
+ */
+const char *const *
+weft_job_get_option_values (WeftJob *self, const char *name)
+{
+  GPtrArray *values;
+
+  g_return_val_if_fail (WEFT_IS_JOB (self) && name != NULL, NULL);
+
+  values = g_hash_table_lookup (self->options, name);
+  return values != NULL ? (const char *const *) values->pdata : NULL;
+}
+
+/**
+ * weft_job_get_option:
+ * @self: the job
+ * @name: the option's name
+ *
+ * Returns: (nullable) (type filename): its last value
+ *
+ * Since: 1.0
+ */
+const char *
+weft_job_get_option (WeftJob *self, const char *name)
+{
+  const char *const *values = weft_job_get_option_values (self, name);
+
+  return values != NULL ? values[g_strv_length ((char **) values) - 1] : NULL;
+}
+
+/**
+ * weft_job_add_notice:
+ * @self: the job
+ * @notice: the notice
+ *
+ * For importers and exporters: tells the user something. It reaches the sink before the end.
+ *
+ * Since: 1.0
+ */
+void
+weft_job_add_notice (WeftJob *self, WeftNotice *notice)
+{
+  g_return_if_fail (WEFT_IS_JOB (self) && notice != NULL);
+
+  g_ptr_array_add (self->notices, weft_notice_ref (notice));
+}
+
+/**
+ * weft_job_get_notices:
+ * @self: the job
+ *
+ * Returns: (transfer none) (element-type WeftNotice): the notices of a job that has ended
+ *
+ * Since: 1.0
+ */
+GPtrArray *
+weft_job_get_notices (WeftJob *self)
+{
+  g_return_val_if_fail (WEFT_IS_JOB (self), NULL);
+
+  return self->notices;
+}
+
+/**
+ * weft_job_get_progress:
+ * @self: the job
+ *
+ * Returns: how much is done, from 0 to 1
+ *
+ * Since: 1.0
+ */
+double
+weft_job_get_progress (WeftJob *self)
+{
+  g_return_val_if_fail (WEFT_IS_JOB (self), 0);
+
+  return (double) g_atomic_int_get (&self->progress) / PROGRESS_STEPS;
+}
+
+void
+_weft_job_notify_progress (WeftJob *self)
+{
+  g_object_notify_by_pspec (G_OBJECT (self), properties[PROP_PROGRESS]);
+}
+
+/**
+ * weft_job_report_progress:
+ * @self: the job
+ * @progress: from 0 to 1
+ *
+ * For importers and exporters: says how much is done.
+ *
+ * Since: 1.0
+ */
+void
+weft_job_report_progress (WeftJob *self, double progress)
+{
+  int steps = (int) (CLAMP (progress, 0, 1) * PROGRESS_STEPS);
+
+  g_return_if_fail (WEFT_IS_JOB (self));
+
+  if (steps <= g_atomic_int_get (&self->progress))
+    return;
+  g_atomic_int_set (&self->progress, steps);
+  if (self->announcer != NULL)
+    g_source_set_ready_time (self->announcer, 0);
+  else
+    _weft_job_notify_progress (self);
+}
+
+static gboolean
+announce (GSource *source, GSourceFunc callback, gpointer self)
+{
+  g_source_set_ready_time (source, -1);
+  _weft_job_notify_progress (self);
+  return G_SOURCE_CONTINUE;
+}
+
+/* Sends progress to @context until _weft_job_end_announcing(). FALSE if the job is running. */
+gboolean
+_weft_job_begin_announcing (WeftJob *self, GMainContext *context, int priority)
+{
+  static GSourceFuncs funcs = { .dispatch = announce };
+
+  if (self->announcer != NULL)
+    return FALSE;
+  self->announcer = g_source_new (&funcs, sizeof (GSource));
+  g_source_set_callback (self->announcer, NULL, self, NULL);
+  g_source_set_priority (self->announcer, priority);
+  g_source_attach (self->announcer, context);
+  return TRUE;
+}
+
+void
+_weft_job_end_announcing (WeftJob *self)
+{
+  g_source_destroy (self->announcer);
+  g_clear_pointer (&self->announcer, g_source_unref);
+  _weft_job_notify_progress (self);
+}
+
+static gboolean
+finish_sink (WeftJob *self, WeftSink *sink, GError **error)
+{
+  for (guint i = 0; i < self->notices->len; i++)
+    if (!weft_sink_add_notice (sink, self->notices->pdata[i], error))
+      return FALSE;
+  return weft_sink_finish (sink, error);
+}
+
+/**
+ * weft_job_load:
+ * @self: the job
+ * @sink: the sink
+ * @cancellable: (nullable): a cancellable
+ * @error: return location for an error
+ *
+ * Imports the inputs into a sink, in the calling thread. After damage the sink has been given
+ * what was readable, and has been finished.
+ *
+ * Returns: whether all was read and was sound
+ *
+ * Since: 1.0
+ */
+gboolean
+weft_job_load (WeftJob *self, WeftSink *sink, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (GError) failure = NULL;
+  WeftImporter *importer;
+
+  g_return_val_if_fail (WEFT_IS_JOB (self) && WEFT_IS_SINK (sink), FALSE);
+  g_return_val_if_fail (self->inputs->len > 0, FALSE);
+
+  importer = self->importer != NULL
+                 ? self->importer
+                 : weft_registry_find_importer (weft_registry_get_default (),
+                                                self->inputs->pdata[0], cancellable, error);
+  if (importer == NULL)
+    return FALSE;
+  if (!weft_importer_load (importer, self, sink, cancellable, &failure) && failure == NULL)
+    failure = g_error_new (WEFT_ERROR, WEFT_ERROR_FAILED, _ ("%s failed in %s"),
+                           G_OBJECT_TYPE_NAME (importer), "load");
+
+  if (failure == NULL || weft_error_is_damage (failure))
+    {
+      if (!finish_sink (self, sink, error))
+        return FALSE;
+      weft_job_report_progress (self, 1);
+    }
+  if (failure == NULL)
+    return TRUE;
+  g_propagate_error (error, g_steal_pointer (&failure));
+  return FALSE;
+}
+
+/**
+ * weft_job_write:
+ * @self: the job
+ * @exporter: the output's format
+ * @stream: where to write; it need not seek, and is left open
+ * @cancellable: (nullable): a cancellable
+ * @error: return location for an error
+ *
+ * Converts the inputs into a stream, in the calling thread. After damage the output is whole,
+ * and holds what was readable.
+ *
+ * Returns: whether all was written and the inputs were sound
+ *
+ * Since: 1.0
+ */
+gboolean
+weft_job_write (WeftJob *self, WeftExporter *exporter, GOutputStream *stream,
+                GCancellable *cancellable, GError **error)
+{
+  g_return_val_if_fail (WEFT_IS_JOB (self) && self->inputs->len > 0, FALSE);
+
+  if (weft_exporter_write (exporter, self, stream, cancellable, error))
+    {
+      weft_job_report_progress (self, 1);
+      return TRUE;
+    }
+  if (error != NULL && *error == NULL)
+    g_set_error (error, WEFT_ERROR, WEFT_ERROR_FAILED, _ ("%s failed in %s"),
+                 G_OBJECT_TYPE_NAME (exporter), "write");
+  return FALSE;
+}

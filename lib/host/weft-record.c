@@ -1,0 +1,114 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later
+ * SPDX-FileCopyrightText: 2026 The Weft authors
+ */
+
+#include "config.h"
+
+#include "weft-record.h"
+
+/**
+ * weft_record_ref: (skip)
+ * @self: the record
+ *
+ * Returns: (transfer full): @self
+ *
+ * Since: 1.0
+ */
+WeftRecord *
+weft_record_ref (WeftRecord *self)
+{
+  g_atomic_ref_count_inc (&self->ref_count);
+  return self;
+}
+
+/**
+ * weft_record_unref: (skip)
+ * @self: (transfer full): the record
+ *
+ * Releases a reference.
+ *
+ * Since: 1.0
+ */
+void
+weft_record_unref (WeftRecord *self)
+{
+  if (g_atomic_ref_count_dec (&self->ref_count))
+    self->klass->free (self);
+}
+
+/**
+ * weft_record_get_kind: (skip)
+ * @self: the record
+ *
+ * Returns: the kind's name, as used for its signal and in JSON
+ *
+ * Since: 1.0
+ */
+const char *
+weft_record_get_kind (WeftRecord *self)
+{
+  return self->klass->kind;
+}
+
+/**
+ * weft_record_get_time: (skip)
+ * @self: the record
+ *
+ * Returns: the time in nanoseconds, as in the file; 0 if the record has none
+ *
+ * Since: 1.0
+ */
+guint64
+weft_record_get_time (WeftRecord *self)
+{
+  return self->time;
+}
+
+/**
+ * weft_record_to_string: (skip)
+ * @self: the record
+ *
+ * Returns: (transfer full): the record as `weft dump` prints it, in valid UTF-8
+ *
+ * Since: 1.0
+ */
+char *
+weft_record_to_string (WeftRecord *self)
+{
+  return self->klass->to_string (self);
+}
+
+/**
+ * weft_record_to_json: (skip)
+ * @self: the record
+ *
+ * Returns: (transfer full): the record as one JSON object
+ *
+ * Since: 1.0
+ */
+char *
+weft_record_to_json (WeftRecord *self)
+{
+  return self->klass->to_json (self);
+}
+
+/**
+ * weft_record_lookup: (skip)
+ * @self: the record
+ * @field: the field's name
+ * @value: (out caller-allocates): an unset value
+ *
+ * Reads a field by its JSON name. Numbers arrive as `guint64` or `gint64`, flags as
+ * `gboolean`, text as a string, and bytes as `GBytes`. Lists need the kind's own getters.
+ *
+ * Returns: whether the record has the field and @value was set
+ *
+ * Since: 1.0
+ */
+gboolean
+weft_record_lookup (WeftRecord *self, const char *field, GValue *value)
+{
+  g_return_val_if_fail (field != NULL && value != NULL, FALSE);
+
+  return self->klass->lookup (self, field, value);
+}

@@ -1,0 +1,352 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later
+ * SPDX-FileCopyrightText: 2026 The Weft authors
+ */
+
+#include "config.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "weft-error.h"
+#include "weft-sink.h"
+
+/**
+ * WeftSink:
+ *
+ * Receives what any profiler draws, whatever format it came from.
+ *
+ * Events, processes, tracks, frames, stacks and counters are declared before their first use,
+ * with ids that count from 0 for each of the six. Times are nanoseconds on the recording's
+ * clock. Samples come nearly in time order, and a span some time after its end. Strings are
+ * valid UTF-8 and are only lent.
+ *
+ * Since: 1.0
+ */
+G_DEFINE_INTERFACE (WeftSink, weft_sink, G_TYPE_OBJECT)
+
+static void
+weft_sink_default_init (WeftSinkInterface *iface)
+{
+}
+
+/* An exception in a Python sink arrives as FALSE with no error. */
+static gboolean
+explain (WeftSink *self, const char *method, GError **error)
+{
+  if (error != NULL && *error == NULL)
+    g_set_error (error, WEFT_ERROR, WEFT_ERROR_FAILED, _ ("%s failed in %s"),
+                 G_OBJECT_TYPE_NAME (self), method);
+  return FALSE;
+}
+
+#define RETURN_CALL(method, ...)                                                                   \
+  WeftSinkInterface *iface = WEFT_SINK_GET_IFACE (self);                                           \
+  return iface->method == NULL || iface->method (self, __VA_ARGS__) ||                             \
+         explain (self, #method, error)
+
+/**
+ * weft_sink_get_flags:
+ * @self: the sink
+ *
+ * Returns: what the sink tells importers about itself
+ *
+ * Since: 1.0
+ */
+WeftSinkFlags
+weft_sink_get_flags (WeftSink *self)
+{
+  WeftSinkInterface *iface = WEFT_SINK_GET_IFACE (self);
+
+  return iface->get_flags != NULL ? iface->get_flags (self) : WEFT_SINK_FLAGS_NONE;
+}
+
+/**
+ * weft_sink_add_event:
+ * @self: the sink
+ * @id: the event's id
+ * @name: its name, such as `cycles`
+ * @unit: what its periods count: `nanoseconds` or `count`
+ * @error: return location for an error
+ *
+ * Declares something that is sampled. Periods of different events must not be added up.
+ *
+ * Returns: whether it succeeded
+ *
+ * Since: 1.0
+ */
+gboolean
+weft_sink_add_event (WeftSink *self, guint id, const char *name, const char *unit, GError **error)
+{
+  RETURN_CALL (add_event, id, name, unit, error);
+}
+
+/**
+ * weft_sink_add_process:
+ * @self: the sink
+ * @id: the process's id
+ * @pid: its pid, or -1
+ * @name: its name
+ * @error: return location for an error
+ *
+ * Declares a process, or renames it if @id is known. A pid that is used again, or runs a new
+ * program, gets a new id.
+ *
+ * Returns: whether it succeeded
+ *
+ * Since: 1.0
+ */
+gboolean
+weft_sink_add_process (WeftSink *self, guint id, int pid, const char *name, GError **error)
+{
+  RETURN_CALL (add_process, id, pid, name, error);
+}
+
+/**
+ * weft_sink_add_track:
+ * @self: the sink
+ * @id: the track's id
+ * @process: the process that it belongs to
+ * @kind: what it stands for
+ * @number: the tid, or the number of the CPU or capability; else -1
+ * @name: its name
+ * @error: return location for an error
+ *
+ * Declares a lane of the timeline, or renames it if @id is known.
+ *
+ * Returns: whether it succeeded
+ *
+ * Since: 1.0
+ */
+gboolean
+weft_sink_add_track (WeftSink *self, guint id, guint process, WeftTrackKind kind, int number,
+                     const char *name, GError **error)
+{
+  RETURN_CALL (add_track, id, process, kind, number, name, error);
+}
+
+/**
+ * weft_sink_add_frame:
+ * @self: the sink
+ * @id: the frame's id
+ * @frame: the frame
+ * @error: return location for an error
+ *
+ * Declares a frame.
+ *
+ * Returns: whether it succeeded
+ *
+ * Since: 1.0
+ */
+gboolean
+weft_sink_add_frame (WeftSink *self, guint id, WeftFrame *frame, GError **error)
+{
+  RETURN_CALL (add_frame, id, frame, error);
+}
+
+/**
+ * weft_sink_add_stack:
+ * @self: the sink
+ * @id: the stack's id
+ * @frames: (array length=n_frames): frame ids, leaf first
+ * @n_frames: how many, at least one
+ * @error: return location for an error
+ *
+ * Declares a stack. No two stacks have the same frames.
+ *
+ * Returns: whether it succeeded
+ *
+ * Since: 1.0
+ */
+gboolean
+weft_sink_add_stack (WeftSink *self, guint id, const guint *frames, guint n_frames, GError **error)
+{
+  RETURN_CALL (add_stack, id, frames, n_frames, error);
+}
+
+/**
+ * weft_sink_add_sample:
+ * @self: the sink
+ * @track: where it was taken
+ * @time: when
+ * @cpu: on which processor, or -1
+ * @event: what was sampled
+ * @stack: what was running
+ * @period: how much of the event the sample stands for
+ * @error: return location for an error
+ *
+ * Hands over one sample.
+ *
+ * Returns: whether it succeeded
+ *
+ * Since: 1.0
+ */
+gboolean
+weft_sink_add_sample (WeftSink *self, guint track, guint64 time, int cpu, guint event, guint stack,
+                      guint64 period, GError **error)
+{
+  RETURN_CALL (add_sample, track, time, cpu, event, stack, period, error);
+}
+
+/**
+ * weft_sink_add_span:
+ * @self: the sink
+ * @track: where it happened
+ * @begin: when it began
+ * @end: when it ended, not before @begin
+ * @kind: what happened
+ * @flags: how far it can be trusted
+ * @name: its name
+ * @detail: more about it, such as why a thread stopped; may be empty
+ * @error: return location for an error
+ *
+ * Hands over a stretch of time.
+ *
+ * Returns: whether it succeeded
+ *
+ * Since: 1.0
+ */
+gboolean
+weft_sink_add_span (WeftSink *self, guint track, guint64 begin, guint64 end, WeftSpanKind kind,
+                    WeftSpanFlags flags, const char *name, const char *detail, GError **error)
+{
+  RETURN_CALL (add_span, track, begin, end, kind, flags, name, detail, error);
+}
+
+/**
+ * weft_sink_add_instant:
+ * @self: the sink
+ * @track: where it happened
+ * @time: when
+ * @name: its name
+ * @error: return location for an error
+ *
+ * Hands over a marked moment.
+ *
+ * Returns: whether it succeeded
+ *
+ * Since: 1.0
+ */
+gboolean
+weft_sink_add_instant (WeftSink *self, guint track, guint64 time, const char *name, GError **error)
+{
+  RETURN_CALL (add_instant, track, time, name, error);
+}
+
+/**
+ * weft_sink_add_counter:
+ * @self: the sink
+ * @id: the counter's id
+ * @process: the process that it belongs to
+ * @group: the heading of counters that are drawn together
+ * @name: its name
+ * @unit: `bytes` or `count`
+ * @error: return location for an error
+ *
+ * Declares a quantity that changes over time.
+ *
+ * Returns: whether it succeeded
+ *
+ * Since: 1.0
+ */
+gboolean
+weft_sink_add_counter (WeftSink *self, guint id, guint process, const char *group, const char *name,
+                       const char *unit, GError **error)
+{
+  RETURN_CALL (add_counter, id, process, group, name, unit, error);
+}
+
+/**
+ * weft_sink_add_counter_value:
+ * @self: the sink
+ * @counter: which counter
+ * @time: when it was measured
+ * @value: its value
+ * @error: return location for an error
+ *
+ * Hands over a counter's value.
+ *
+ * Returns: whether it succeeded
+ *
+ * Since: 1.0
+ */
+gboolean
+weft_sink_add_counter_value (WeftSink *self, guint counter, guint64 time, double value,
+                             GError **error)
+{
+  RETURN_CALL (add_counter_value, counter, time, value, error);
+}
+
+/**
+ * weft_sink_add_log:
+ * @self: the sink
+ * @track: where it was written
+ * @time: when
+ * @message: its text
+ * @error: return location for an error
+ *
+ * Hands over a message of the program's.
+ *
+ * Returns: whether it succeeded
+ *
+ * Since: 1.0
+ */
+gboolean
+weft_sink_add_log (WeftSink *self, guint track, guint64 time, const char *message, GError **error)
+{
+  RETURN_CALL (add_log, track, time, message, error);
+}
+
+/**
+ * weft_sink_add_notice:
+ * @self: the sink
+ * @notice: the notice
+ * @error: return location for an error
+ *
+ * Hands over a notice about the recording's health. Importers call
+ * [method@Weft.Job.add_notice], which leads here.
+ *
+ * Returns: whether it succeeded
+ *
+ * Since: 1.0
+ */
+gboolean
+weft_sink_add_notice (WeftSink *self, WeftNotice *notice, GError **error)
+{
+  RETURN_CALL (add_notice, notice, error);
+}
+
+/**
+ * weft_sink_set_time_range:
+ * @self: the sink
+ * @begin: its first time
+ * @end: its last time
+ * @error: return location for an error
+ *
+ * Says, near the end of the import, what time the recording covers.
+ *
+ * Returns: whether it succeeded
+ *
+ * Since: 1.0
+ */
+gboolean
+weft_sink_set_time_range (WeftSink *self, guint64 begin, guint64 end, GError **error)
+{
+  RETURN_CALL (set_time_range, begin, end, error);
+}
+
+/**
+ * weft_sink_finish:
+ * @self: the sink
+ * @error: return location for an error
+ *
+ * Says that nothing more will come. The job calls it, also after damage, but not after a
+ * failure.
+ *
+ * Returns: whether it succeeded
+ *
+ * Since: 1.0
+ */
+gboolean
+weft_sink_finish (WeftSink *self, GError **error)
+{
+  RETURN_CALL (finish, error);
+}

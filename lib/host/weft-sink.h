@@ -1,0 +1,190 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later
+ * SPDX-FileCopyrightText: 2026 The Weft authors
+ */
+
+#pragma once
+
+#if !defined(WEFT_INSIDE) && !defined(WEFT_COMPILATION)
+#error "Only <weft.h> or <weft-host.h> can be included directly."
+#endif
+
+#include "weft-frame.h"
+#include "weft-notice.h"
+
+G_BEGIN_DECLS
+
+#define WEFT_TYPE_SINK (weft_sink_get_type ())
+
+/**
+ * WeftSinkFlags:
+ * @WEFT_SINK_FLAGS_NONE: no special needs
+ * @WEFT_SINK_FLAGS_THREAD_SAFE: an asynchronous import may call the sink from its worker
+ *   thread
+ * @WEFT_SINK_FLAGS_ONE_EVENT: the sink cannot keep events apart, so it is given only one
+ * @WEFT_SINK_FLAGS_SAMPLES_ONLY: the sink has no use for spans, instants, counters and logs
+ *
+ * What a sink tells importers about itself.
+ *
+ * Since: 1.0
+ */
+typedef enum /*< flags >*/
+{
+  WEFT_SINK_FLAGS_NONE = 0,
+  WEFT_SINK_FLAGS_THREAD_SAFE = 1 << 0,
+  WEFT_SINK_FLAGS_ONE_EVENT = 1 << 1,
+  WEFT_SINK_FLAGS_SAMPLES_ONLY = 1 << 2,
+} WeftSinkFlags;
+
+/**
+ * WeftTrackKind:
+ * @WEFT_TRACK_KIND_PROCESS: what belongs to a process as a whole
+ * @WEFT_TRACK_KIND_THREAD: a thread of the operating system; its number is the tid
+ * @WEFT_TRACK_KIND_CPU: a processor
+ * @WEFT_TRACK_KIND_CAPABILITY: a virtual processor of a language's runtime
+ *
+ * What a lane of the timeline stands for.
+ *
+ * Since: 1.0
+ */
+typedef enum
+{
+  WEFT_TRACK_KIND_PROCESS,
+  WEFT_TRACK_KIND_THREAD,
+  WEFT_TRACK_KIND_CPU,
+  WEFT_TRACK_KIND_CAPABILITY,
+} WeftTrackKind;
+
+/**
+ * WeftSpanKind:
+ * @WEFT_SPAN_KIND_USER: a stretch that the program itself marked; these may overlap
+ * @WEFT_SPAN_KIND_RUNNING: a thread ran
+ * @WEFT_SPAN_KIND_GC: the garbage collector ran
+ * @WEFT_SPAN_KIND_GC_SYNC: a collection was asked for and had not begun
+ *
+ * What happened during a span.
+ *
+ * Since: 1.0
+ */
+typedef enum
+{
+  WEFT_SPAN_KIND_USER,
+  WEFT_SPAN_KIND_RUNNING,
+  WEFT_SPAN_KIND_GC,
+  WEFT_SPAN_KIND_GC_SYNC,
+} WeftSpanKind;
+
+/**
+ * WeftSpanFlags:
+ * @WEFT_SPAN_FLAGS_NONE: both ends were recorded
+ * @WEFT_SPAN_FLAGS_UNFINISHED: the recording lacks the span's end, so the true end is not
+ *   known
+ *
+ * How far a span can be trusted.
+ *
+ * Since: 1.0
+ */
+typedef enum /*< flags >*/
+{
+  WEFT_SPAN_FLAGS_NONE = 0,
+  WEFT_SPAN_FLAGS_UNFINISHED = 1 << 0,
+} WeftSpanFlags;
+
+WEFT_AVAILABLE_IN_1_0
+G_DECLARE_INTERFACE (WeftSink, weft_sink, WEFT, SINK, GObject)
+
+/**
+ * WeftSinkInterface:
+ * @parent_iface: the parent interface
+ * @get_flags: tells importers about the sink
+ * @add_event: declares something that is sampled
+ * @add_process: declares or renames a process
+ * @add_track: declares or renames a lane
+ * @add_frame: declares a frame
+ * @add_stack: declares a stack
+ * @add_sample: receives a sample
+ * @add_span: receives a span
+ * @add_instant: receives a moment
+ * @add_counter: declares a counter
+ * @add_counter_value: receives a counter's value
+ * @add_log: receives a message
+ * @add_notice: receives a notice
+ * @set_time_range: receives the recording's first and last time
+ * @finish: is called last
+ *
+ * Every function is optional. Returning %FALSE ends the import.
+ *
+ * Since: 1.0
+ */
+struct _WeftSinkInterface
+{
+  GTypeInterface parent_iface;
+
+  WeftSinkFlags (*get_flags) (WeftSink *self);
+  gboolean (*add_event) (WeftSink *self, guint id, const char *name, const char *unit,
+                         GError **error);
+  gboolean (*add_process) (WeftSink *self, guint id, int pid, const char *name, GError **error);
+  gboolean (*add_track) (WeftSink *self, guint id, guint process, WeftTrackKind kind, int number,
+                         const char *name, GError **error);
+  gboolean (*add_frame) (WeftSink *self, guint id, WeftFrame *frame, GError **error);
+  gboolean (*add_stack) (WeftSink *self, guint id, const guint *frames, guint n_frames,
+                         GError **error);
+  gboolean (*add_sample) (WeftSink *self, guint track, guint64 time, int cpu, guint event,
+                          guint stack, guint64 period, GError **error);
+  gboolean (*add_span) (WeftSink *self, guint track, guint64 begin, guint64 end, WeftSpanKind kind,
+                        WeftSpanFlags flags, const char *name, const char *detail, GError **error);
+  gboolean (*add_instant) (WeftSink *self, guint track, guint64 time, const char *name,
+                           GError **error);
+  gboolean (*add_counter) (WeftSink *self, guint id, guint process, const char *group,
+                           const char *name, const char *unit, GError **error);
+  gboolean (*add_counter_value) (WeftSink *self, guint counter, guint64 time, double value,
+                                 GError **error);
+  gboolean (*add_log) (WeftSink *self, guint track, guint64 time, const char *message,
+                       GError **error);
+  gboolean (*add_notice) (WeftSink *self, WeftNotice *notice, GError **error);
+  gboolean (*set_time_range) (WeftSink *self, guint64 begin, guint64 end, GError **error);
+  gboolean (*finish) (WeftSink *self, GError **error);
+};
+
+WEFT_AVAILABLE_IN_1_0
+WeftSinkFlags weft_sink_get_flags (WeftSink *self);
+WEFT_AVAILABLE_IN_1_0
+gboolean weft_sink_add_event (WeftSink *self, guint id, const char *name, const char *unit,
+                              GError **error);
+WEFT_AVAILABLE_IN_1_0
+gboolean weft_sink_add_process (WeftSink *self, guint id, int pid, const char *name,
+                                GError **error);
+WEFT_AVAILABLE_IN_1_0
+gboolean weft_sink_add_track (WeftSink *self, guint id, guint process, WeftTrackKind kind,
+                              int number, const char *name, GError **error);
+WEFT_AVAILABLE_IN_1_0
+gboolean weft_sink_add_frame (WeftSink *self, guint id, WeftFrame *frame, GError **error);
+WEFT_AVAILABLE_IN_1_0
+gboolean weft_sink_add_stack (WeftSink *self, guint id, const guint *frames, guint n_frames,
+                              GError **error);
+WEFT_AVAILABLE_IN_1_0
+gboolean weft_sink_add_sample (WeftSink *self, guint track, guint64 time, int cpu, guint event,
+                               guint stack, guint64 period, GError **error);
+WEFT_AVAILABLE_IN_1_0
+gboolean weft_sink_add_span (WeftSink *self, guint track, guint64 begin, guint64 end,
+                             WeftSpanKind kind, WeftSpanFlags flags, const char *name,
+                             const char *detail, GError **error);
+WEFT_AVAILABLE_IN_1_0
+gboolean weft_sink_add_instant (WeftSink *self, guint track, guint64 time, const char *name,
+                                GError **error);
+WEFT_AVAILABLE_IN_1_0
+gboolean weft_sink_add_counter (WeftSink *self, guint id, guint process, const char *group,
+                                const char *name, const char *unit, GError **error);
+WEFT_AVAILABLE_IN_1_0
+gboolean weft_sink_add_counter_value (WeftSink *self, guint counter, guint64 time, double value,
+                                      GError **error);
+WEFT_AVAILABLE_IN_1_0
+gboolean weft_sink_add_log (WeftSink *self, guint track, guint64 time, const char *message,
+                            GError **error);
+WEFT_AVAILABLE_IN_1_0
+gboolean weft_sink_add_notice (WeftSink *self, WeftNotice *notice, GError **error);
+WEFT_AVAILABLE_IN_1_0
+gboolean weft_sink_set_time_range (WeftSink *self, guint64 begin, guint64 end, GError **error);
+WEFT_AVAILABLE_IN_1_0
+gboolean weft_sink_finish (WeftSink *self, GError **error);
+
+G_END_DECLS
