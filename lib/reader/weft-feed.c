@@ -1,0 +1,102 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later
+ * SPDX-FileCopyrightText: 2026 The Weft authors
+ */
+
+#include "config.h"
+
+#include "weft-feed-private.h"
+
+/* Takes @source. */
+WeftFeed *
+_weft_feed_new (WeftSource *source)
+{
+  WeftFeed *self = g_atomic_rc_box_new0 (WeftFeed);
+
+  self->source = source;
+  self->channel = _weft_channel_new ((GDestroyNotify) _weft_batch_free);
+  self->stop = g_cancellable_new ();
+  return self;
+}
+
+static void
+clear (gpointer data)
+{
+  WeftFeed *self = data;
+
+  _weft_channel_free (self->channel);
+  _weft_source_free (self->source);
+  g_object_unref (self->stop);
+}
+
+/* Does not wait for the worker, which may be stuck in a stream that ignores cancellation. */
+void
+_weft_feed_free (WeftFeed *self)
+{
+  g_cancellable_cancel (self->stop);
+  _weft_channel_close (self->channel);
+  g_atomic_rc_box_release_full (self, clear);
+}
+
+static gpointer
+work (gpointer data)
+{
+  WeftFeed *self = data;
+  WeftBatch *batch;
+
+  while ((batch = _weft_source_next (self->source, self->stop)) != NULL &&
+         _weft_channel_push (self->channel, batch))
+    continue;
+  _weft_channel_close (self->channel);
+  g_atomic_rc_box_release_full (self, clear);
+  return NULL;
+}
+
+/* Does nothing the second time. */
+void
+_weft_feed_start (WeftFeed *self, WeftOrder order, gboolean follow)
+{
+  WeftSource *source = self->source;
+  GThread *thread;
+
+  if (self->started)
+    return;
+  self->started = TRUE;
+  source->order = order;
+  source->follow = follow;
+  weft_input_set_follow (source->input, follow);
+  thread = g_thread_try_new ("weft-reader", work, g_atomic_rc_box_acquire (self), &source->failure);
+  if (thread != NULL)
+    {
+      g_thread_unref (thread);
+      return;
+    }
+  g_atomic_rc_box_release (self);
+  _weft_channel_close (self->channel);
+}
+
+/* The next batch if there is one now. See self->ended if there is not. */
+WeftBatch *
+_weft_feed_poll (WeftFeed *self)
+{
+  return _weft_channel_try_pop (self->channel, &self->ended);
+}
+
+/* Waits for the next batch. At the end it returns NULL, with the source's failure or damage. */
+WeftBatch *
+_weft_feed_next (WeftFeed *self, GCancellable *cancellable, GError **error)
+{
+  while (!g_cancellable_set_error_if_cancelled (cancellable, error))
+    {
+      WeftBatch *batch = _weft_feed_poll (self);
+
+      if (batch != NULL)
+        return batch;
+      if (self->ended)
+        {
+          _weft_source_get_outcome (self->source, error);
+          break;
+        }
+      _weft_channel_wait (self->channel, cancellable);
+    }
+  return NULL;
+}

@@ -1,0 +1,361 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later
+ * SPDX-FileCopyrightText: 2026 The Weft authors
+ */
+
+#include "config.h"
+
+#include "weft-format-reader-private.h"
+
+/* The clock is cheap, but not against stepping over a record. */
+#define SKIPS_PER_CLOCK_CHECK 256
+#define MAX_RECORDS_PER_SLICE 20000
+
+/**
+ * WeftFormatReader:
+ *
+ * What Weft's own readers share: a worker thread that finds and orders the records, and their
+ * delivery. It adds nothing to the interface of [class@Weft.Reader].
+ *
+ * Since: 1.0
+ */
+typedef struct
+{
+  WeftFeed *feed;
+  const WeftSchema *schema;
+  GPtrArray *headers; /* all that were handed out stay valid; the last is the newest */
+  WeftBatch *batch;
+  guint next;      /* in the batch */
+  GSource *wakeup; /* of the asynchronous read */
+} WeftFormatReaderPrivate;
+
+typedef enum
+{
+  SLICE_OVER,
+  SLICE_STARVED,
+  SLICE_ENDED,
+  SLICE_INTERRUPTED
+} SliceResult;
+
+G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE (WeftFormatReader, weft_format_reader, WEFT_TYPE_READER)
+
+#define PRIVATE(self)                                                                              \
+  ((WeftFormatReaderPrivate *) weft_format_reader_get_instance_private (                           \
+      (WeftFormatReader *) (self)))
+
+static guint record_signal;
+
+static WeftFormatReaderPrivate *
+start (WeftReader *self)
+{
+  _weft_feed_start (PRIVATE (self)->feed, weft_reader_get_order (self),
+                    weft_reader_get_follow (self));
+  return PRIVATE (self);
+}
+
+static gboolean
+has_record (WeftFormatReaderPrivate *priv)
+{
+  return priv->batch != NULL && priv->next < priv->batch->n_records;
+}
+
+static void
+note_header (WeftFormatReaderPrivate *priv, WeftBatch *batch)
+{
+  if (batch != NULL && batch->header != priv->headers->pdata[priv->headers->len - 1])
+    g_ptr_array_add (priv->headers, g_object_ref (batch->header));
+}
+
+static gboolean
+set_batch (WeftFormatReaderPrivate *priv, WeftBatch *batch)
+{
+  g_clear_pointer (&priv->batch, _weft_batch_free);
+  priv->batch = batch;
+  priv->next = 0;
+  note_header (priv, batch);
+  return batch != NULL;
+}
+
+static void
+report_progress (WeftReader *self)
+{
+  WeftFormatReaderPrivate *priv = PRIVATE (self);
+
+  if (priv->feed->ended)
+    weft_reader_report_progress (self, 1);
+  else if (priv->batch != NULL)
+    weft_reader_report_progress (self, priv->batch->progress);
+}
+
+static WeftRecord *
+make_record (WeftFormatReaderPrivate *priv, const WeftRaw *raw)
+{
+  return _weft_any_new (priv->schema, raw, priv->batch->header, priv->batch->start_time);
+}
+
+static void
+emit (WeftReader *self, const WeftRaw *raw, gboolean to_all)
+{
+  WeftFormatReaderPrivate *priv = PRIVATE (self);
+  g_autoptr (WeftRecord) record = make_record (priv, raw);
+
+  if (to_all)
+    {
+      g_auto (GValue) value = G_VALUE_INIT;
+
+      g_value_set_boxed (g_value_init (&value, record->klass->get_type ()), record);
+      g_signal_emit (self, record_signal, 0, &value);
+    }
+  g_signal_emit (self, priv->schema->signals[raw->kind], 0, record);
+}
+
+/* Asking GObject for listeners takes a lock. Only a handler can add one during a slice, so
+ * "nobody listens" holds until the next emission; and emitting to nobody is harmless, so
+ * "somebody listens" may stand for the whole slice. */
+typedef struct
+{
+  guint emission;
+  gboolean listens;
+} Answer;
+
+static inline gboolean
+has_listener (WeftReader *self, guint signal, Answer *answer, guint emission)
+{
+  if (!answer->listens && answer->emission != emission)
+    *answer = (Answer){ emission, g_signal_has_handler_pending (self, signal, 0, TRUE) };
+  return answer->listens;
+}
+
+static SliceResult
+emit_slice (WeftReader *self, gboolean can_pause, GCancellable *cancellable)
+{
+  WeftFormatReaderPrivate *priv = PRIVATE (self);
+  gint64 deadline = g_get_monotonic_time () + WEFT_SLICE_MICROSECONDS;
+  Answer answers[WEFT_KIND_FRAMING] = { 0 };
+  Answer for_all = { 0 };
+  guint emission = 1;
+  gboolean must_check = TRUE;
+
+  for (guint count = 1; emission <= MAX_RECORDS_PER_SLICE; count++)
+    {
+      const WeftRaw *raw;
+      gboolean to_all;
+
+      if (must_check || count % SKIPS_PER_CLOCK_CHECK == 0)
+        {
+          if (g_cancellable_is_cancelled (cancellable) ||
+              (can_pause && weft_reader_get_paused (self)))
+            return SLICE_INTERRUPTED;
+          if (count > 1 && g_get_monotonic_time () >= deadline)
+            break;
+        }
+      if (!has_record (priv) && !set_batch (priv, _weft_feed_poll (priv->feed)))
+        return priv->feed->ended ? SLICE_ENDED : SLICE_STARVED;
+
+      raw = &priv->batch->records[priv->next++];
+      to_all = has_listener (self, record_signal, &for_all, emission);
+      must_check = to_all || has_listener (self, priv->schema->signals[raw->kind],
+                                           &answers[raw->kind], emission);
+      if (must_check)
+        {
+          emit (self, raw, to_all);
+          emission++;
+        }
+    }
+  return SLICE_OVER;
+}
+
+static gboolean
+weft_format_reader_read (WeftReader *self, GCancellable *cancellable, GError **error)
+{
+  WeftFeed *feed = start (self)->feed;
+
+  for (;;)
+    {
+      SliceResult result = emit_slice (self, FALSE, cancellable);
+
+      report_progress (self);
+      if (g_cancellable_set_error_if_cancelled (cancellable, error))
+        return FALSE;
+      if (result == SLICE_ENDED)
+        return _weft_source_get_outcome (feed->source, error);
+      if (result == SLICE_STARVED)
+        _weft_channel_wait (feed->channel, cancellable);
+    }
+}
+
+static gboolean
+deliver (gpointer task)
+{
+  WeftReader *self = g_task_get_source_object (task);
+  WeftFormatReaderPrivate *priv = PRIVATE (self);
+  GCancellable *cancellable = g_task_get_cancellable (task);
+  gboolean was_paused = weft_reader_get_paused (self);
+  SliceResult result = emit_slice (self, TRUE, cancellable);
+  GError *error = NULL;
+
+  if (!was_paused)
+    report_progress (self);
+  if (!g_cancellable_set_error_if_cancelled (cancellable, &error))
+    {
+      if (weft_reader_get_paused (self))
+        g_source_set_ready_time (priv->wakeup, -1);
+      if (result != SLICE_ENDED)
+        return G_SOURCE_CONTINUE;
+      _weft_source_get_outcome (priv->feed->source, &error);
+    }
+
+  priv->wakeup = NULL;
+  _weft_channel_detach (priv->feed->channel);
+  if (error != NULL)
+    g_task_return_error (task, error);
+  else
+    g_task_return_boolean (task, TRUE);
+  return G_SOURCE_REMOVE;
+}
+
+static void
+weft_format_reader_read_async (WeftReader *self, int io_priority, GCancellable *cancellable,
+                               GAsyncReadyCallback callback, gpointer user_data)
+{
+  WeftFormatReaderPrivate *priv = start (self);
+  g_autoptr (GTask) task = g_task_new (self, cancellable, callback, user_data);
+  g_autoptr (GSource) on_cancel = g_cancellable_source_new (cancellable);
+
+  g_task_set_source_tag (task, weft_format_reader_read_async);
+  g_task_set_priority (task, io_priority);
+  priv->wakeup = _weft_channel_attach (priv->feed->channel, task, deliver);
+  g_source_set_dummy_callback (on_cancel);
+  g_source_add_child_source (priv->wakeup, on_cancel);
+}
+
+static WeftRecord *
+weft_format_reader_next_record (WeftReader *self, GCancellable *cancellable, GError **error)
+{
+  WeftFormatReaderPrivate *priv = start (self);
+
+  if (g_cancellable_set_error_if_cancelled (cancellable, error))
+    return NULL;
+  if (!has_record (priv))
+    {
+      gboolean goes_on = set_batch (priv, _weft_feed_next (priv->feed, cancellable, error));
+
+      report_progress (self);
+      if (!goes_on)
+        return NULL;
+    }
+  return make_record (priv, &priv->batch->records[priv->next++]);
+}
+
+static GPtrArray *
+weft_format_reader_dup_notices (WeftReader *self)
+{
+  WeftFeed *feed = PRIVATE (self)->feed;
+
+  return feed->ended ? g_ptr_array_copy (feed->source->notices,
+                                         (GCopyFunc) (GCallback) weft_notice_ref, NULL)
+                     : g_ptr_array_new ();
+}
+
+static void
+weft_format_reader_notify (GObject *object, GParamSpec *pspec)
+{
+  WeftFormatReaderPrivate *priv = PRIVATE (object);
+
+  if (priv->wakeup != NULL && g_str_equal (pspec->name, "paused"))
+    g_source_set_ready_time (priv->wakeup, 0);
+}
+
+static void
+weft_format_reader_finalize (GObject *object)
+{
+  WeftFormatReaderPrivate *priv = PRIVATE (object);
+
+  g_clear_pointer (&priv->batch, _weft_batch_free);
+  g_clear_pointer (&priv->feed, _weft_feed_free);
+  g_ptr_array_unref (priv->headers);
+
+  G_OBJECT_CLASS (weft_format_reader_parent_class)->finalize (object);
+}
+
+static void
+weft_format_reader_class_init (WeftFormatReaderClass *klass)
+{
+  WeftReaderClass *reader_class = WEFT_READER_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->notify = weft_format_reader_notify;
+  G_OBJECT_CLASS (klass)->finalize = weft_format_reader_finalize;
+  reader_class->read = weft_format_reader_read;
+  reader_class->read_async = weft_format_reader_read_async;
+  reader_class->next_record = weft_format_reader_next_record;
+  reader_class->summarize = _weft_format_reader_summarize;
+  reader_class->dump = _weft_format_reader_dump;
+  reader_class->dup_notices = weft_format_reader_dup_notices;
+  record_signal = g_signal_lookup ("record", WEFT_TYPE_READER);
+}
+
+static void
+weft_format_reader_init (WeftFormatReader *self)
+{
+  PRIVATE (self)->headers = g_ptr_array_new_with_free_func (g_object_unref);
+}
+
+/* For a subclass's class_init. */
+void
+_weft_format_reader_add_signals (GType type, const WeftSchema *schema)
+{
+  for (guint i = 0; i < schema->n_kinds; i++)
+    {
+      const WeftRecordClass *kind = &schema->kinds[i]->parent;
+
+      schema->signals[i] = g_signal_new (kind->kind, type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                                         G_TYPE_NONE, 1, kind->get_type ());
+    }
+}
+
+/* Takes @source, which may be NULL after a failure to open it. */
+gpointer
+_weft_format_reader_new (GType type, WeftSource *source)
+{
+  WeftFormatReader *self;
+
+  if (source == NULL)
+    return NULL;
+  self = g_object_new (type, "input", source->input, NULL);
+  PRIVATE (self)->schema = source->klass->schema;
+  PRIVATE (self)->feed = _weft_feed_new (source);
+  g_ptr_array_add (PRIVATE (self)->headers, g_object_ref (source->header));
+  return self;
+}
+
+WeftFeed *
+_weft_format_reader_get_feed (WeftReader *self)
+{
+  return PRIVATE (self)->feed;
+}
+
+gpointer
+_weft_format_reader_get_header (WeftReader *self)
+{
+  GPtrArray *headers = PRIVATE (self)->headers;
+
+  return headers->pdata[headers->len - 1];
+}
+
+/* The records that have not been delivered yet, a batch at a time. */
+WeftBatch *
+_weft_format_reader_next_batch (WeftReader *self, GCancellable *cancellable, GError **error)
+{
+  WeftFormatReaderPrivate *priv = start (self);
+  WeftBatch *batch;
+
+  if (has_record (priv))
+    {
+      batch = g_steal_pointer (&priv->batch);
+      batch->n_records -= priv->next;
+      memmove (batch->records, batch->records + priv->next, batch->n_records * sizeof (WeftRaw));
+      return batch;
+    }
+  batch = _weft_feed_next (priv->feed, cancellable, error);
+  note_header (priv, batch);
+  return batch;
+}
