@@ -1,0 +1,181 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later
+ * SPDX-FileCopyrightText: 2026 The Weft authors
+ */
+
+#include "config.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "weft-perf-health-private.h"
+
+#define AUX_TRUNCATED 1
+
+void
+_weft_perf_health_init (WeftPerfHealth *self)
+{
+  _weft_perf_tally_init (&self->tally);
+  self->totals = g_array_new (FALSE, TRUE, sizeof (WeftPerfEventTotal));
+}
+
+void
+_weft_perf_health_clear (WeftPerfHealth *self)
+{
+  _weft_perf_tally_clear (&self->tally);
+  g_clear_pointer (&self->totals, g_array_unref);
+}
+
+static WeftPerfEventTotal *
+get_total (WeftPerfHealth *self, guint event)
+{
+  if (G_UNLIKELY (event >= self->totals->len))
+    g_array_set_size (self->totals, event + 1);
+  return &g_array_index (self->totals, WeftPerfEventTotal, event);
+}
+
+static void
+add_share (WeftPerfHealth *self, WeftPerfShare share)
+{
+  WeftPerfEventTotal *total = get_total (self, share.event);
+
+  total->samples++;
+  total->period += share.period;
+}
+
+static void
+observe_sample (WeftPerfHealth *self, const WeftPerfSample *sample)
+{
+  self->samples++;
+  self->samples_with_stacks +=
+      sample->callchain.length > 0 || sample->user_stack.length > 0 || sample->branches.length > 0;
+  if (sample->common.any.raw.flags & WEFT_PERF_RAW_ORPHAN)
+    self->orphans++;
+  else if (sample->counters.data == NULL || !_weft_perf_tally_split (&self->tally, sample))
+    add_share (self, (WeftPerfShare){ sample->common.event_index, sample->period });
+  else
+    for (guint i = 0; i < self->tally.shares->len; i++)
+      add_share (self, g_array_index (self->tally.shares, WeftPerfShare, i));
+}
+
+void
+_weft_perf_health_observe (WeftPerfHealth *self, const WeftPerfStorage *record)
+{
+  switch (record->any.raw.kind)
+    {
+    case WEFT_PERF_KIND_SAMPLE:
+      observe_sample (self, &record->sample_record);
+      break;
+    case WEFT_PERF_KIND_LOST:
+      self->lost += record->lost_record.lost;
+      break;
+    case WEFT_PERF_KIND_LOST_SAMPLES:
+      /* The kernel's own have a time. Those that perf adds at its exit restate the lost records. */
+      if (record->lost_samples_record.is_filtered)
+        self->filtered += record->lost_samples_record.lost;
+      else if (record->any.record.time == 0)
+        self->lost_restated += record->lost_samples_record.lost;
+      else
+        self->dropped += record->lost_samples_record.lost;
+      break;
+    case WEFT_PERF_KIND_THROTTLE:
+      self->throttled++;
+      break;
+    case WEFT_PERF_KIND_MMAP:
+      self->map_timeouts += record->mmap_record.timed_out;
+      break;
+    case WEFT_PERF_KIND_AUX:
+      self->trace_gaps += record->aux_record.flags & AUX_TRUNCATED;
+      break;
+    case WEFT_PERF_KIND_AUXTRACE:
+      self->traces++;
+      break;
+    case WEFT_PERF_KIND_UNKNOWN:
+      self->unknown++;
+      break;
+    default:
+      break;
+    }
+}
+
+static void
+report (WeftSource *source, const char *code, guint64 count, const char *message,
+        const char *advice)
+{
+  if (count > 0)
+    _weft_source_add_notice (source, code, count, message, advice);
+}
+
+void
+_weft_perf_health_report (WeftPerfHealth *self, WeftSource *source)
+{
+  const WeftPerfHeader *header = WEFT_PERF_HEADER (source->header);
+
+  report (source, "lost-records", MAX (self->lost, self->lost_restated),
+          _ ("records lost to a full buffer"),
+          _ ("Record with a larger buffer (perf record -m 1024) or at a lower rate (-F)."));
+  report (source, "lost-samples", self->dropped, _ ("samples dropped by the hardware's driver"),
+          _ ("Record at a lower rate (perf record -F), or with fewer precise events."));
+  report (source, "filtered-samples", self->filtered, _ ("samples dropped by a filter"),
+          _ ("Record without perf record --filter to keep them."));
+  report (source, "throttled", self->throttled, _ ("times that the kernel throttled sampling"),
+          _ ("Record at a lower rate (perf record -F)."));
+  report (source, "late-records", self->late,
+          _ ("records that came after their round, and may be out of time order"),
+          _ ("Record with a larger buffer (perf record -m 1024)."));
+  report (source, "unknown-records", self->unknown, _ ("records that Weft cannot decode"),
+          _ ("A newer perf or another tool wrote them; weft dump --json shows their bytes."));
+  report (source, "unknown-event", self->orphans, _ ("samples of an event that the header lacks"),
+          _ ("Record with perf record --sample-identifier."));
+  report (source, "map-timeouts", self->map_timeouts, _ ("processes whose mappings are incomplete"),
+          _ ("Record with a larger perf record --proc-map-timeout."));
+  report (source, "trace-gaps", self->trace_gaps, _ ("gaps in the hardware trace"),
+          _ ("Record with a larger trace buffer (perf record -m ,1024)."));
+  report (source, "hardware-trace", self->traces,
+          _ ("pieces of hardware trace, which Weft does not decode"),
+          _ ("Turn them into samples with perf inject --itrace."));
+
+  if (self->samples == 0 && header->features[WEFT_PERF_FEATURE_STAT] == NULL)
+    _weft_source_add_notice (
+        source, "no-samples", 0, _ ("the recording has no samples"),
+        _ ("Record for longer, at a higher rate (perf record -F), or with -e cpu-clock."));
+  else if (self->samples > 0 && self->samples_with_stacks == 0)
+    _weft_source_add_notice (source, "no-stacks", 0, _ ("the samples have no call stacks"),
+                             _ ("Record with perf record -g, or with --call-graph dwarf."));
+}
+
+static GVariant *
+describe_events (WeftPerfHealth *self, WeftPerfHeader *header)
+{
+  GVariantBuilder events = G_VARIANT_BUILDER_INIT (G_VARIANT_TYPE ("aa{sv}"));
+
+  for (guint i = 0; i < header->events->len; i++)
+    {
+      g_autoptr (GVariant) description = weft_perf_event_describe (header->events->pdata[i]);
+      GVariantDict event = G_VARIANT_DICT_INIT (description);
+
+      g_variant_dict_insert (&event, "samples", "t", get_total (self, i)->samples);
+      g_variant_dict_insert (&event, "period", "t", get_total (self, i)->period);
+      g_variant_dict_insert (&event, "unit", "s",
+                             weft_perf_event_get_unit (header->events->pdata[i]));
+      g_variant_builder_add_value (&events, g_variant_dict_end (&event));
+    }
+  return g_variant_builder_end (&events);
+}
+
+/* The "header" of the summary: each event with its totals, and the feature sections. */
+GVariant *
+_weft_perf_health_describe (WeftPerfHealth *self, WeftPerfHeader *header)
+{
+  GVariantBuilder features = G_VARIANT_BUILDER_INIT (G_VARIANT_TYPE_VARDICT);
+  g_auto (GStrv) names = weft_perf_header_list_features (header);
+
+  for (char **name = names; *name != NULL; name++)
+    {
+      g_autoptr (GVariant) feature = weft_perf_header_dup_feature (header, *name);
+
+      g_variant_builder_add (&features, "{sv}", *name, feature);
+    }
+  return g_variant_new_parsed (
+      "{'pipe': <%b>, 'big_endian': <%b>, 'events': <%@aa{sv}>, 'features': <%@a{sv}>}",
+      header->is_pipe, weft_perf_header_is_big_endian (header), describe_events (self, header),
+      g_variant_builder_end (&features));
+}
