@@ -1,0 +1,24 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later
+ * SPDX-FileCopyrightText: 2026 The Weft authors
+ */
+
+#pragma once
+
+#include "weft-eventlog-header-private.h"
+
+/* What a log says about its program. The events that tell it are often the file's last. */
+typedef struct
+{
+  char *runtime;
+  char **args;
+  int pid; /* -1 if unknown */
+  guint n_caps;
+  gboolean has_wall_clock;
+  guint64 wall_origin; /* nanoseconds from 1970 to the log's time 0 */
+  guint64 n_unknown;
+} WeftEventlogFacts;
+
+void _weft_eventlog_facts_clear (WeftEventlogFacts *self);
+void _weft_eventlog_facts_observe (WeftEventlogFacts *self, const WeftRaw *records,
+                                   guint n_records);
+GVariant *_weft_eventlog_facts_describe (const WeftEventlogFacts *self, WeftEventlogHeader *header);

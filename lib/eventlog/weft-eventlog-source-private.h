@@ -1,0 +1,47 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later
+ * SPDX-FileCopyrightText: 2026 The Weft authors
+ */
+
+#pragma once
+
+#include "weft-eventlog-facts-private.h"
+#include "weft-eventlog-index-private.h"
+
+/* Sees the events in file order, in the worker thread. In time order it has seen them all before
+ * the first is delivered, unless the input is followed. */
+typedef void (*WeftEventlogSurvey) (const WeftRaw *records, guint n_records,
+                                    WeftEventlogHeader *header, gpointer data);
+
+typedef enum
+{
+  WEFT_EVENTLOG_IN_HEADER,
+  WEFT_EVENTLOG_IN_EVENTS,
+  WEFT_EVENTLOG_AFTER_END_MARKER,
+  WEFT_EVENTLOG_IN_BAD_BYTES,
+  WEFT_EVENTLOG_REPLAYING,
+} WeftEventlogPhase;
+
+typedef struct
+{
+  WeftSource parent;
+  WeftEventlogFacts facts;
+  WeftEventlogSurvey survey;
+  gpointer survey_data; /* freed with survey_free */
+  GDestroyNotify survey_free;
+  gboolean keeps_restarts; /* deliver a later header as a record of WEFT_KIND_FRAMING */
+
+  WeftWindow window;
+  WeftEventlogDecoder decoder;
+  GPtrArray *headers;
+  WeftEventlogIndex *index;
+  WeftEventlogPhase phase;
+  gboolean started;
+  gboolean at_end;
+  guint64 bad_offset;
+  const char *bad_cause;
+} WeftEventlogSource;
+
+gboolean _weft_eventlog_source_recognizes (WeftInput *input, GCancellable *cancellable,
+                                           GError **error);
+WeftSource *_weft_eventlog_source_open (WeftInput *input, GCancellable *cancellable,
+                                        GError **error);
