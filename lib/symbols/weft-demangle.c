@@ -1,0 +1,117 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later
+ * SPDX-FileCopyrightText: 2026 The Weft authors
+ */
+
+#include "config.h"
+
+#define HAVE_DECL_BASENAME 1
+#include <libiberty/demangle.h>
+#include <string.h>
+
+#include "weft-demangle-private.h"
+
+/* The demanglers recurse, and no compiler makes a name this long. */
+#define MAX_MANGLED_LENGTH 4096
+
+/* GHC writes punctuation as "z" or "Z" and a letter, tuples as "Z3T", and the rest as "z2218U". */
+static gboolean
+add_z_decoded (GString *out, const char *text)
+{
+  static const char lower[] = "a&b|c^d$e=g>h#i.l<m-n!p+q'r\\s/t*u_v%zz";
+  static const char upper[] = "L(R)M[N]C:ZZ";
+
+  for (; *text != '\0'; text++)
+    {
+      const char *pair = *text == 'z' ? lower : upper;
+      char *end;
+      guint64 number;
+
+      if (*text != 'z' && *text != 'Z')
+        {
+          g_string_append_c (out, *text);
+          continue;
+        }
+      if (!g_ascii_isdigit (text[1]))
+        {
+          for (text++; *pair != '\0' && *pair != *text; pair += 2)
+            continue;
+          if (*pair == '\0')
+            return FALSE;
+          g_string_append_c (out, pair[1]);
+          continue;
+        }
+
+      number = g_ascii_strtoull (text + 1, &end, *text == 'z' ? 16 : 10);
+      if (*text == 'z' && *end == 'U' && number > 0 && number <= 0x10ffff)
+        {
+          g_string_append_unichar (out, number);
+        }
+      else if (*text == 'Z' && (*end == 'T' || *end == 'H') && number <= 64)
+        {
+          g_string_append (out, *end == 'H' ? "(#" : "(");
+          for (; number > 1; number--)
+            g_string_append_c (out, ',');
+          g_string_append (out, *end == 'H' ? "#)" : ")");
+        }
+      else
+        {
+          return FALSE;
+        }
+      text = end;
+    }
+  return TRUE;
+}
+
+/* The length of a Haskell code symbol without its ending, or 0 for any other symbol. */
+static gsize
+measure_stem (const char *symbol)
+{
+  static const char *const endings[] = { "_con_info", "_static_info", "_info", "_info$def",
+                                         "_entry",    "_slow",        "_fast", "_ret" };
+
+  for (guint i = 0; i < G_N_ELEMENTS (endings); i++)
+    if (g_str_has_suffix (symbol, endings[i]))
+      return strlen (symbol) - strlen (endings[i]);
+  return 0;
+}
+
+/* "[package_]Module_name_info" becomes "Module.name". NULL for any other symbol. */
+static char *
+decode_ghc (const char *symbol)
+{
+  g_autofree char *stem = g_strndup (symbol, measure_stem (symbol));
+  g_auto (GStrv) parts = g_strsplit (stem, "_", -1);
+  g_autoptr (GString) name = g_string_new (NULL);
+  guint count = g_strv_length (parts);
+
+  if (count < 2 || count > 3 || g_str_equal (parts[0], "stg") ||
+      !g_ascii_isupper (parts[count - 2][0]) || !add_z_decoded (name, parts[count - 2]) ||
+      !add_z_decoded (g_string_append_c (name, '.'), parts[count - 1]))
+    return NULL;
+  return g_string_free (g_steal_pointer (&name), FALSE);
+}
+
+/* Whether a symbol of a Haskell program names code that keeps its stack on the Haskell heap. */
+gboolean
+_weft_is_haskell_symbol (const char *symbol)
+{
+  return g_str_has_prefix (symbol, "stg_") || g_str_has_suffix (symbol, "_info") ||
+         g_str_has_suffix (symbol, "_info$def") || g_str_has_suffix (symbol, "_slow");
+}
+
+/* A name as people write it, without parameter types. "Py_get_info" is a fine name in C, so GHC's
+ * encoding is tried only @in_haskell_program. */
+char *
+_weft_demangle (const char *symbol, gboolean in_haskell_program)
+{
+  const char *at = strchr (symbol, '@');
+  g_autofree char *bare = g_strndup (symbol, at != NULL ? (gsize) (at - symbol) : strlen (symbol));
+  g_autofree char *name = NULL;
+
+  if ((g_str_has_prefix (bare, "_Z") || g_str_has_prefix (bare, "_R")) &&
+      strlen (bare) <= MAX_MANGLED_LENGTH)
+    name = cplus_demangle (bare, DMGL_AUTO);
+  else if (in_haskell_program)
+    name = decode_ghc (bare);
+  return name != NULL ? g_strconcat (name, at, NULL) : g_strdup (symbol);
+}

@@ -1,0 +1,66 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later
+ * SPDX-FileCopyrightText: 2026 The Weft authors
+ */
+
+#include "config.h"
+
+#include "weft-frame-table-private.h"
+
+static guint
+frame_hash (gconstpointer key)
+{
+  WeftFrame *frame = (WeftFrame *) key;
+
+  return g_str_hash (weft_frame_get_name (frame)) + weft_frame_get_line (frame);
+}
+
+static gboolean
+frame_equal (gconstpointer first, gconstpointer second)
+{
+  WeftFrame *a = (WeftFrame *) first;
+  WeftFrame *b = (WeftFrame *) second;
+
+  return weft_frame_get_kind (a) == weft_frame_get_kind (b) &&
+         weft_frame_get_line (a) == weft_frame_get_line (b) &&
+         g_str_equal (weft_frame_get_name (a), weft_frame_get_name (b)) &&
+         g_strcmp0 (weft_frame_get_library (a), weft_frame_get_library (b)) == 0 &&
+         g_strcmp0 (weft_frame_get_build_id (a), weft_frame_get_build_id (b)) == 0 &&
+         g_strcmp0 (weft_frame_get_file (a), weft_frame_get_file (b)) == 0;
+}
+
+void
+_weft_frame_table_init (WeftFrameTable *self)
+{
+  self->frames = g_ptr_array_new_with_free_func ((GDestroyNotify) weft_frame_unref);
+  self->ids = g_hash_table_new (frame_hash, frame_equal);
+}
+
+void
+_weft_frame_table_clear (WeftFrameTable *self)
+{
+  g_clear_pointer (&self->ids, g_hash_table_unref);
+  g_clear_pointer (&self->frames, g_ptr_array_unref);
+}
+
+/* Takes @frame, and returns its number. */
+guint
+_weft_frame_table_take (WeftFrameTable *self, WeftFrame *frame)
+{
+  gpointer id;
+
+  if (g_hash_table_lookup_extended (self->ids, frame, NULL, &id))
+    {
+      weft_frame_unref (frame);
+      return GPOINTER_TO_UINT (id);
+    }
+  g_hash_table_insert (self->ids, frame, GUINT_TO_POINTER (self->frames->len));
+  g_ptr_array_add (self->frames, frame);
+  return self->frames->len - 1;
+}
+
+guint
+_weft_frame_table_add_label (WeftFrameTable *self, const char *label)
+{
+  return _weft_frame_table_take (
+      self, weft_frame_new (WEFT_FRAME_KIND_LABEL, label, NULL, NULL, NULL, 0));
+}

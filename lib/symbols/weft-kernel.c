@@ -1,0 +1,209 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later
+ * SPDX-FileCopyrightText: 2026 The Weft authors
+ */
+
+#include "config.h"
+
+#include <stdio.h>
+
+#include "weft-kernel-private.h"
+
+/* kallsyms has no sizes, and the last symbol before a gap must not name all of it. */
+#define MAX_FUNCTION_SIZE (1 << 17)
+
+WeftKernel *
+_weft_kernel_new (const WeftSearch *search)
+{
+  WeftKernel *self = g_new0 (WeftKernel, 1);
+
+  self->search = search;
+  return self;
+}
+
+void
+_weft_kernel_free (WeftKernel *self)
+{
+  g_clear_pointer (&self->loader, g_thread_join);
+  g_free (self->build_id);
+  g_free (self->copied_kallsyms);
+  g_free (self->anchor);
+  g_clear_pointer (&self->symtab, _weft_symtab_free);
+  g_free (self);
+}
+
+static char *
+dup_running_build_id (void)
+{
+  g_autofree char *notes = NULL;
+  gsize size = 0;
+  WeftCursor cursor;
+
+  g_file_get_contents ("/sys/kernel/notes", &notes, &size, NULL);
+  for (cursor = _weft_cursor (notes, size, FALSE); _weft_cursor_left (&cursor) > 0;)
+    {
+      guint32 name_size = _weft_cursor_u32 (&cursor);
+      guint32 id_size = _weft_cursor_u32 (&cursor);
+      guint32 type = _weft_cursor_u32 (&cursor);
+      const guint8 *name = _weft_cursor_take (&cursor, (name_size + 3ULL) / 4, 4);
+      const guint8 *id = _weft_cursor_take (&cursor, (id_size + 3ULL) / 4, 4);
+
+      if (!cursor.overrun && type == NT_GNU_BUILD_ID && name_size == 4 &&
+          memcmp (name, "GNU", 4) == 0)
+        return _weft_slice_dup_digest (&(WeftSlice){ id, .length = id_size });
+    }
+  return NULL;
+}
+
+static void
+note_anchor (WeftKernel *self, const char *name, guint64 address)
+{
+  if (self->anchor_address != 0 && g_strcmp0 (name, self->anchor) == 0)
+    self->shift = self->anchor_address - address;
+}
+
+/* Each line is "ADDRESS TYPE NAME", and for a module a tab and "[MODULE]". */
+static gboolean
+read_kallsyms (WeftKernel *self, const char *path)
+{
+  g_autoptr (WeftSymtab) symtab = NULL;
+  FILE *file = _weft_fopen_regular (path);
+  char line[1024];
+
+  if (file == NULL)
+    return FALSE;
+  symtab = _weft_symtab_new ();
+  while (fgets_unlocked (line, sizeof line, file) != NULL)
+    {
+      char *rest;
+      guint64 address = g_ascii_strtoull (g_strchomp (line), &rest, 16);
+      gboolean is_code;
+
+      if (address == 0 || strlen (rest) < 4)
+        continue;
+      is_code = g_ascii_tolower (rest[1]) == 't' || g_ascii_tolower (rest[1]) == 'w';
+      note_anchor (self, rest + 3, address);
+      if (is_code && rest[3] != '$')
+        _weft_symtab_add (symtab, (WeftSymbol){ address,
+                                                g_str_has_suffix (rest, " _etext") ||
+                                                        g_str_has_suffix (rest, " _einittext")
+                                                    ? 0
+                                                    : MAX_FUNCTION_SIZE,
+                                                rest + 3, .size_is_guessed = TRUE });
+    }
+  (void) fclose (file);
+  if (symtab->symbols->len == 0)
+    {
+      self->state = WEFT_KERNEL_HIDDEN;
+      return FALSE;
+    }
+  _weft_symtab_finish (symtab, TRUE);
+  self->symtab = g_steal_pointer (&symtab);
+  return TRUE;
+}
+
+static gboolean
+read_running_kallsyms (WeftKernel *self)
+{
+  g_autofree char *running = self->build_id != NULL ? dup_running_build_id () : NULL;
+
+  if (running != NULL ? _weft_build_id_matches (self->build_id, running)
+                      : self->search->same_release)
+    return read_kallsyms (self, "/proc/kallsyms");
+  /* A killed recording names no kernel. If the anchor has not moved, this is taken for the boot
+   * that made it. */
+  if (self->build_id == NULL && self->search->release_is_unknown && self->anchor_address != 0 &&
+      read_kallsyms (self, "/proc/kallsyms"))
+    {
+      if (self->shift == 0)
+        return TRUE;
+      g_clear_pointer (&self->symtab, _weft_symtab_free);
+    }
+  if (running != NULL)
+    self->state = WEFT_KERNEL_DIFFERENT;
+  return FALSE;
+}
+
+static gboolean
+read_vmlinux (WeftKernel *self)
+{
+  WeftBinary *vmlinux = _weft_binary_new (self->search, "/boot/vmlinux", self->build_id);
+
+  guint64 start = self->anchor_address != 0 && _weft_binary_open (vmlinux)
+                      ? vmlinux->symtab->text_start[g_strcmp0 (self->anchor, "_stext") == 0]
+                      : 0;
+
+  if (start != 0)
+    {
+      self->shift = self->anchor_address - start;
+      self->symtab = g_steal_pointer (&vmlinux->symtab);
+    }
+  _weft_binary_free (vmlinux);
+  return self->symtab != NULL;
+}
+
+static gpointer
+load (gpointer data)
+{
+  WeftKernel *self = data;
+  g_autofree char *cached =
+      self->build_id != NULL ? _weft_search_dup_cached (self->build_id, "/kallsyms") : NULL;
+
+  self->state = WEFT_KERNEL_MISSING;
+  /* The kernel takes several times as long to print its list as a copy takes to read. */
+  if (self->search->kallsyms != NULL
+          ? read_kallsyms (self, self->search->kallsyms)
+          : read_kallsyms (self, self->copied_kallsyms) || read_kallsyms (self, cached) ||
+                read_running_kallsyms (self) || (self->build_id != NULL && read_vmlinux (self)))
+    self->state = WEFT_KERNEL_FOUND;
+  return NULL;
+}
+
+/* Whether it is too late to set the build id and the anchor. */
+gboolean
+_weft_kernel_is_started (WeftKernel *self)
+{
+  return self->loaded || self->loader != NULL;
+}
+
+/* Starts to read the names in another thread. */
+void
+_weft_kernel_prefetch (WeftKernel *self)
+{
+  if (!_weft_kernel_is_started (self))
+    self->loader = g_thread_try_new ("weft-kallsyms", load, self, NULL);
+}
+
+static gboolean
+is_of_module (const char *tag, const char *module)
+{
+  gsize length = strlen (module);
+
+  return strncmp (tag + 2, module, length) == 0 && tag[2 + length] == ']';
+}
+
+/* The name at @address, or NULL. @module is the module that is mapped there, if any. */
+char *
+_weft_kernel_dup_name (WeftKernel *self, guint64 address, const char *module)
+{
+  const WeftSymbol *symbol;
+  const char *tag;
+
+  if (self->loader != NULL)
+    g_thread_join (g_steal_pointer (&self->loader));
+  else if (!self->loaded)
+    load (self);
+  self->loaded = TRUE;
+
+  /* Modules move from boot to boot on their own, so a list from another boot is no use for them. */
+  if (self->symtab == NULL || (module != NULL && self->shift != 0))
+    return NULL;
+  symbol = _weft_symtab_lookup (self->symtab, address - self->shift);
+  if (symbol == NULL)
+    return NULL;
+  tag = strchr (symbol->name, '\t');
+  if (tag == NULL)
+    return module == NULL ? g_strdup (symbol->name) : NULL;
+  return self->shift == 0 && tag[1] == '[' && (module == NULL || is_of_module (tag, module))
+             ? g_strndup (symbol->name, tag - symbol->name)
+             : NULL;
+}

@@ -1,0 +1,353 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later
+ * SPDX-FileCopyrightText: 2026 The Weft authors
+ */
+
+#include "config.h"
+
+#include <sys/utsname.h>
+
+#include "weft-mapping-private.h"
+#include "weft-processes-private.h"
+
+/**
+ * WeftProcesses:
+ *
+ * The processes of a perf recording as they are at the present record, and the names of their
+ * code.
+ *
+ * Make it before reading, in time order, and ask it from a `sample` handler:
+ *
+ * ```python
+ * processes = Weft.Processes.new(reader)
+ * reader.connect("sample", lambda _, s: print([f.get_name() for f in processes.dup_frames(s)]))
+ * ```
+ *
+ * Binaries are read when a name in them is first needed. One thread at a time may use it.
+ *
+ * Since: 1.0
+ */
+G_DEFINE_FINAL_TYPE (WeftProcesses, weft_processes, G_TYPE_OBJECT)
+
+static void
+weft_processes_finalize (GObject *object)
+{
+  WeftProcesses *self = WEFT_PROCESSES (object);
+
+  _weft_kernel_free (self->kernel);
+  _weft_tasks_clear (&self->tasks);
+  _weft_space_release (self->kernel_space);
+  g_hash_table_unref (self->build_ids);
+  g_hash_table_unref (self->regions);
+  g_hash_table_unref (self->named_sites);
+  _weft_frame_table_clear (&self->frames);
+  g_free (self->cache);
+  g_free (self->stack);
+  g_free (self->search.sysroot);
+  g_free (self->search.kallsyms);
+  g_ptr_array_unref (self->search.debug_dirs);
+
+  G_OBJECT_CLASS (weft_processes_parent_class)->finalize (object);
+}
+
+static void
+weft_processes_class_init (WeftProcessesClass *klass)
+{
+  G_OBJECT_CLASS (klass)->finalize = weft_processes_finalize;
+}
+
+static void
+weft_processes_init (WeftProcesses *self)
+{
+  self->search.debug_dirs = g_ptr_array_new_with_free_func (g_free);
+  _weft_tasks_init (&self->tasks);
+  self->build_ids = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
+  self->regions =
+      g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify) _weft_region_free);
+  self->kernel = _weft_kernel_new (&self->search);
+  self->kernel_space = _weft_space_new (&self->tasks.clock);
+  _weft_frame_table_init (&self->frames);
+  self->truncated_frame = WEFT_UNDECLARED;
+  self->named_sites = _weft_site_table_new ();
+  self->cache = g_new0 (WeftCachedSite, WEFT_SITE_CACHE_SIZE);
+  self->stack = g_new0 (WeftStack, 1);
+}
+
+static void
+read_header (WeftProcesses *self, const WeftPerfHeader *header)
+{
+  g_autofree char *host = _weft_perf_header_dup_text (header, WEFT_PERF_FEATURE_HOSTNAME);
+  g_autofree char *release = _weft_perf_header_dup_text (header, WEFT_PERF_FEATURE_OSRELEASE);
+  g_autofree char *arch = _weft_perf_header_dup_text (header, WEFT_PERF_FEATURE_ARCH);
+  WeftCursor table = _weft_perf_header_read_feature (header, WEFT_PERF_FEATURE_BUILD_ID);
+  WeftPerfBuildId entry;
+  struct utsname own;
+
+  uname (&own);
+  self->search.same_host = host == NULL || g_str_equal (host, own.nodename);
+  self->search.same_release = self->search.same_host && g_strcmp0 (release, own.release) == 0;
+  self->search.release_is_unknown = release == NULL;
+  self->machine = g_strcmp0 (arch, "x86_64") == 0    ? EM_X86_64
+                  : g_strcmp0 (arch, "aarch64") == 0 ? EM_AARCH64
+                                                     : 0;
+  while (_weft_perf_read_build_id (&table, &entry))
+    _weft_processes_add_build_id (self, entry.cpu_mode, &entry.filename, &entry.id);
+}
+
+/* Like weft_processes_new(), for a caller that pulls records. */
+WeftProcesses *
+_weft_processes_new_unconnected (WeftPerfReader *reader)
+{
+  WeftProcesses *self = g_object_new (WEFT_TYPE_PROCESSES, NULL);
+  WeftInput *input = weft_reader_get_input (WEFT_READER (reader));
+
+  read_header (self, weft_perf_reader_get_header (reader));
+  if (weft_input_is_folder (input) && g_file_is_native (weft_input_get_file (input)))
+    self->kernel->copied_kallsyms = g_build_filename (
+        g_file_peek_path (weft_input_get_file (input)), "kcore_dir", "kallsyms", NULL);
+  return self;
+}
+
+/**
+ * weft_processes_new:
+ * @reader: a reader that has not begun
+ *
+ * Follows the records that @reader emits from now on. Handlers that are connected later see
+ * the state after their record. Pulled records are not emitted; give those to
+ * [method@Weft.Processes.add].
+ *
+ * Returns: (transfer full): a new model
+ *
+ * Since: 1.0
+ */
+WeftProcesses *
+weft_processes_new (WeftPerfReader *reader)
+{
+  WeftProcesses *self;
+
+  g_return_val_if_fail (WEFT_IS_PERF_READER (reader), NULL);
+
+  self = _weft_processes_new_unconnected (reader);
+  for (guint kind = 0; kind < weft_perf_schema.n_kinds; kind++)
+    if (_weft_processes_wants (kind))
+      g_signal_connect_object (reader, weft_perf_schema.kinds[kind]->parent.kind,
+                               G_CALLBACK (_weft_processes_apply), self, G_CONNECT_SWAPPED);
+  return self;
+}
+
+/**
+ * weft_processes_add:
+ * @self: the processes
+ * @record: a value that holds any record
+ *
+ * Takes note of a pulled record. Kinds that change no process are ignored.
+ *
+ * Since: 1.0
+ */
+void
+weft_processes_add (WeftProcesses *self, const GValue *record)
+{
+  g_return_if_fail (WEFT_IS_PROCESSES (self) && G_IS_VALUE (record));
+
+  for (guint kind = 0; kind < weft_perf_schema.n_kinds; kind++)
+    if (_weft_processes_wants (kind) &&
+        G_VALUE_TYPE (record) == weft_perf_schema.kinds[kind]->parent.get_type ())
+      _weft_processes_apply (self, g_value_get_boxed (record));
+}
+
+/**
+ * weft_processes_set_sysroot:
+ * @self: the processes
+ * @folder: (type filename) (nullable): what stands for its root folder
+ *
+ * Says, before reading, where the recorded machine's files are.
+ *
+ * Since: 1.0
+ */
+void
+weft_processes_set_sysroot (WeftProcesses *self, const char *folder)
+{
+  g_return_if_fail (WEFT_IS_PROCESSES (self));
+
+  g_free (self->search.sysroot);
+  self->search.sysroot = g_strdup (folder);
+}
+
+/**
+ * weft_processes_add_debug_dir:
+ * @self: the processes
+ * @folder: (type filename): a folder that holds them by name or under `.build-id`
+ *
+ * Adds, before reading, a place to look for binaries and debug files.
+ *
+ * Since: 1.0
+ */
+void
+weft_processes_add_debug_dir (WeftProcesses *self, const char *folder)
+{
+  g_return_if_fail (WEFT_IS_PROCESSES (self) && folder != NULL);
+
+  g_ptr_array_add (self->search.debug_dirs, g_strdup (folder));
+}
+
+/**
+ * weft_processes_set_kallsyms:
+ * @self: the processes
+ * @path: (type filename) (nullable): a copy of the recorded kernel's `/proc/kallsyms`
+ *
+ * Says, before reading, where the kernel's names are.
+ *
+ * Since: 1.0
+ */
+void
+weft_processes_set_kallsyms (WeftProcesses *self, const char *path)
+{
+  g_return_if_fail (WEFT_IS_PROCESSES (self));
+
+  g_free (self->search.kallsyms);
+  self->search.kallsyms = g_strdup (path);
+}
+
+/**
+ * weft_processes_set_inline:
+ * @self: the processes
+ * @inlines: whether frames have them
+ *
+ * Asks, before reading, for files, lines and inlined functions, which take longer to find.
+ *
+ * Since: 1.0
+ */
+void
+weft_processes_set_inline (WeftProcesses *self, gboolean inlines)
+{
+  g_return_if_fail (WEFT_IS_PROCESSES (self));
+
+  self->search.inlines = inlines;
+}
+
+/**
+ * weft_processes_get_process_name:
+ * @self: the processes
+ * @pid: a process
+ *
+ * Returns: (nullable): its present name, if a record has given one
+ *
+ * Since: 1.0
+ */
+const char *
+weft_processes_get_process_name (WeftProcesses *self, int pid)
+{
+  WeftProcess *process;
+
+  g_return_val_if_fail (WEFT_IS_PROCESSES (self), NULL);
+
+  process = _weft_tasks_find_process (&self->tasks, pid);
+  return process != NULL ? process->name : pid == 0 ? "swapper" : NULL;
+}
+
+/**
+ * weft_processes_get_thread_name:
+ * @self: the processes
+ * @tid: a thread
+ *
+ * Returns: (nullable): its present name, if a record has given one
+ *
+ * Since: 1.0
+ */
+const char *
+weft_processes_get_thread_name (WeftProcesses *self, int tid)
+{
+  WeftThread *thread;
+
+  g_return_val_if_fail (WEFT_IS_PROCESSES (self), NULL);
+
+  thread = g_hash_table_lookup (self->tasks.threads, GINT_TO_POINTER (tid));
+  return thread != NULL && thread->name != NULL
+             ? thread->name
+             : weft_processes_get_process_name (self, thread != NULL ? thread->process->pid : tid);
+}
+
+/**
+ * weft_processes_dup_mapping_at:
+ * @self: the processes
+ * @pid: a process, or -1 for the kernel's modules
+ * @address: an address in it
+ *
+ * Returns: (transfer full) (nullable): what is mapped there now
+ *
+ * Since: 1.0
+ */
+WeftMapping *
+weft_processes_dup_mapping_at (WeftProcesses *self, int pid, guint64 address)
+{
+  const WeftProcess *process;
+  const WeftMap *map;
+
+  g_return_val_if_fail (WEFT_IS_PROCESSES (self), NULL);
+
+  process = _weft_tasks_find_process (&self->tasks, pid);
+  map = pid == -1         ? _weft_space_lookup (self->kernel_space, address)
+        : process != NULL ? _weft_space_lookup (process->space, address)
+                          : NULL;
+  return map != NULL ? _weft_mapping_new (
+                           map->start, map->end, map->offset, map->region->path,
+                           map->region->binary != NULL ? map->region->binary->build_id : NULL)
+                     : NULL;
+}
+
+/**
+ * weft_processes_dup_mapping:
+ * @self: the processes
+ * @sample: the present sample
+ *
+ * Returns: (transfer full) (nullable): what is mapped at its instruction
+ *
+ * Since: 1.0
+ */
+WeftMapping *
+weft_processes_dup_mapping (WeftProcesses *self, WeftPerfSample *sample)
+{
+  gboolean in_kernel;
+  WeftMapping *mapping;
+  guint64 start;
+
+  g_return_val_if_fail (WEFT_IS_PROCESSES (self) && sample != NULL, NULL);
+
+  in_kernel = sample->common.cpu_mode == WEFT_PERF_CPU_MODE_KERNEL;
+  mapping =
+      weft_processes_dup_mapping_at (self, in_kernel ? -1 : (int) sample->common.pid, sample->ip);
+  start = self->kernel->anchor_address;
+  return mapping != NULL || !in_kernel
+             ? mapping
+             : _weft_mapping_new (start, G_MAXUINT64, 0, WEFT_KERNEL_NAME, self->kernel->build_id);
+}
+
+/**
+ * weft_processes_dup_frames:
+ * @self: the processes
+ * @sample: the present sample
+ *
+ * Names a sample's stack, unwinding it if need be. A stack that ends early has the frame
+ * `[truncated]` as its root.
+ *
+ * Returns: (transfer container) (element-type WeftFrame): its frames, leaf first
+ *
+ * Since: 1.0
+ */
+GPtrArray *
+weft_processes_dup_frames (WeftProcesses *self, WeftPerfSample *sample)
+{
+  const WeftStack *stack;
+  GPtrArray *frames;
+
+  g_return_val_if_fail (WEFT_IS_PROCESSES (self) && sample != NULL, NULL);
+
+  stack = _weft_processes_walk (
+      self,
+      _weft_tasks_get_thread (&self->tasks, (int) sample->common.pid, (int) sample->common.tid)
+          ->process,
+      sample, NULL);
+  frames = g_ptr_array_new_full (stack->n_frames, (GDestroyNotify) weft_frame_unref);
+  for (guint i = 0; i < stack->n_frames; i++)
+    g_ptr_array_add (frames, weft_frame_ref (self->frames.frames->pdata[stack->frames[i]]));
+  return frames;
+}

@@ -1,0 +1,183 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later
+ * SPDX-FileCopyrightText: 2026 The Weft authors
+ */
+
+#include "config.h"
+
+#include "weft-tasks-private.h"
+
+/* A thread is still sampled while it exits, so it is forgotten only after so many others. */
+#define N_EXITED_KEPT 1024
+
+typedef struct
+{
+  int tid;
+  guint64 serial;
+} Exited;
+
+static WeftProcess *
+begin_process (WeftTasks *self, int pid, WeftProcess *parent)
+{
+  WeftProcess *process = g_new0 (WeftProcess, 1);
+
+  process->pid = pid;
+  process->name = g_strdup (pid == 0 ? "swapper" : NULL);
+  process->space =
+      parent != NULL ? _weft_space_share (parent->space) : _weft_space_new (&self->clock);
+  process->sink_id = WEFT_UNDECLARED;
+  g_hash_table_insert (self->processes, GINT_TO_POINTER (pid), process);
+  return process;
+}
+
+static void
+forget_thread (WeftTasks *self, WeftThread *thread)
+{
+  WeftProcess *process = thread->process;
+
+  self->latest = NULL;
+  g_hash_table_remove (self->threads, GINT_TO_POINTER (thread->tid));
+  g_free (thread->name);
+  g_free (thread);
+  if (--process->n_threads > 0)
+    return;
+
+  if (g_hash_table_lookup (self->processes, GINT_TO_POINTER (process->pid)) == process)
+    g_hash_table_remove (self->processes, GINT_TO_POINTER (process->pid));
+  g_free (process->name);
+  g_free (process->jitdump_path);
+  g_clear_pointer (&process->jit, _weft_jit_free);
+  _weft_space_release (process->space);
+  g_free (process);
+}
+
+static WeftThread *
+begin_thread (WeftTasks *self, WeftProcess *process, int tid, const char *name)
+{
+  WeftThread *old = g_hash_table_lookup (self->threads, GINT_TO_POINTER (tid));
+  WeftThread *thread = g_new (WeftThread, 1);
+
+  *thread = (WeftThread){ tid, g_strdup (name), process, ++self->n_threads_made,
+                          .sink_id = WEFT_UNDECLARED };
+  process->n_threads++;
+  if (old != NULL)
+    forget_thread (self, old);
+  g_hash_table_insert (self->threads, GINT_TO_POINTER (tid), thread);
+  return thread;
+}
+
+void
+_weft_tasks_init (WeftTasks *self)
+{
+  self->threads = g_hash_table_new (NULL, NULL);
+  self->processes = g_hash_table_new (NULL, NULL);
+}
+
+void
+_weft_tasks_clear (WeftTasks *self)
+{
+  g_autoptr (GList) threads = g_hash_table_get_values (self->threads);
+
+  for (GList *item = threads; item != NULL; item = item->next)
+    forget_thread (self, item->data);
+  g_hash_table_unref (self->threads);
+  g_hash_table_unref (self->processes);
+  g_queue_clear_full (&self->exited, g_free);
+}
+
+WeftProcess *
+_weft_tasks_find_process (WeftTasks *self, int pid)
+{
+  return g_hash_table_lookup (self->processes, GINT_TO_POINTER (pid));
+}
+
+/* Makes up what no record has announced. The result is valid until the next call. */
+WeftThread *
+_weft_tasks_get_thread (WeftTasks *self, int pid, int tid)
+{
+  WeftThread *thread = self->latest;
+  WeftProcess *process;
+
+  if (G_LIKELY (thread != NULL && thread->tid == tid && thread->process->pid == pid))
+    return thread;
+  /* Late in its exit, a thread has no tid any more. */
+  if (tid == -1)
+    tid = pid;
+  process = _weft_tasks_find_process (self, pid);
+  thread = g_hash_table_lookup (self->threads, GINT_TO_POINTER (tid));
+  if (thread == NULL || thread->process != process)
+    thread =
+        begin_thread (self, process != NULL ? process : begin_process (self, pid, NULL), tid, NULL);
+  self->latest = thread;
+  return thread;
+}
+
+static void
+set_name (char **name, const char *text, gboolean *renamed)
+{
+  *renamed |= g_strcmp0 (*name, text) != 0;
+  g_free (*name);
+  *name = g_strdup (text);
+}
+
+void
+_weft_tasks_rename (WeftTasks *self, const WeftPerfComm *comm)
+{
+  g_autofree char *name = _weft_slice_dup_text (&comm->comm);
+  int pid = (int) comm->common.pid;
+  int tid = (int) comm->common.tid;
+  WeftThread *thread;
+
+  if (comm->is_exec)
+    begin_thread (self, begin_process (self, pid, NULL), tid, NULL);
+  self->latest = NULL;
+  thread = _weft_tasks_get_thread (self, pid, tid);
+  set_name (&thread->name, name, &thread->renamed);
+  if (pid == tid || thread->process->name == NULL)
+    set_name (&thread->process->name, name, &thread->process->renamed);
+}
+
+void
+_weft_tasks_fork (WeftTasks *self, const WeftPerfFork *fork)
+{
+  WeftThread *parent = g_hash_table_lookup (self->threads, GINT_TO_POINTER (fork->ptid));
+  WeftProcess *origin = _weft_tasks_find_process (self, (int) fork->ppid);
+  WeftProcess *process = _weft_tasks_find_process (self, (int) fork->common.pid);
+  const char *name = parent != NULL && parent->name != NULL ? parent->name
+                     : origin != NULL                       ? origin->name
+                                                            : NULL;
+  /* Old perfs do not flag the forks that they make up, but give them no time. */
+  gboolean is_synthesized =
+      fork->is_synthesized || (fork->own_time == 0 && fork->common.any.record.time == 0);
+
+  if (is_synthesized)
+    {
+      _weft_tasks_get_thread (self, (int) fork->common.pid, (int) fork->common.tid);
+      return;
+    }
+  self->latest = NULL;
+  if (fork->common.pid == fork->common.tid || process == NULL)
+    {
+      process = begin_process (self, (int) fork->common.pid, origin);
+      set_name (&process->name, name, &process->renamed);
+    }
+  begin_thread (self, process, (int) fork->common.tid, name);
+}
+
+void
+_weft_tasks_exit (WeftTasks *self, const WeftPerfExit *exit)
+{
+  WeftThread *thread = g_hash_table_lookup (self->threads, GINT_TO_POINTER (exit->common.tid));
+  g_autofree Exited *oldest = NULL;
+
+  if (thread == NULL || thread->has_exited)
+    return;
+  thread->has_exited = TRUE;
+  g_queue_push_tail (&self->exited,
+                     g_memdup2 (&(Exited){ thread->tid, thread->serial }, sizeof (Exited)));
+  if (self->exited.length <= N_EXITED_KEPT)
+    return;
+  oldest = g_queue_pop_head (&self->exited);
+  thread = g_hash_table_lookup (self->threads, GINT_TO_POINTER (oldest->tid));
+  if (thread != NULL && thread->serial == oldest->serial)
+    forget_thread (self, thread);
+}
