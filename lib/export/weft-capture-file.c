@@ -1,0 +1,89 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later
+ * SPDX-FileCopyrightText: 2026 The Weft authors
+ */
+
+#include "config.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <gio/gfiledescriptorbased.h>
+#include <glib/gi18n-lib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "weft-capture-file-private.h"
+#include "weft-scratch-private.h"
+
+#define BUFFER_SIZE (1 << 18)
+
+/* Turns the result of one of the writer's functions into an error. */
+gboolean
+_weft_capture_check (gboolean written, GError **error)
+{
+  int code = errno;
+
+  if (!written)
+    g_set_error (error, G_IO_ERROR, g_io_error_from_errno (code),
+                 _ ("cannot write the capture: %s"), g_strerror (code));
+  return written;
+}
+
+static int
+get_fd (gpointer stream)
+{
+  return G_IS_FILE_DESCRIPTOR_BASED (stream) ? g_file_descriptor_based_get_fd (stream) : -1;
+}
+
+static gboolean
+is_fresh_file (int fd)
+{
+  struct stat status;
+
+  return fd >= 0 && fstat (fd, &status) == 0 && S_ISREG (status.st_mode) && status.st_size == 0 &&
+         lseek (fd, 0, SEEK_CUR) == 0 && (fcntl (fd, F_GETFL) & O_APPEND) == 0;
+}
+
+gboolean
+_weft_capture_file_open (WeftCaptureFile *self, GOutputStream *stream, GError **error)
+{
+  self->stream = stream;
+  self->fd = get_fd (stream);
+  if (!is_fresh_file (self->fd))
+    {
+      self->spool = _weft_scratch_new (error);
+      if (self->spool == NULL)
+        return FALSE;
+      self->fd = get_fd (g_io_stream_get_output_stream (G_IO_STREAM (self->spool)));
+    }
+  self->writer =
+      sysprof_capture_writer_new_from_fd (fcntl (self->fd, F_DUPFD_CLOEXEC, 0), BUFFER_SIZE);
+  return _weft_capture_check (self->writer != NULL, error);
+}
+
+void
+_weft_capture_file_clear (WeftCaptureFile *self)
+{
+  g_clear_pointer (&self->writer, sysprof_capture_writer_unref);
+  g_clear_object (&self->spool);
+}
+
+gboolean
+_weft_capture_file_finish (WeftCaptureFile *self, guint64 begin, guint64 end,
+                           GCancellable *cancellable, GError **error)
+{
+  const gint64 range[] = { (gint64) begin, (gint64) end };
+
+  if (!_weft_capture_check (sysprof_capture_writer_flush (self->writer), error))
+    return FALSE;
+  g_clear_pointer (&self->writer, sysprof_capture_writer_unref);
+  /* The writer stamps the header with this machine's clock, and its setter is private. */
+  if (!_weft_capture_check (pwrite (self->fd, range, sizeof range,
+                                    offsetof (SysprofCaptureFileHeader, time)) == sizeof range,
+                            error))
+    return FALSE;
+  return self->spool == NULL ||
+         (g_seekable_seek (G_SEEKABLE (self->spool), 0, G_SEEK_SET, cancellable, error) &&
+          g_output_stream_splice (self->stream,
+                                  g_io_stream_get_input_stream (G_IO_STREAM (self->spool)),
+                                  G_OUTPUT_STREAM_SPLICE_NONE, cancellable, error) >= 0);
+}

@@ -1,0 +1,189 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later
+ * SPDX-FileCopyrightText: 2026 The Weft authors
+ */
+
+#include "config.h"
+
+#include "weft-ghc-private.h"
+
+/* The time profile as samples, and the heap's figures and profile as counters. */
+
+#define MAX_BANDS 10000
+#define DEFAULT_TICK_INTERVAL 1000000
+#define MAX_COST_CENTRE_STACK 255
+
+typedef struct
+{
+  guint counter;
+  guint64 bytes;
+  guint64 bytes_before;
+} Band;
+
+static const struct
+{
+  const char *group;
+  const char *name;
+  const char *unit;
+} counters[WEFT_GHC_N_COUNTERS] = {
+  { "Heap", "Allocated", "bytes" },    { "Sparks", "Created", "count" },
+  { "Sparks", "Converted", "count" },  { "Sparks", "Remaining", "count" },
+  { "Sparks", "Overflowed", "count" }, { "Sparks", "Dud", "count" },
+  { "Sparks", "Collected", "count" },  { "Sparks", "Fizzled", "count" },
+  { "Heap", "Size", "bytes" },         { "Heap", "Live", "bytes" },
+  { "Heap", "Blocks", "bytes" },
+};
+
+void
+_weft_ghc_set_counter (WeftGhc *self, WeftGhcCounter counter, guint64 time, guint64 value)
+{
+  WeftTimeline *timeline = &self->timeline;
+
+  if (self->counters[counter] == WEFT_GHC_UNDECLARED)
+    {
+      self->counters[counter] = timeline->n_counters++;
+      WEFT_TIMELINE_SEND (timeline, add_counter, self->counters[counter], 0,
+                          counters[counter].group, counters[counter].name, counters[counter].unit);
+    }
+  self->totals[counter] = value;
+  WEFT_TIMELINE_SEND (timeline, add_counter_value, self->counters[counter], time, (double) value);
+}
+
+/* Every threaded program reports its sparks at each collection, even if it makes none, so only
+ * changes are sent. */
+void
+_weft_ghc_set_share (WeftGhc *self, WeftGhcCap *cap, WeftGhcCounter counter, guint64 time,
+                     guint64 value)
+{
+  if (value != cap->shares[counter])
+    _weft_ghc_set_counter (self, counter, time,
+                           self->totals[counter] - cap->shares[counter] + value);
+  cap->shares[counter] = value;
+}
+
+void
+_weft_ghc_set_sparks (WeftGhc *self, WeftGhcCap *cap, const WeftEventlogSparkCounters *sparks)
+{
+  const guint64 values[] = { sparks->created,    sparks->converted, sparks->remaining,
+                             sparks->overflowed, sparks->dud,       sparks->collected,
+                             sparks->fizzled };
+
+  for (guint i = 0; i < G_N_ELEMENTS (values); i++)
+    _weft_ghc_set_share (self, cap, WEFT_GHC_SPARKS_CREATED + i, sparks->common.any.record.time,
+                         values[i]);
+}
+
+/* Cost centre 0 stands for MAIN, which stacks leave out. */
+static guint
+intern_cost_centre (WeftGhc *self, guint id)
+{
+  WeftFrame *frame = g_hash_table_lookup (self->names->cost_centres, GUINT_TO_POINTER (id));
+  g_autofree char *name = NULL;
+  gpointer known;
+  guint number;
+
+  if (g_hash_table_lookup_extended (self->frame_ids, GUINT_TO_POINTER (id), NULL, &known))
+    return GPOINTER_TO_UINT (known);
+  name = id == 0 ? g_strdup ("MAIN") : g_strdup_printf ("cost centre %u", id);
+  number = _weft_frame_table_take (
+      &self->frames, frame != NULL
+                         ? weft_frame_ref (frame)
+                         : weft_frame_new (WEFT_FRAME_KIND_USER, name, NULL, NULL, NULL, 0));
+  g_hash_table_insert (self->frame_ids, GUINT_TO_POINTER (id), GUINT_TO_POINTER (number));
+  return number;
+}
+
+void
+_weft_ghc_add_tick (WeftGhc *self, const WeftEventlogProfSampleCostCentre *tick)
+{
+  WeftTimeline *timeline = &self->timeline;
+  guint track = _weft_ghc_get_cap (self, MIN (tick->target_cap, WEFT_EVENTLOG_NO_CAP))->track;
+  guint frames[MAX_COST_CENTRE_STACK + 1];
+  guint depth = tick->stack.length;
+  guint stack;
+
+  if (timeline->n_events == 0)
+    WEFT_TIMELINE_SEND (timeline, add_event, 0, "time-profile", "nanoseconds");
+  timeline->n_events = 1;
+  for (guint i = 0; i < depth; i++)
+    frames[i] = intern_cost_centre (self, _weft_slice_number (&tick->stack, i));
+  frames[depth] = depth < MAX_COST_CENTRE_STACK
+                      ? intern_cost_centre (self, 0)
+                      : _weft_frame_table_add_label (&self->frames, "[truncated]");
+  stack = _weft_timeline_intern_stack (timeline, &self->frames, frames, depth + 1);
+  WEFT_TIMELINE_SEND (timeline, add_sample, track, tick->common.any.record.time, -1, 0, stack,
+                      self->tick_interval > 0 ? self->tick_interval : DEFAULT_TICK_INTERVAL);
+}
+
+/* A band that a census leaves out has fallen to zero. */
+void
+_weft_ghc_end_census (WeftGhc *self)
+{
+  for (guint i = 0; self->in_census && i < self->band_order->len; i++)
+    {
+      Band *band = self->band_order->pdata[i];
+
+      if (band->bytes > 0 || band->bytes_before > 0)
+        WEFT_TIMELINE_SEND (&self->timeline, add_counter_value, band->counter, self->census_time,
+                            (double) band->bytes);
+      band->bytes_before = band->bytes;
+      band->bytes = 0;
+    }
+  self->in_census = FALSE;
+}
+
+void
+_weft_ghc_begin_census (WeftGhc *self, guint64 time)
+{
+  _weft_ghc_end_census (self);
+  self->in_census = TRUE;
+  self->census_time = time;
+}
+
+static void
+add_to_band (WeftGhc *self, const char *name, guint64 time, guint64 bytes)
+{
+  Band *band;
+
+  if (!self->in_census)
+    _weft_ghc_begin_census (self, time);
+  if (self->band_order->len >= MAX_BANDS && !g_hash_table_contains (self->bands, name))
+    name = "(other)";
+  band = g_hash_table_lookup (self->bands, name);
+  if (band == NULL)
+    {
+      band = g_new0 (Band, 1);
+      band->counter = self->timeline.n_counters++;
+      g_hash_table_insert (self->bands, g_strdup (name), band);
+      g_ptr_array_add (self->band_order, band);
+      WEFT_TIMELINE_SEND (&self->timeline, add_counter, band->counter, 0, "Heap profile", name,
+                          "bytes");
+    }
+  band->bytes += bytes;
+}
+
+void
+_weft_ghc_add_named_band (WeftGhc *self, const WeftEventlogHeapProfSampleString *sample)
+{
+  g_autofree char *label = _weft_slice_dup_text (&sample->label);
+  guint64 address = g_str_has_prefix (label, "0x") ? g_ascii_strtoull (label, NULL, 16) : 0;
+  const char *name = g_hash_table_lookup (self->names->info_tables, &address);
+
+  add_to_band (self, name != NULL ? name : label, sample->common.any.record.time,
+               sample->residency);
+}
+
+void
+_weft_ghc_add_cost_centre_band (WeftGhc *self, const WeftEventlogHeapProfSampleCostCentre *sample)
+{
+  GString *name = g_string_truncate (self->name.string, 0);
+
+  for (guint i = 0; i < sample->stack.length; i++)
+    {
+      guint frame = intern_cost_centre (self, _weft_slice_number (&sample->stack, i));
+
+      g_string_append_printf (name, "%s%s", i > 0 ? "/" : "",
+                              weft_frame_get_name (self->frames.frames->pdata[frame]));
+    }
+  add_to_band (self, name->len > 0 ? name->str : "MAIN", sample->common.any.record.time,
+               sample->residency);
+}

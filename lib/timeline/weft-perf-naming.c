@@ -1,0 +1,170 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later
+ * SPDX-FileCopyrightText: 2026 The Weft authors
+ */
+
+#include "config.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "weft-perf-naming-private.h"
+#include "weft-timeline-private.h"
+
+#define MAX_BINARIES_LISTED 8
+
+void
+_weft_naming_health_observe (WeftNamingHealth *self, const WeftProcess *process,
+                             const WeftStack *stack)
+{
+  const WeftSite *leaf = stack->leaf;
+
+  self->n_samples++;
+  self->ends[stack->end]++;
+  self->unknown_process += process->name == NULL && process->pid != -1;
+  if (leaf == NULL || !stack->leaf_is_unnamed)
+    return;
+  if (stack->leaf_is_in_kernel)
+    self->unnamed_in_kernel++;
+  else if (leaf->region != NULL)
+    leaf->region->n_unnamed++;
+  else
+    self->unmapped++;
+}
+
+static void
+report (const WeftNamingHealth *self, WeftJob *job, const char *code, guint64 count,
+        const char *what, const char *advice)
+{
+  _weft_job_take_notice (
+      job, code, count,
+      g_strdup_printf ("%s: %" G_GUINT64_FORMAT " (%.1f%%)", what, count,
+                       100.0 * (double) count / (double) MAX (self->n_samples, 1)),
+      advice);
+}
+
+static void
+report_if_any (const WeftNamingHealth *self, WeftJob *job, const char *code, guint64 count,
+               const char *what, const char *advice)
+{
+  if (count > 0)
+    report (self, job, code, count, what, advice);
+}
+
+static void
+report_region (const WeftNamingHealth *self, WeftJob *job, const WeftRegion *region)
+{
+  const char *find_it = _ ("Give the recorded files with --sysroot or --debug-dir, or unpack a "
+                           "perf archive into ~/.debug.");
+  const char *code = "no-symbols";
+  const char *format = _ ("samples in code of %s that has no name");
+  const char *advice = _ ("Install its debug symbols, or set DEBUGINFOD_URLS.");
+  g_autofree char *what = NULL;
+
+  switch (region->binary != NULL ? region->binary->state : WEFT_BINARY_UNOPENED)
+    {
+    case WEFT_BINARY_UNOPENED:
+      code = "no-jit-names";
+      advice = _ ("Have the runtime write /tmp/perf-PID.map or a jitdump.");
+      break;
+    case WEFT_BINARY_MISSING:
+      code = "missing-binary";
+      format = _ ("samples with no name because %s was not found");
+      advice = find_it;
+      break;
+    case WEFT_BINARY_DIFFERENT:
+      code = "build-id-mismatch";
+      format = _ ("samples with no name because %s has another build id than the one recorded");
+      advice = find_it;
+      break;
+    case WEFT_BINARY_UNREADABLE:
+      code = "unreadable-binary";
+      format = _ ("samples with no name because %s is cut, or is no ELF file for that machine");
+      advice = find_it;
+      break;
+    default:
+      break;
+    }
+  what = g_strdup_printf (format, region->path);
+  report (self, job, code, region->n_unnamed, what, advice);
+}
+
+static int
+compare_regions (gconstpointer a, gconstpointer b)
+{
+  const WeftRegion *first = a;
+  const WeftRegion *second = b;
+
+  return first->n_unnamed != second->n_unnamed ? (first->n_unnamed < second->n_unnamed) * 2 - 1
+                                               : strcmp (first->path, second->path);
+}
+
+static void
+report_regions (const WeftNamingHealth *self, WeftJob *job, WeftProcesses *processes)
+{
+  g_autoptr (GList) regions =
+      g_list_sort (g_hash_table_get_values (processes->regions), compare_regions);
+  guint64 others = 0;
+  guint n_listed = 0;
+
+  for (GList *item = regions; item != NULL; item = item->next)
+    {
+      const WeftRegion *region = item->data;
+
+      /* A binary that holds only callers costs names too. */
+      if (region->n_unnamed == 0 &&
+          (region->binary == NULL || region->binary->state <= WEFT_BINARY_FOUND))
+        continue;
+      if (n_listed++ < MAX_BINARIES_LISTED)
+        report_region (self, job, region);
+      else
+        others += region->n_unnamed;
+    }
+  report_if_any (self, job, "no-symbols", others, _ ("samples with no name in further binaries"),
+                 NULL);
+}
+
+static void
+report_kernel (const WeftNamingHealth *self, WeftJob *job, const WeftKernel *kernel)
+{
+  const char *advice = _ ("Give a copy of the recorded kernel's /proc/kallsyms with --kallsyms.");
+
+  if (self->unnamed_in_kernel == 0)
+    return;
+  if (kernel->state == WEFT_KERNEL_DIFFERENT)
+    report (self, job, "build-id-mismatch", self->unnamed_in_kernel,
+            _ ("samples with no name because the running kernel has another build id than the one "
+               "recorded"),
+            advice);
+  else if (kernel->state == WEFT_KERNEL_HIDDEN)
+    report (self, job, "no-kernel-names", self->unnamed_in_kernel,
+            _ ("samples with no name because kernel.kptr_restrict hides the kernel's addresses"),
+            advice);
+  else
+    report (self, job, "no-kernel-names", self->unnamed_in_kernel,
+            _ ("samples in kernel code that has no name"), advice);
+}
+
+void
+_weft_naming_health_report (const WeftNamingHealth *self, WeftJob *job, WeftProcesses *processes)
+{
+  const char *lose_less =
+      _ ("Records may have been lost; record with a larger buffer (perf record -m 1024).");
+
+  report_regions (self, job, processes);
+  report_kernel (self, job, processes->kernel);
+  report_if_any (self, job, "unknown-process", self->unknown_process,
+                 _ ("samples of a process that no record announces"), lose_less);
+  report_if_any (self, job, "unmapped-address", self->unmapped,
+                 _ ("samples at an address that no record maps"), lose_less);
+  report_if_any (self, job, "missing-deferred-stacks", self->never_deferred,
+                 _ ("samples whose deferred call chain never came"), lose_less);
+  report_if_any (self, job, "deep-stacks", self->ends[WEFT_STACK_TOO_DEEP],
+                 _ ("stacks truncated at the recorder's depth limit"),
+                 _ ("Raise kernel.perf_event_max_stack, or record with --call-graph dwarf."));
+  report_if_any (
+      self, job, "unwinding-failed", self->ends[WEFT_STACK_UNWIND_FAILED],
+      _ ("stacks truncated because they could not be unwound to the end"),
+      _ ("Copy more of the stack (perf record --call-graph dwarf,65528), and keep the binaries."));
+  report_if_any (self, job, "haskell-stacks", self->ends[WEFT_STACK_IN_HASKELL],
+                 _ ("stacks truncated in Haskell code, whose callers perf cannot see"),
+                 _ ("For Haskell call stacks, build with -prof and run with +RTS -p -l."));
+}
