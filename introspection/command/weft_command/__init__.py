@@ -1,0 +1,37 @@
+# SPDX-License-Identifier: LGPL-2.1-or-later
+# SPDX-FileCopyrightText: 2026 The Weft authors
+"""The weft command. It only steers: every record is handled in C."""
+
+import gettext
+import locale
+import os
+import signal
+import sys
+
+
+def start(version: str, localedir: str, typelibdir: str, librarydirs: str, plugindir: str) -> int:
+    """Makes this installation's files findable, then runs the command line."""
+    signal.signal(signal.SIGPIPE, signal.SIG_DFL)
+    try:
+        locale.setlocale(locale.LC_ALL, "")
+    except locale.Error:
+        pass
+    gettext.bindtextdomain("weft", localedir)
+    gettext.textdomain("weft")
+
+    from .arguments import parse
+    arguments = parse(sys.argv[1:], version)
+
+    if plugindir:
+        os.environ["WEFT_PLUGIN_PATH"] = f"{plugindir}:{os.environ.get('WEFT_PLUGIN_PATH', '')}"
+    import gi
+    from gi.module import get_introspection_module
+    gi.require_version("GIRepository", "2.0")
+    repository = get_introspection_module("GIRepository").Repository
+    repository.prepend_search_path(typelibdir)
+    for folder in librarydirs.split(":"):
+        repository.prepend_library_path(folder)
+    gi.require_version("Weft", "1")
+
+    from .main import run
+    return run(arguments)

@@ -1,0 +1,27 @@
+# SPDX-License-Identifier: LGPL-2.1-or-later
+# SPDX-FileCopyrightText: 2026 The Weft authors
+"""weft dump"""
+
+import argparse
+import os
+
+from gi.repository import GLib, Weft
+
+from .session import DONE, Session, report, say, standard_output
+
+
+def dump(session: Session, arguments: argparse.Namespace) -> int:
+    reader = session.open_reader(arguments.file, arguments.follow)
+    reader.set_order(Weft.Order.FILE if arguments.order == "file" else Weft.Order.TIME)
+    flags = Weft.DumpFlags.JSON if arguments.json else Weft.DumpFlags.NONE
+    if os.isatty(1):
+        flags |= Weft.DumpFlags.ESCAPE
+    try:
+        reader.dump_finish(session.wait(reader.dump_async, standard_output(), flags))
+    except GLib.Error as error:
+        status = report(error)
+        for notice in reader.dup_notices():
+            if notice.get_code() == "damage" and not error.message.endswith(notice.get_message()):
+                say(f"{reader.get_input().get_name()}: {notice.get_message()}")
+        return status
+    return DONE

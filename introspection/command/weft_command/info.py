@@ -1,0 +1,100 @@
+# SPDX-License-Identifier: LGPL-2.1-or-later
+# SPDX-FileCopyrightText: 2026 The Weft authors
+"""weft info"""
+
+from __future__ import annotations
+
+import argparse
+import sys
+from collections.abc import Iterator
+from gettext import gettext as _
+
+from .session import DAMAGED, DONE, Session, printable, say
+
+TYPE_CHECKING = False  # importing typing costs more than counting a small file
+if TYPE_CHECKING:
+    from typing import Any
+    Summary = dict[str, Any]
+
+Row = tuple[str, object]
+LONGEST_LIST = 8
+
+
+def outline(value: object) -> str:
+    """A feature section on one line. The JSON has all of it."""
+    if isinstance(value, dict):
+        return ", ".join(f"{key} {outline(part)}" for key, part in sorted(value.items()))
+    if isinstance(value, list):
+        if len(value) > LONGEST_LIST or any(isinstance(item, dict) for item in value):
+            return _("({count} listed)").format(count=len(value))
+        return " ".join(map(str, value))
+    return _("yes") if value is True else str(value)
+
+
+def event_rows(events: list[Summary]) -> Iterator[Row]:
+    for event in events:
+        rate = (_("{rate} per second") if "sample_freq" in event else _("every {rate}")).format(
+            rate=event.get("sample_freq", event.get("sample_period")))
+        yield event["name"], _("samples {samples}, total {period} ({unit}), sampled {rate}").format(
+            rate=rate, **event)
+        yield "", f"type {event['type']}, config {event['config']}, ids {outline(event['ids'])}"
+        yield "", _("fields: {}").format(" ".join(event["sample_fields"]))
+        if event["read_fields"]:
+            yield "", _("counters: {}").format(" ".join(event["read_fields"]))
+        precision = [f"precise_ip={event['precise_ip']}"] if event["precise_ip"] else []
+        yield "", _("flags: {}").format(" ".join(event["flags"] + precision))
+
+
+def sections(summary: Summary) -> Iterator[tuple[str, list[Row]]]:
+    header = summary.get("header", {})
+    general: list[Row] = [(_("format"), summary["format"]),
+                          (_("state"), _("complete") if summary["complete"] else _("damaged")),
+                          (_("records"), summary["records"])]
+    if "begin_time" in summary:
+        seconds = (summary["end_time"] - summary["begin_time"]) / 1e9
+        general.append((_("duration"), _("{:.3f} s").format(seconds)))
+    for key, label in [("pipe", _("pipe format")), ("big_endian", _("big-endian")),
+                       ("runtime", _("runtime")), ("pid", _("pid")),
+                       ("capabilities", _("capabilities"))]:
+        if header.get(key):
+            general.append((label, outline(header[key])))
+    if "args" in header:
+        general.append((_("command"), " ".join(header["args"])))
+    yield _("File"), general
+    yield _("Events"), list(event_rows(header.get("events", [])))
+    yield _("Features"), [(name, " ".join(value) if name == "cmdline" and isinstance(value, list)
+                           else outline(value))
+                          for name, value in header.get("features", {}).items()]
+    yield _("Records"), sorted(summary["counts"].items(), key=lambda count: -count[1])
+
+
+def text_lines(summary: Summary) -> Iterator[str]:
+    for heading, rows in sections(summary):
+        if rows:
+            width = max(len(printable(label)) for label, _value in rows)
+            yield heading
+            yield from (f"  {printable(label):{width}}  {printable(str(value))}"
+                        for label, value in rows)
+            yield ""
+    yield _("Health")
+    for notice in summary["notices"]:
+        yield f"  {printable(notice['message'])}"
+        if "advice" in notice:
+            yield f"    {notice['advice']}"
+    if not summary["notices"]:
+        yield "  " + _("nothing to report")
+
+
+def info(session: Session, arguments: argparse.Namespace) -> int:
+    reader = session.open_reader(arguments.file)
+    summary = reader.summarize_finish(session.wait(reader.summarize_async)).unpack()
+    if arguments.json:
+        import json
+        text = json.dumps(summary, indent=2, sort_keys=True)
+    else:
+        text = "\n".join(text_lines(summary))
+    sys.stdout.buffer.write(f"{text}\n".encode(sys.stdout.encoding, "backslashreplace"))
+    if summary["complete"]:
+        return DONE
+    say(summary["damage"]["message"])
+    return DAMAGED

@@ -1,0 +1,37 @@
+# SPDX-License-Identifier: LGPL-2.1-or-later
+# SPDX-FileCopyrightText: 2026 The Weft authors
+"""Runs one subcommand."""
+
+import argparse
+import importlib
+import os
+import signal
+import sys
+from gettext import gettext as _
+
+from gi.repository import GLib
+
+from .session import FAILED, Session, Stopped, report, say
+
+MODULES = {"info": "info", "dump": "dump", "convert": "convert", "merge": "convert"}
+
+
+def run(arguments: argparse.Namespace) -> int:
+    module = importlib.import_module(f".{MODULES[arguments.command]}", __package__)
+    session = Session()
+    try:
+        status: int = getattr(module, arguments.command)(session, arguments)
+        sys.stdout.flush()
+    except GLib.Error as error:
+        status = report(error)
+    except OSError as error:
+        say(f"{error.filename or _('standard output')}: {error.strerror}")
+        status = FAILED
+    except Stopped:
+        # A shell stops its loop only for a child that the signal itself has ended.
+        signal.signal(session.stop_signal, signal.SIG_DFL)
+        signal.raise_signal(session.stop_signal)
+        status = 128 + session.stop_signal
+    # Tearing the interpreter down takes longer than reading a small file.
+    sys.stderr.flush()
+    os._exit(status)

@@ -1,0 +1,24 @@
+# SPDX-License-Identifier: LGPL-2.1-or-later
+# SPDX-FileCopyrightText: 2026 The Weft authors
+"""Python idiom for Weft."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from ..module import get_introspection_module
+from ..overrides import override
+
+Weft = get_introspection_module("Weft")
+
+__all__ = ["Reader"]
+
+
+@override
+class Reader(Weft.Reader):  # type: ignore[name-defined,misc]
+    def __iter__(self) -> Iterator[Any]:
+        """Pulls the remaining records. Damage raises GLib.Error after the last good one."""
+        while True:
+            _, record = self.next(None)
+            if record is None:
+                return
+            yield record
