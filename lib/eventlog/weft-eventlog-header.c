@@ -87,6 +87,10 @@ build_layouts (WeftEventlogHeader *self)
       if (layout->type == NULL)
         continue;
       layout->kind = _weft_eventlog_kind_for_id (layout->type->id);
+      /* Early Mercury used an id that GHC later gave to an event of fixed size. */
+      if (layout->type->size == WEFT_EVENTLOG_VARIABLE &&
+          weft_eventlog_schema.kinds[layout->kind]->size != WEFT_EVENTLOG_VARIABLE)
+        layout->kind = WEFT_EVENTLOG_KIND_UNKNOWN;
       kind = weft_eventlog_schema.kinds[layout->kind];
       layout->flags =
           is_ghc_782 && kind == &weft_eventlog_stop_thread_kind ? WEFT_EVENTLOG_RAW_GHC_782 : 0;

@@ -121,6 +121,9 @@ copy (Export *self, GOutputStream *stream, GError **error)
 static void
 declare (GPtrArray *types, const WeftEventlogType *type, int size)
 {
+  gboolean must_be_fixed =
+      weft_eventlog_schema.kinds[_weft_eventlog_kind_for_id (type->id)]->size !=
+      WEFT_EVENTLOG_VARIABLE;
   WeftEventlogType **slot;
   WeftSlice description = _weft_slice_of_bytes (type->stored_description);
 
@@ -128,7 +131,8 @@ declare (GPtrArray *types, const WeftEventlogType *type, int size)
   slot = (WeftEventlogType **) &types->pdata[type->id];
   if (*slot == NULL)
     *slot = _weft_eventlog_type_new (type->id, size, &description);
-  else if (size == WEFT_EVENTLOG_VARIABLE || (*slot)->size == WEFT_EVENTLOG_VARIABLE)
+  else if (!must_be_fixed &&
+           (size == WEFT_EVENTLOG_VARIABLE || (*slot)->size == WEFT_EVENTLOG_VARIABLE))
     (*slot)->size = WEFT_EVENTLOG_VARIABLE;
   else
     (*slot)->size = MAX ((*slot)->size, size);
@@ -250,12 +254,25 @@ find_earliest (Export *self)
   return found;
 }
 
+/* An event that its own log does not declare as a known kind must not turn into one. */
+static gboolean
+would_change_kind (const WeftEventlogHeader *header, const WeftRaw *raw)
+{
+  const WeftEventlogLayout *layout =
+      _weft_eventlog_header_get_layout (header, _weft_eventlog_raw_get_id (raw));
+
+  return raw->kind == WEFT_EVENTLOG_KIND_UNKNOWN && layout->kind != WEFT_EVENTLOG_KIND_UNKNOWN &&
+         (layout->flags & WEFT_EVENTLOG_RAW_VARIABLE) == 0 &&
+         layout->size >= weft_eventlog_schema.kinds[layout->kind]->least_size;
+}
+
 static gboolean
 merge (Export *self, GOutputStream *stream, GError **error)
 {
   g_autoptr (GByteArray) buffer = g_byte_array_new ();
   g_autoptr (WeftEventlogHeader) header = NULL;
   g_autoptr (WeftEventlogWriter) writer = NULL;
+  guint64 n_left_out = 0;
   Log *log;
 
   /* A log's survey is complete once its first batch has come. */
@@ -280,12 +297,21 @@ merge (Export *self, GOutputStream *stream, GError **error)
       WeftRaw raw = log->batch->records[log->next++];
 
       _weft_renumbering_apply (log->numbers, &raw, buffer);
-      if (raw.kind != WEFT_EVENTLOG_KIND_BLOCK_MARKER &&
-          !_weft_eventlog_writer_add_raw (writer, &raw, self->cancellable, error))
+      if (would_change_kind (header, &raw))
+        n_left_out++;
+      else if (raw.kind != WEFT_EVENTLOG_KIND_BLOCK_MARKER &&
+               !_weft_eventlog_writer_add_raw (writer, &raw, self->cancellable, error))
         return FALSE;
       if (log->next == log->batch->n_records && !fetch (self, log, error))
         return FALSE;
     }
+  if (n_left_out > 0)
+    _weft_job_take_notice (
+        self->job, "conflicting-ids", n_left_out,
+        g_strdup_printf (
+            _ ("events left out because another log gives their id another meaning: %llu"),
+            (unsigned long long) n_left_out),
+        NULL);
   return weft_eventlog_writer_finish (writer, self->cancellable, error);
 }
 

@@ -44,6 +44,7 @@ weft_processes_finalize (GObject *object)
   g_free (self->stack);
   g_free (self->search.sysroot);
   g_free (self->search.kallsyms);
+  g_free (self->search.recording_folder);
   g_ptr_array_unref (self->search.debug_dirs);
 
   G_OBJECT_CLASS (weft_processes_parent_class)->finalize (object);
@@ -101,6 +102,9 @@ _weft_processes_new_unconnected (WeftPerfReader *reader)
   WeftInput *input = weft_reader_get_input (WEFT_READER (reader));
 
   read_header (self, weft_perf_reader_get_header (reader));
+  if (weft_input_get_file (input) != NULL && g_file_is_native (weft_input_get_file (input)))
+    self->search.recording_folder =
+        g_path_get_dirname (g_file_peek_path (weft_input_get_file (input)));
   if (weft_input_is_folder (input) && g_file_is_native (weft_input_get_file (input)))
     self->kernel->copied_kallsyms = g_build_filename (
         g_file_peek_path (weft_input_get_file (input)), "kcore_dir", "kallsyms", NULL);

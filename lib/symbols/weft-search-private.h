@@ -16,6 +16,7 @@ typedef struct
 {
   char *sysroot;
   char *kallsyms;
+  char *recording_folder;
   GPtrArray *debug_dirs;
   gboolean inlines;
   gboolean same_host;    /* the recording does not say that another machine made it */

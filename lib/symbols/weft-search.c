@@ -98,6 +98,8 @@ _weft_search_list_binaries (const WeftSearch *self, const char *path, const char
       g_ptr_array_add (paths, dup_by_id (self->debug_dirs->pdata[i], build_id, "/elf"));
       g_ptr_array_add (paths, g_build_filename (self->debug_dirs->pdata[i], name, NULL));
     }
+  if (self->recording_folder != NULL)
+    g_ptr_array_add (paths, g_build_filename (self->recording_folder, name, NULL));
   if (self->sysroot != NULL && path[0] == '/')
     g_ptr_array_add (paths, g_strdup (path));
   return paths;

@@ -1,0 +1,97 @@
+# SPDX-License-Identifier: LGPL-2.1-or-later
+# SPDX-FileCopyrightText: 2026 The Weft authors
+"""Measures Weft beside its peers: bench.py DELIVER FOLDER [NAME...]
+
+FOLDER holds the workloads, and is made if it is missing; WEFT_WORKLOADS names another. The runs
+of Weft and a peer take turns, and the fastest of each counts. A peer that is absent is left out.
+"""
+
+import os
+import shlex
+import shutil
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+DELIVER = os.path.abspath(sys.argv[1])
+WEFT = os.environ["WEFT"]
+
+WEFT_HANDLER = """import gi
+gi.require_version("Weft", "1")
+from gi.repository import Gio, GLib, Weft
+def handle(reader, sample):
+    global total
+    total += sample.get_tid() + len(sample.get_callchain())
+total, loop = 0, GLib.MainLoop()
+reader = Weft.Reader.open(Gio.File.new_for_path("stacks.data"), None)
+reader.connect("sample", handle)
+reader.read_async(GLib.PRIORITY_DEFAULT_IDLE, None, lambda *_: loop.quit())
+loop.run()
+"""
+PERF_HANDLER = """total = 0
+def process_event(event):
+    global total
+    total += event["sample"]["tid"] + len(event["callchain"])
+"""
+
+# Each is a name, Weft's command, the peer's, the ratio that is aimed at, and the peer's runs.
+RACES = [
+    ("start", f"{WEFT} --version", f"{sys.executable} -c 'from gi.repository import Gio'", 0.5, 9),
+    ("python", f"{sys.executable} weft_handler.py", "perf script -i stacks.data -s handler.py",
+     6, 1),
+    ("info-perf", f"{WEFT} info stacks.data", "perf report --stats -i stacks.data", 1, 9),
+    ("fold", f"{WEFT} convert stacks.data --to folded -o -",
+     "perf report -i stacks.data --stdio --no-children -g folded,0,caller,count -s comm", 10, 2),
+    ("unwind", f"{WEFT} convert dwarf.data --to folded -o -",
+     "samply import -s -o samply.json.gz dwarf.data", 1.5, 5),
+    ("info-eventlog", f"{WEFT} info chatter.eventlog", "./count chatter.eventlog", 12, 2),
+    ("dump-eventlog", f"{WEFT} dump chatter.eventlog", "ghc-events show chatter.eventlog", 15, 1),
+]
+
+
+def measure(command):
+    """Seconds and peak megabytes."""
+    start = time.perf_counter()
+    child = subprocess.Popen(shlex.split(command), stdout=subprocess.DEVNULL,
+                             stderr=subprocess.DEVNULL)
+    _, status, usage = os.wait4(child.pid, 0)
+    if status != 0:
+        sys.exit(f"{command} failed")
+    return time.perf_counter() - start, usage.ru_maxrss / 1024
+
+
+def race(name, ours, theirs, aim, n_runs):
+    if shutil.which(shlex.split(theirs)[0]) is None:
+        print(f"| {name} | | not installed | | |")
+        return
+    our_runs, their_runs = [], []
+    for _ in range(n_runs):
+        our_runs += [measure(ours) for _ in range(max(1, 4 // n_runs))]
+        their_runs.append(measure(theirs))
+    (time_a, memory_a), (time_b, memory_b) = min(our_runs), min(their_runs)
+    print(f"| {name} | {time_a:.3f} s, {memory_a:.0f} MB | {time_b:.3f} s, {memory_b:.0f} MB "
+          f"| {time_b / time_a:.1f} | {aim} |", flush=True)
+
+
+def main():
+    folder = Path(os.environ.get("WEFT_WORKLOADS", sys.argv[2]))
+    if not (folder / "chatter.eventlog").exists():
+        subprocess.run([HERE / "workloads/make", folder], check=True)
+    os.chdir(folder)
+    Path("weft_handler.py").write_text(WEFT_HANDLER)
+    Path("handler.py").write_text(PERF_HANDLER)
+    subprocess.run(["ghc", "-v0", "-O", "-outputdir", "count.o", HERE / "Count.hs", "-o", "count"])
+
+    print("| Work | Weft | Peer | Ratio | Aim |\n|---|---|---|---|---|")
+    for entry in RACES:
+        if len(sys.argv) == 3 or entry[0] in sys.argv:
+            race(*entry)
+    for name in "stacks.data", "chatter.eventlog":
+        runs = [subprocess.check_output([DELIVER, name]).split() for _ in range(3)]
+        print(f"A C handler on {name}: {max(float(r[0]) for r in runs) / 1e6:.1f} million records "
+              f"a second; longest iterations {', '.join(r[1].decode() for r in runs)} ms of CPU")
+
+
+main()

@@ -1,0 +1,78 @@
+# SPDX-License-Identifier: LGPL-2.1-or-later
+# SPDX-FileCopyrightText: 2026 The Weft authors
+"""What the Python tests share. They report in TAP, as GLib's tests do."""
+
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import traceback
+from pathlib import Path
+
+TESTS = Path(__file__).resolve().parent.parent
+SPIN = TESTS / "fixtures/spin.data"
+N_SPIN_SAMPLES = len((TESTS / "fixtures/spin.data.expected").read_text().splitlines())
+QUEENS = TESTS.parent / "data/samples/queens.eventlog"
+WEFT = os.environ.get("WEFT", "weft")
+
+
+class Skip(Exception):
+    pass
+
+
+def need(*programs):
+    for program in programs:
+        if shutil.which(program) is None:
+            raise Skip(f"{program} is not installed")
+
+
+def run(*command, status=0, **options):
+    """Runs a program other than Weft, so without a sanitizer's runtime."""
+    environment = {name: value for name, value in os.environ.items() if name != "LD_PRELOAD"}
+    options.setdefault("env", environment)
+    options.setdefault("stdout", subprocess.PIPE)
+    done = subprocess.run(list(map(str, command)), stderr=subprocess.PIPE, **options)
+    assert status is None or done.returncode == status, (command, done.returncode, done.stderr)
+    return done
+
+
+def weft(*arguments, **options):
+    done = run(WEFT, *arguments, env=os.environ | options.pop("env", {}), **options)
+    assert b"Traceback" not in done.stderr, done.stderr
+    return done
+
+
+def record(*arguments, output="perf.data", **options):
+    need("perf")
+    if run("perf", "record", "-e", "cpu-clock", "-o", "probe.data", "true", status=None).returncode:
+        raise Skip("perf_event_open is not allowed")
+    done = run("perf", "record", "-q", "-o", output, *arguments, status=None, **options)
+    if done.returncode != 0:
+        raise Skip(f"perf cannot record this here: {done.stderr.decode().strip()[:80]!r}")
+
+
+def compile_spin(*flags, output="spin"):
+    run("gcc", "-O1", "-g", "-fno-omit-frame-pointer", "-pthread", *flags,
+        TESTS / "programs/spin.c", "-o", output, "-ldl")
+
+
+def main(namespace):
+    """Runs each test_ function in an empty folder, which is also its home."""
+    tests = [(name, test) for name, test in namespace.items()
+             if name.startswith("test_") and (len(sys.argv) == 1 or name in sys.argv)]
+    print(f"1..{len(tests)}")
+    os.environ.pop("DEBUGINFOD_URLS", None)
+    for number, (name, test) in enumerate(tests, 1):
+        with tempfile.TemporaryDirectory() as folder:
+            os.chdir(folder)
+            os.environ["HOME"] = folder
+            try:
+                test()
+                print(f"ok {number} {name}", flush=True)
+            except Skip as reason:
+                print(f"ok {number} {name} # SKIP {reason}", flush=True)
+            except Exception:
+                traceback.print_exc()
+                print(f"not ok {number} {name}", flush=True)
+            os.chdir("/")
