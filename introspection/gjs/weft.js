@@ -9,9 +9,18 @@ import Weft from 'gi://Weft?version=1';
 import System from 'system';
 
 // Once about a million boxed values have been made in main-loop callbacks, GJS 1.74 blocks every
-// callback, unless the collector has run in between. A slice makes at most 20,000.
+// callback, unless the collector has run in between. Progress is notified after each slice of
+// 3 ms, in which a handler gets about a thousand records.
+const RECORDS_PER_COLLECTION = 50000;
+const SLICES_PER_COLLECTION = 32;
+
 function collectAsProgressing(object) {
-    return object.connect('notify::progress', () => System.gc());
+    let count = 0;
+
+    return object.connect('notify::progress', () => {
+        if (++count % SLICES_PER_COLLECTION === 0)
+            System.gc();
+    });
 }
 
 function promisify(prototype, name) {
@@ -42,14 +51,17 @@ for (const name of ['load', 'write', 'save'])
     promisify(Weft.Job.prototype, name);
 
 Weft.Reader.prototype[Symbol.iterator] = function* () {
-    for (let count = 1; ; count++) {
-        const [found, record] = this.next(null);
+    const records = [];
+    const handler = this.connect('record', (_, record) => records.push(record));
 
-        if (!found)
-            return;
-        if (count % 50000 === 0)
-            System.gc();
-        yield record;
+    try {
+        for (let count = 1; this.emit_next(null); count++) {
+            if (count % RECORDS_PER_COLLECTION === 0)
+                System.gc();
+            yield records.pop();
+        }
+    } finally {
+        this.disconnect(handler);
     }
 };
 
@@ -61,9 +73,10 @@ Weft.Reader.prototype[Symbol.iterator] = function* () {
  * @returns {Promise<Weft.Reader>} a reader that has read the header
  */
 export function open(source, cancellable = null) {
+    const file = typeof source === 'string' ? Gio.File.new_for_path(source) : source;
     const input = source instanceof Gio.InputStream
         ? Weft.Input.new_for_stream(source, null)
-        : Weft.Input.new_for_file(typeof source === 'string' ? Gio.File.new_for_path(source) : source);
+        : Weft.Input.new_for_file(file);
 
     return new Promise((resolve, reject) => {
         Weft.Reader.open_input_async(input, GLib.PRIORITY_DEFAULT, cancellable, (_, result) => {

@@ -211,7 +211,7 @@ add_span (WeftSink *sink, guint track, guint64 begin, guint64 end, WeftSpanKind 
           WeftSpanFlags flags, const char *name, const char *detail, GError **error)
 {
   WeftSyscap *self = (WeftSyscap *) sink;
-  char short_name[sizeof ((SysprofCaptureMark *) NULL)->name];
+  char short_name[sizeof ((SysprofCaptureMark *) NULL)->name] = { 0 };
   gboolean fits = copy_cut (short_name, sizeof short_name, name);
   g_autofree char *message = NULL;
   g_autofree char *copy = NULL;

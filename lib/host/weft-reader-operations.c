@@ -159,29 +159,31 @@ weft_reader_next_record (WeftReader *self, GCancellable *cancellable, GError **e
 }
 
 /**
- * weft_reader_next:
+ * weft_reader_emit_next:
  * @self: the reader
- * @record: (out caller-allocates): an unset value, which receives the record as its kind's own
- *   type, or a %NULL string when there is none
  * @cancellable: (nullable): a cancellable
  * @error: return location for an error
  *
- * Pulls one record, without emitting it.
+ * Emits one record. Iteration in Python and GJS is built on this, because PyGObject 3.42 frees a
+ * boxed type that a function hands it inside a `GValue`, and keeps one that a signal does.
  *
  * Returns: %FALSE at the end or on an error
  *
  * Since: 1.0
  */
 gboolean
-weft_reader_next (WeftReader *self, GValue *record, GCancellable *cancellable, GError **error)
+weft_reader_emit_next (WeftReader *self, GCancellable *cancellable, GError **error)
 {
-  WeftRecord *next = weft_reader_next_record (self, cancellable, error);
+  g_autoptr (WeftReader) held = g_object_ref (self);
+  WeftRecord *record = weft_reader_next_record (held, cancellable, error);
+  g_auto (GValue) value = G_VALUE_INIT;
 
-  /* Bindings unpack the value whatever is returned, and cannot unpack an unset one. */
-  g_value_init (record, next != NULL ? next->klass->get_type () : G_TYPE_STRING);
-  if (next != NULL)
-    g_value_take_boxed (record, next);
-  return next != NULL;
+  if (record == NULL)
+    return FALSE;
+  g_value_take_boxed (g_value_init (&value, record->klass->get_type ()), record);
+  g_signal_emit_by_name (self, "record", &value);
+  g_signal_emit_by_name (self, record->klass->kind, record);
+  return TRUE;
 }
 
 /**

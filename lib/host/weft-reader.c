@@ -13,7 +13,7 @@
  * Delivers the records of one recording, once each.
  *
  * Connect to the signal of each kind that you want and call [method@Weft.Reader.read_async] or
- * [method@Weft.Reader.read], or pull records with [method@Weft.Reader.next]. A record is
+ * [method@Weft.Reader.read], or pull records with weft_reader_next_record(). A record is
  * immutable and may be kept. A kind with no handler is not decoded, and reading stays only a
  * little ahead of the handlers.
  *

@@ -148,8 +148,7 @@ gboolean weft_reader_read_finish (WeftReader *self, GAsyncResult *result, GError
 WEFT_AVAILABLE_IN_1_0
 WeftRecord *weft_reader_next_record (WeftReader *self, GCancellable *cancellable, GError **error);
 WEFT_AVAILABLE_IN_1_0
-gboolean weft_reader_next (WeftReader *self, GValue *record, GCancellable *cancellable,
-                           GError **error);
+gboolean weft_reader_emit_next (WeftReader *self, GCancellable *cancellable, GError **error);
 WEFT_AVAILABLE_IN_1_0
 GVariant *weft_reader_summarize (WeftReader *self, GCancellable *cancellable, GError **error);
 WEFT_AVAILABLE_IN_1_0

@@ -116,8 +116,7 @@ _weft_processes_new_unconnected (WeftPerfReader *reader)
  * @reader: a reader that has not begun
  *
  * Follows the records that @reader emits from now on. Handlers that are connected later see
- * the state after their record. Pulled records are not emitted; give those to
- * [method@Weft.Processes.add].
+ * the state after their record.
  *
  * Returns: (transfer full): a new model
  *
@@ -139,23 +138,22 @@ weft_processes_new (WeftPerfReader *reader)
 }
 
 /**
- * weft_processes_add:
+ * weft_processes_add_record: (skip)
  * @self: the processes
- * @record: a value that holds any record
+ * @record: a record of the reader's
  *
- * Takes note of a pulled record. Kinds that change no process are ignored.
+ * Takes note of a record from weft_reader_next_record(), which is not emitted.
  *
  * Since: 1.0
  */
 void
-weft_processes_add (WeftProcesses *self, const GValue *record)
+weft_processes_add_record (WeftProcesses *self, WeftRecord *record)
 {
-  g_return_if_fail (WEFT_IS_PROCESSES (self) && G_IS_VALUE (record));
+  g_return_if_fail (WEFT_IS_PROCESSES (self) && record != NULL);
+  g_return_if_fail (record->klass->free == _weft_any_free &&
+                    _weft_any_get_kind ((WeftAny *) record)->schema == &weft_perf_schema);
 
-  for (guint kind = 0; kind < weft_perf_schema.n_kinds; kind++)
-    if (_weft_processes_wants (kind) &&
-        G_VALUE_TYPE (record) == weft_perf_schema.kinds[kind]->parent.get_type ())
-      _weft_processes_apply (self, g_value_get_boxed (record));
+  _weft_processes_apply (self, (WeftAny *) record);
 }
 
 /**

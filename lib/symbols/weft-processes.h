@@ -21,7 +21,7 @@ G_DECLARE_FINAL_TYPE (WeftProcesses, weft_processes, WEFT, PROCESSES, GObject)
 WEFT_AVAILABLE_IN_1_0
 WeftProcesses *weft_processes_new (WeftPerfReader *reader);
 WEFT_AVAILABLE_IN_1_0
-void weft_processes_add (WeftProcesses *self, const GValue *record);
+void weft_processes_add_record (WeftProcesses *self, WeftRecord *record);
 WEFT_AVAILABLE_IN_1_0
 void weft_processes_set_sysroot (WeftProcesses *self, const char *folder);
 WEFT_AVAILABLE_IN_1_0

@@ -87,7 +87,6 @@ def test_processes():
     processes = Weft.Processes.new(reader)
     seen = set()
     for record in reader:
-        processes.add(record)
         if record.get_kind() == "sample":
             seen.add((processes.get_process_name(record.get_pid()),
                       processes.dup_frames(record)[0].get_library()))

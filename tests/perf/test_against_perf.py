@@ -100,6 +100,7 @@ def test_killed():
     record(*CLOCK, "true")
     os.remove("perf.data")
     perf = subprocess.Popen(["env", "-u", "LD_PRELOAD", "perf", "record", "-q", *CLOCK, "-m", "2",
+                             "-o", "perf.data",
                              "./spin", "threads", "99999"], start_new_session=True)
     while perf.poll() is None and not (Path("perf.data").exists()
                                        and os.path.getsize("perf.data") > 60000):

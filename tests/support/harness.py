@@ -32,6 +32,8 @@ def run(*command, status=0, **options):
     environment = {name: value for name, value in os.environ.items() if name != "LD_PRELOAD"}
     options.setdefault("env", environment)
     options.setdefault("stdout", subprocess.PIPE)
+    if "input" not in options:
+        options["stdin"] = subprocess.DEVNULL
     done = subprocess.run(list(map(str, command)), stderr=subprocess.PIPE, **options)
     assert status is None or done.returncode == status, (command, done.returncode, done.stderr)
     return done

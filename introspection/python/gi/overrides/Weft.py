@@ -17,8 +17,10 @@ __all__ = ["Reader"]
 class Reader(Weft.Reader):  # type: ignore[name-defined,misc]
     def __iter__(self) -> Iterator[Any]:
         """Pulls the remaining records. Damage raises GLib.Error after the last good one."""
-        while True:
-            _, record = self.next(None)
-            if record is None:
-                return
-            yield record
+        records: list[Any] = []
+        handler = self.connect("record", lambda _reader, record: records.append(record))
+        try:
+            while self.emit_next(None):
+                yield records.pop()
+        finally:
+            self.disconnect(handler)
