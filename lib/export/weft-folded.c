@@ -23,6 +23,15 @@ typedef struct
   guint next;    /* in the overflow, plus one */
 } Weight;
 
+/* A stack's row, and weight that has not been added to that row yet. Most stacks belong to one
+ * process, so most samples touch nothing else. */
+typedef struct
+{
+  guint64 weight;
+  guint process;
+  guint row;
+} Stack;
+
 struct _WeftFolded
 {
   GObject parent_instance;
@@ -35,7 +44,7 @@ struct _WeftFolded
   GArray *process_names;
   GArray *track_processes;
   GArray *frame_names;
-  GArray *stack_rows;
+  GArray *stacks;
   WeftStackTable rows;
   GArray *weights; /* by row */
   GArray *overflow;
@@ -100,31 +109,43 @@ add_stack (WeftSink *sink, guint id, const guint *frames, guint n_frames, GError
 
   for (guint i = 0; i < n_frames; i++)
     names[i] = g_array_index (self->frame_names, guint, frames[i]);
-  SLOT (self->stack_rows, id) = _weft_stack_table_intern (&self->rows, names, n_frames);
-  _weft_array_reach (self->weights, self->rows.rows->len - 1);
+  ((Stack *) _weft_array_reach (self->stacks, id))->row =
+      _weft_stack_table_intern (&self->rows, names, n_frames);
   return TRUE;
 }
 
-static gboolean
-add_sample (WeftSink *sink, guint track, guint64 time, int cpu, guint event, guint stack,
-            guint64 period, GError **error)
+static void
+settle (WeftFolded *self, Stack *stack)
 {
-  WeftFolded *self = (WeftFolded *) sink;
-  guint process = g_array_index (self->process_names, guint,
-                                 g_array_index (self->track_processes, guint, track)) +
-                  1;
-  Weight *weight =
-      &g_array_index (self->weights, Weight, g_array_index (self->stack_rows, guint, stack));
+  Weight *weight = _weft_array_reach (self->weights, stack->row);
 
-  while (weight->process != process && weight->process != 0)
+  while (stack->process != 0 && weight->process != stack->process && weight->process != 0)
     {
       guint next = weight->next != 0 ? weight->next : self->overflow->len + 1;
 
       weight->next = next;
       weight = _weft_array_reach (self->overflow, next - 1);
     }
-  weight->process = process;
-  weight->weight += self->by_period ? period : 1;
+  if (stack->process != 0)
+    weight->process = stack->process;
+  weight->weight += stack->weight;
+  stack->weight = 0;
+}
+
+static gboolean
+add_sample (WeftSink *sink, guint track, guint64 time, int cpu, guint event, guint id,
+            guint64 period, GError **error)
+{
+  WeftFolded *self = (WeftFolded *) sink;
+  guint process = g_array_index (self->process_names, guint,
+                                 g_array_index (self->track_processes, guint, track)) +
+                  1;
+  Stack *stack = &g_array_index (self->stacks, Stack, id);
+
+  if (G_UNLIKELY (stack->process != process && stack->process != 0))
+    settle (self, stack);
+  stack->process = process;
+  stack->weight += self->by_period ? period : 1;
   self->n_samples++;
   return TRUE;
 }
@@ -156,6 +177,8 @@ finish (WeftSink *sink, GError **error)
   g_autoptr (GString) string = g_string_new (NULL);
   WeftText text = { string, FALSE };
 
+  for (guint i = 0; i < self->stacks->len; i++)
+    settle (self, &g_array_index (self->stacks, Stack, i));
   for (guint row = 0; row < self->weights->len; row++)
     {
       const Weight *weight = &g_array_index (self->weights, Weight, row);
@@ -196,7 +219,7 @@ finalize (GObject *object)
   g_array_unref (self->process_names);
   g_array_unref (self->track_processes);
   g_array_unref (self->frame_names);
-  g_array_unref (self->stack_rows);
+  g_array_unref (self->stacks);
   _weft_stack_table_clear (&self->rows);
   g_array_unref (self->weights);
   g_array_unref (self->overflow);
@@ -225,7 +248,7 @@ _weft_folded_init (WeftFolded *self)
   self->process_names = g_array_new (FALSE, TRUE, sizeof (guint));
   self->track_processes = g_array_new (FALSE, TRUE, sizeof (guint));
   self->frame_names = g_array_new (FALSE, TRUE, sizeof (guint));
-  self->stack_rows = g_array_new (FALSE, TRUE, sizeof (guint));
+  self->stacks = g_array_new (FALSE, TRUE, sizeof (Stack));
   _weft_stack_table_init (&self->rows);
   self->weights = g_array_new (FALSE, TRUE, sizeof (Weight));
   self->overflow = g_array_new (FALSE, TRUE, sizeof (Weight));

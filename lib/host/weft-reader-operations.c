@@ -193,7 +193,7 @@ weft_reader_emit_next (WeftReader *self, GCancellable *cancellable, GError **err
  * @error: return location for an error
  *
  * Reads the remaining records without emitting them, and describes the recording. Damage is no
- * error here; it is part of the answer.
+ * error here; it is part of the answer. Cancelling it may end the reader for good.
  *
  * The keys are those of `weft info --json`: `format`, `complete`, `records`, `counts`,
  * `notices`, `header`, and where they apply `begin_time`, `end_time` and `damage`.

@@ -15,5 +15,7 @@ typedef enum
 } WeftPerfFrame;
 
 WeftPerfFrame _weft_perf_frame (const guint8 *data, gsize available, gboolean swap, guint64 *size);
+gboolean _weft_perf_skim_sample (const WeftPerfHeader *header, WeftRaw *raw, guint64 *period,
+                                 gboolean *has_stack);
 const WeftKind *_weft_perf_classify (WeftPerfHeader *header, WeftRaw *raw, WeftPerfStorage *record);
 gboolean _weft_perf_absorb (WeftPerfHeader **header, const WeftPerfStorage *record);

@@ -116,6 +116,39 @@ attribute (const WeftPerfHeader *header, WeftRaw *raw)
     raw->flags |= WEFT_PERF_RAW_ORPHAN;
 }
 
+/* Most of a large file is plain samples, which need no decoding to be checked, ordered and counted.
+ * Like _weft_perf_classify() for those; returns FALSE for anything else. */
+gboolean
+_weft_perf_skim_sample (const WeftPerfHeader *header, WeftRaw *raw, guint64 *period,
+                        gboolean *has_stack)
+{
+  WeftCursor cursor = _weft_cursor (raw->data, raw->size, header->swap);
+  const WeftPerfEvent *event;
+  guint64 depth;
+
+  if (_weft_load (raw->data, 4, header->swap) != WEFT_PERF_TYPE_SAMPLE || header->events->len == 0)
+    return FALSE;
+  raw->kind = WEFT_PERF_KIND_SAMPLE;
+  attribute (header, raw);
+  event = header->events->pdata[raw->context];
+  if (!event->is_plain || raw->flags != 0)
+    return FALSE;
+  _weft_cursor_take (&cursor, event->head_end, 1);
+  depth = event->sample_type & WEFT_SAMPLE_CALLCHAIN ? _weft_cursor_u64 (&cursor) : 0;
+  _weft_cursor_take (&cursor, depth, 8);
+  if (cursor.overrun)
+    return FALSE;
+
+  raw->time = _weft_load (raw->data + event->time_offset, 8, header->swap);
+  if (raw->time == G_MAXUINT64)
+    raw->time = 0;
+  *period = event->sample_type & WEFT_SAMPLE_PERIOD
+                ? _weft_load (raw->data + event->period_offset, 8, header->swap)
+                : event->period;
+  *has_stack = depth > 0;
+  return TRUE;
+}
+
 static gboolean
 try_decode (WeftPerfHeader *header, WeftRaw *raw, WeftPerfStorage *record)
 {

@@ -41,6 +41,12 @@ struct _WeftPerfEvent
   guint n_interrupt_regs;
   guint trailer_size;
   guint counter_size;
+
+  /* Where a sample keeps these, counted from the record's start. */
+  guint time_offset;
+  guint period_offset;
+  guint head_end;
+  gboolean is_plain; /* its samples have nothing behind their fixed fields but a call chain */
 };
 
 WeftPerfEvent *_weft_perf_event_new (const WeftSlice *attr, const WeftSlice *ids, gboolean swap);

@@ -16,6 +16,10 @@
 G_DEFINE_BOXED_TYPE (WeftPerfEvent, weft_perf_event, weft_perf_event_ref, weft_perf_event_unref)
 
 #define PRECISE_IP_BIT 15
+#define FIXED_SAMPLE_FIELDS                                                                        \
+  (WEFT_SAMPLE_IDENTIFIER | WEFT_SAMPLE_IP | WEFT_SAMPLE_TID | WEFT_SAMPLE_TIME |                  \
+   WEFT_SAMPLE_ADDR | WEFT_SAMPLE_ID | WEFT_SAMPLE_STREAM_ID | WEFT_SAMPLE_CPU |                   \
+   WEFT_SAMPLE_PERIOD)
 
 /* The names are those of the kernel's header. */
 static const char *const flag_names[] = { "disabled",
@@ -175,6 +179,13 @@ _weft_perf_event_new (const WeftSlice *attr, const WeftSlice *ids, gboolean swap
   self->n_user_regs = count_words (self->user_regs_mask);
   self->n_interrupt_regs = count_words (self->interrupt_regs_mask);
   self->counter_size = 8 + 8 * count_words (self->read_format & (WEFT_READ_ID | WEFT_READ_LOST));
+  self->time_offset = 8 + 8 * count_words (self->sample_type & (WEFT_SAMPLE_IDENTIFIER |
+                                                                WEFT_SAMPLE_IP | WEFT_SAMPLE_TID));
+  self->head_end = 8 + 8 * count_words (self->sample_type & FIXED_SAMPLE_FIELDS);
+  self->period_offset = self->head_end - 8;
+  self->is_plain =
+      (self->sample_type & ~(guint64) (FIXED_SAMPLE_FIELDS | WEFT_SAMPLE_CALLCHAIN)) == 0 &&
+      (self->sample_type & WEFT_SAMPLE_TIME) != 0;
   if (self->flags & WEFT_ATTR_SAMPLE_ID_ALL)
     self->trailer_size =
         8 * count_words (self->sample_type &

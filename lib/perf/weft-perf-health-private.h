@@ -36,5 +36,6 @@ typedef struct
 void _weft_perf_health_init (WeftPerfHealth *self);
 void _weft_perf_health_clear (WeftPerfHealth *self);
 void _weft_perf_health_observe (WeftPerfHealth *self, const WeftPerfStorage *record);
+void _weft_perf_health_count_sample (WeftPerfHealth *self, WeftPerfShare share, gboolean has_stack);
 void _weft_perf_health_report (WeftPerfHealth *self, WeftSource *source);
 GVariant *_weft_perf_health_describe (WeftPerfHealth *self, WeftPerfHeader *header);

@@ -41,6 +41,15 @@ add_share (WeftPerfHealth *self, WeftPerfShare share)
   total->period += share.period;
 }
 
+/* For a sample that stands for itself. */
+void
+_weft_perf_health_count_sample (WeftPerfHealth *self, WeftPerfShare share, gboolean has_stack)
+{
+  self->samples++;
+  self->samples_with_stacks += has_stack;
+  add_share (self, share);
+}
+
 static void
 observe_sample (WeftPerfHealth *self, const WeftPerfSample *sample)
 {

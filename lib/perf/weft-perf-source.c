@@ -94,7 +94,7 @@ absorb (PerfSource *self, const WeftPerfStorage *record, GError **error)
 }
 
 static void
-place_in_time (PerfSource *self, WeftRaw *raw, const WeftPerfStorage *record)
+place_in_time (PerfSource *self, WeftRaw *raw, gboolean has_time)
 {
   if (raw->time != 0)
     {
@@ -102,7 +102,7 @@ place_in_time (PerfSource *self, WeftRaw *raw, const WeftPerfStorage *record)
       self->latest = MAX (self->latest, raw->time);
       self->last_time = raw->time;
     }
-  else if (!record->any.has_time && raw->context != WEFT_PERF_NO_EVENT)
+  else if (!has_time && raw->context != WEFT_PERF_NO_EVENT)
     {
       /* Without sample_id_all only samples have a time. The rest stay beside their neighbours. */
       raw->time = self->last_time;
@@ -162,6 +162,8 @@ find_records (PerfSource *self, WeftWindow *window, guint64 *needed, GError **er
           _weft_window_data (window), _weft_window_size (window), self->file.header->swap, needed);
       WeftRaw *raw = &source->found[source->n_found];
       const WeftKind *malformed;
+      gboolean has_stack;
+      guint64 period;
 
       if (frame != WEFT_PERF_FRAME_WHOLE)
         {
@@ -175,6 +177,14 @@ find_records (PerfSource *self, WeftWindow *window, guint64 *needed, GError **er
       _weft_window_consume (window, raw->size);
       source->n_found++;
 
+      if (G_LIKELY (_weft_perf_skim_sample (self->file.header, raw, &period, &has_stack)))
+        {
+          place_in_time (self, raw, TRUE);
+          _weft_perf_health_count_sample (&self->health, (WeftPerfShare){ raw->context, period },
+                                          has_stack);
+          continue;
+        }
+
       malformed = _weft_perf_classify (self->file.header, raw, &record);
       if (G_UNLIKELY (malformed != NULL))
         {
@@ -183,7 +193,7 @@ find_records (PerfSource *self, WeftWindow *window, guint64 *needed, GError **er
 
           add_damage (self, WEFT_ERROR_CORRUPT, offset, cause);
         }
-      place_in_time (self, raw, &record);
+      place_in_time (self, raw, record.any.has_time);
       _weft_perf_health_observe (&self->health, &record);
       if (G_LIKELY (raw->kind < WEFT_PERF_KIND_HEADER_ATTR))
         continue;

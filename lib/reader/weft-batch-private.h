@@ -25,3 +25,15 @@ WeftBatch *_weft_batch_new (guint capacity);
 void _weft_batch_free (WeftBatch *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WeftBatch, _weft_batch_free)
+
+/* Another thread has read the bytes, so they are not in this one's cache. */
+static inline void
+_weft_batch_prefetch (const WeftBatch *self, const WeftRaw *present)
+{
+  const WeftRaw *coming = present + 6;
+
+  if (self->records + self->n_records - present <= 6)
+    return;
+  for (guint at = 0; at < MIN (coming->size, 384); at += 64)
+    __builtin_prefetch (coming->data + at);
+}

@@ -51,25 +51,46 @@ work (gpointer data)
   return NULL;
 }
 
+static void
+prepare (WeftFeed *self, WeftOrder order, gboolean follow)
+{
+  if (self->started)
+    return;
+  self->started = TRUE;
+  self->source->order = order;
+  self->source->follow = follow;
+  weft_input_set_follow (self->source->input, follow);
+}
+
+/* For a consumer that does less for each record than it costs to hand it to another core. Until
+ * _weft_feed_start(), _weft_feed_next() then drives the source itself, and a cancellation ends the
+ * source for good. */
+void
+_weft_feed_start_inline (WeftFeed *self, gboolean follow)
+{
+  prepare (self, WEFT_ORDER_FILE, follow);
+}
+
 /* Does nothing the second time. */
 void
 _weft_feed_start (WeftFeed *self, WeftOrder order, gboolean follow)
 {
   WeftSource *source = self->source;
+  g_autoptr (GError) error = NULL;
   GThread *thread;
 
-  if (self->started)
+  if (self->has_worker)
     return;
-  self->started = TRUE;
-  source->order = order;
-  source->follow = follow;
-  weft_input_set_follow (source->input, follow);
-  thread = g_thread_try_new ("weft-reader", work, g_atomic_rc_box_acquire (self), &source->failure);
+  self->has_worker = TRUE;
+  prepare (self, order, follow);
+  thread = g_thread_try_new ("weft-reader", work, g_atomic_rc_box_acquire (self), &error);
   if (thread != NULL)
     {
       g_thread_unref (thread);
       return;
     }
+  if (source->failure == NULL)
+    source->failure = g_steal_pointer (&error);
   g_atomic_rc_box_release (self);
   _weft_channel_close (self->channel);
 }
@@ -87,10 +108,12 @@ _weft_feed_next (WeftFeed *self, GCancellable *cancellable, GError **error)
 {
   while (!g_cancellable_set_error_if_cancelled (cancellable, error))
     {
-      WeftBatch *batch = _weft_feed_poll (self);
+      WeftBatch *batch =
+          self->has_worker ? _weft_feed_poll (self) : _weft_source_next (self->source, cancellable);
 
       if (batch != NULL)
         return batch;
+      self->ended |= !self->has_worker;
       if (self->ended)
         {
           _weft_source_get_outcome (self->source, error);

@@ -9,6 +9,8 @@
 /* The clock is cheap, but not against stepping over a record. */
 #define SKIPS_PER_CLOCK_CHECK 256
 #define MAX_RECORDS_PER_SLICE 20000
+#define QUICK_MICROSECONDS 20
+#define MAX_STRIDE 8
 
 /**
  * WeftFormatReader:
@@ -125,6 +127,31 @@ has_listener (WeftReader *self, guint signal, Answer *answer, guint emission)
   return answer->listens;
 }
 
+/* Reading the clock costs a fifth of a quick emission, so while they are quick it is read only for
+ * every few. */
+typedef struct
+{
+  gint64 deadline;
+  gint64 last_reading;
+  guint stride;
+  guint countdown;
+} Pace;
+
+static inline gboolean
+is_time_up (Pace *pace)
+{
+  gint64 now;
+
+  if (--pace->countdown > 0)
+    return FALSE;
+  now = g_get_monotonic_time ();
+  pace->stride =
+      now - pace->last_reading < QUICK_MICROSECONDS ? MIN (pace->stride + 1, MAX_STRIDE) : 1;
+  pace->countdown = pace->stride;
+  pace->last_reading = now;
+  return now >= pace->deadline;
+}
+
 static SliceResult
 emit_slice (WeftReader *self, gboolean can_pause, GCancellable *cancellable)
 {
@@ -134,6 +161,7 @@ emit_slice (WeftReader *self, gboolean can_pause, GCancellable *cancellable)
   Answer for_all = { 0 };
   guint emission = 1;
   gboolean must_check = TRUE;
+  Pace pace = { deadline, deadline - WEFT_SLICE_MICROSECONDS, 1, 2 };
 
   for (guint count = 1; emission <= MAX_RECORDS_PER_SLICE; count++)
     {
@@ -145,7 +173,7 @@ emit_slice (WeftReader *self, gboolean can_pause, GCancellable *cancellable)
           if (g_cancellable_is_cancelled (cancellable) ||
               (can_pause && weft_reader_get_paused (self)))
             return SLICE_INTERRUPTED;
-          if (count > 1 && g_get_monotonic_time () >= deadline)
+          if (is_time_up (&pace))
             break;
         }
       if (!has_record (priv) && !set_batch (priv, _weft_feed_poll (priv->feed)))
@@ -157,6 +185,7 @@ emit_slice (WeftReader *self, gboolean can_pause, GCancellable *cancellable)
                                            &answers[raw->kind], emission);
       if (must_check)
         {
+          _weft_batch_prefetch (priv->batch, raw);
           emit (self, raw, to_all);
           emission++;
         }
@@ -345,7 +374,7 @@ _weft_format_reader_get_header (WeftReader *self)
 WeftBatch *
 _weft_format_reader_next_batch (WeftReader *self, GCancellable *cancellable, GError **error)
 {
-  WeftFormatReaderPrivate *priv = start (self);
+  WeftFormatReaderPrivate *priv = PRIVATE (self)->feed->started ? PRIVATE (self) : start (self);
   WeftBatch *batch;
 
   if (has_record (priv))

@@ -44,12 +44,25 @@ _weft_source_free (WeftSource *self)
 void
 _weft_source_emit (WeftSource *self, WeftChunk *chunk)
 {
+  gboolean is_large = self->n_found > WEFT_BATCH_RECORDS / 4 * 3;
   WeftBatch *batch;
 
   if (self->n_found == 0)
     return;
-  batch = _weft_batch_new (self->n_found);
-  memcpy (batch->records, self->found, self->n_found * sizeof (WeftRaw));
+  /* A nearly full array changes hands. A few records are copied, since the sorter may hold many
+   * such batches. */
+  batch = _weft_batch_new (is_large ? WEFT_BATCH_RECORDS : self->n_found);
+  if (is_large)
+    {
+      WeftRaw *spare = batch->records;
+
+      batch->records = self->found;
+      self->found = spare;
+    }
+  else
+    {
+      memcpy (batch->records, self->found, self->n_found * sizeof (WeftRaw));
+    }
   batch->n_records = self->n_found;
   g_ptr_array_add (batch->chunks, _weft_chunk_ref (chunk));
   self->n_found = 0;

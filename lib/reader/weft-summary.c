@@ -54,7 +54,7 @@ _weft_format_reader_summarize (WeftReader *self, GCancellable *cancellable, GErr
   guint64 last = 0;
   WeftBatch *batch;
 
-  _weft_feed_start (feed, WEFT_ORDER_FILE, weft_reader_get_follow (self));
+  _weft_feed_start_inline (feed, weft_reader_get_follow (self));
   while ((batch = _weft_format_reader_next_batch (self, cancellable, &outcome)) != NULL)
     {
       for (const WeftRaw *raw = batch->records; raw < batch->records + batch->n_records; raw++)

@@ -100,12 +100,17 @@ const WeftRule *_weft_site_get_rule (WeftSite *self, const WeftThreadState *stat
 const WeftStack *_weft_processes_walk (WeftProcesses *self, WeftProcess *process,
                                        const WeftPerfSample *sample, const WeftSlice *deferred);
 
+static inline gsize
+_weft_site_cache_index (guint64 address, guint32 version)
+{
+  return (address ^ (address >> 16) ^ (version << 7)) % WEFT_SITE_CACHE_SIZE;
+}
+
 static inline const WeftCachedSite *
 _weft_processes_find_site (WeftProcesses *self, WeftProcess *process, guint64 address, guint64 time)
 {
   guint32 version = process != NULL ? process->space->version : self->kernel_space->version;
-  WeftCachedSite *cached =
-      &self->cache[(address ^ (address >> 16) ^ (version << 7)) % WEFT_SITE_CACHE_SIZE];
+  WeftCachedSite *cached = &self->cache[_weft_site_cache_index (address, version)];
 
   return G_LIKELY (cached->address == address && cached->version == version)
              ? cached

@@ -60,20 +60,14 @@ dup_offset_name (const char *path, guint64 offset)
   return g_strdup_printf ("%s+0x%" G_GINT64_MODIFIER "x", name, offset);
 }
 
-/* The outermost scope of @scopes is named by the symbol table where that is sure. */
+/* Symbols name the outermost of @scopes where they are sure. */
 static void
-find_scopes (WeftBinary *binary, guint64 offset, GArray *scopes)
+find_scopes (WeftBinary *binary, const guint64 *address, const WeftSymbol *symbol, GArray *scopes)
 {
-  const WeftSymbol *symbol = NULL;
   WeftScope *outermost;
-  guint64 address;
 
-  if (_weft_binary_find_address (binary, offset, &address))
-    {
-      symbol = _weft_symtab_lookup (binary->symtab, address);
-      if (symbol == NULL || symbol->size_is_guessed || binary->search->inlines)
-        _weft_binary_find_scopes (binary, address, scopes);
-    }
+  if (address != NULL && (symbol == NULL || symbol->size_is_guessed || binary->search->inlines))
+    _weft_binary_find_scopes (binary, *address, scopes);
   if (scopes->len == 0)
     g_array_set_size (scopes, 1);
   outermost = &g_array_index (scopes, WeftScope, 0);
@@ -84,7 +78,8 @@ find_scopes (WeftBinary *binary, guint64 offset, GArray *scopes)
 }
 
 static WeftSite *
-resolve_in_file (WeftProcesses *self, WeftRegion *region, guint64 offset)
+name_in_file (WeftProcesses *self, WeftRegion *region, guint64 offset, const guint64 *address,
+              const WeftSymbol *symbol)
 {
   g_autoptr (GArray) scopes = g_array_new (FALSE, TRUE, sizeof (WeftScope));
   WeftBinary *binary = region->binary;
@@ -92,7 +87,7 @@ resolve_in_file (WeftProcesses *self, WeftRegion *region, guint64 offset)
   const WeftScope *outermost;
   WeftSite *site;
 
-  find_scopes (binary, offset, scopes);
+  find_scopes (binary, address, symbol, scopes);
   outermost = &g_array_index (scopes, WeftScope, 0);
   if (outermost->symbol == NULL)
     flags |= WEFT_SITE_UNNAMED;
@@ -118,6 +113,27 @@ resolve_in_file (WeftProcesses *self, WeftRegion *region, guint64 offset)
           weft_frame_new (i > 0 ? WEFT_FRAME_KIND_INLINED : WEFT_FRAME_KIND_USER, name,
                           region->path, binary->build_id, scope->file, scope->line));
     }
+  return site;
+}
+
+static WeftSite *
+resolve_in_file (WeftProcesses *self, WeftRegion *region, guint64 offset)
+{
+  guint64 address;
+  gboolean is_code = _weft_binary_find_address (region->binary, offset, &address);
+  WeftSymbol *symbol = is_code ? _weft_symtab_lookup (region->binary->symtab, address) : NULL;
+  const WeftSite *sibling = symbol != NULL ? symbol->site : NULL;
+  WeftSite *site;
+
+  if (sibling != NULL)
+    {
+      site = add_site (region->sites, offset, region, sibling->flags, 1);
+      site->frames[0] = sibling->frames[0];
+      return site;
+    }
+  site = name_in_file (self, region, offset, is_code ? &address : NULL, symbol);
+  if (symbol != NULL && !symbol->size_is_guessed && !self->search.inlines)
+    symbol->site = site;
   return site;
 }
 

@@ -71,6 +71,33 @@ find (Walk *walk, WeftProcess *process, guint64 address, gboolean is_exact)
   return cached;
 }
 
+/* The loop that most frames go through: return addresses that are in the cache and need no special
+ * care. Returns the index of the first other word. */
+static inline guint
+push_known_callers (Walk *walk, const WeftSlice *chain, guint start, guint end)
+{
+  const WeftCachedSite *cache = walk->self->cache;
+  guint32 version = walk->process->space->version;
+  guint *out = walk->stack->frames + walk->stack->n_frames;
+  const guint8 *words = chain->data;
+  gboolean swap = chain->swap;
+  guint i = start;
+
+  for (end = MIN (end, start + WEFT_MAX_STACK_DEPTH - walk->stack->n_frames); i < end; i++)
+    {
+      guint64 address = _weft_load (words + 8 * (gsize) i, 8, swap) - 1;
+      const WeftCachedSite *cached = &cache[_weft_site_cache_index (address, version)];
+
+      if (cached->address != address || cached->version != version ||
+          (cached->flags & ~WEFT_SITE_UNNAMED) != 0)
+        break;
+      *out++ = cached->frame;
+    }
+  walk->stack->n_frames += i - start;
+  walk->n_user_frames += i - start;
+  return i;
+}
+
 /* Haskell code uses the frame pointer for its own stack, so what the kernel found by following it
  * is junk. The same goes for the runtime's C code where it leaves that register alone. */
 static void
@@ -94,6 +121,8 @@ walk_user_chain (Walk *walk, const WeftSlice *chain, guint start, guint end, gui
         return;
       walk->n_user_frames++;
       previous_flags = cached->flags;
+      if (previous_flags == 0 && limit == G_MAXUINT)
+        i = push_known_callers (walk, chain, i + 1, end) - 1;
     }
   if ((previous_flags & WEFT_SITE_HASKELL) && limit > 1)
     walk->stack->end = WEFT_STACK_IN_HASKELL;
@@ -129,7 +158,8 @@ walk_chain (Walk *walk, guint64 context, const WeftSlice *chain, guint user_limi
 
   for (guint start = 0, end = 0; start < chain->length; start = ++end)
     {
-      while (end < chain->length && _weft_slice_number (chain, end) < WEFT_CONTEXT_FIRST)
+      while (end < chain->length &&
+             _weft_load (chain->data + 8 * (gsize) end, 8, chain->swap) < WEFT_CONTEXT_FIRST)
         end++;
       walk_context (walk, context, chain, start, end, user_limit);
       n_addresses += end - start;
@@ -247,6 +277,9 @@ _weft_processes_walk (WeftProcesses *self, WeftProcess *process, const WeftPerfS
   guint user_limit = can_unwind ? 0 : has_calls ? 1 : G_MAXUINT;
   guint n_addresses;
 
+  /* The copy is read from its start upwards, one dependent load after another. */
+  for (guint at = 0; can_unwind && at < MIN (sample->user_stack.length, 1024); at += 64)
+    __builtin_prefetch (sample->user_stack.data + at);
   stack->n_frames = 0;
   stack->end = WEFT_STACK_WHOLE;
   stack->leaf = NULL;

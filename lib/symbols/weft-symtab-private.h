@@ -15,6 +15,7 @@ typedef struct
   guint32 order; /* in which it was added */
   guint8 binding;
   guint8 size_is_guessed;
+  gconstpointer site; /* one that was resolved in it, whose frame serves all others */
 } WeftSymbol;
 
 /* Named ranges of addresses. Add them all, finish, then look up. */
@@ -31,7 +32,7 @@ void _weft_symtab_free (WeftSymtab *self);
 void _weft_symtab_add (WeftSymtab *self, WeftSymbol symbol);
 void _weft_symtab_finish (WeftSymtab *self, gboolean last_wins);
 guint _weft_count_up_to (GArray *array, guint64 address);
-const WeftSymbol *_weft_symtab_lookup (const WeftSymtab *self, guint64 address);
+WeftSymbol *_weft_symtab_lookup (const WeftSymtab *self, guint64 address);
 Elf_Scn *_weft_elf_find_section (Elf *elf, const char *name, GElf_Shdr *header);
 int _weft_open_memory (const void *data, gsize size);
 gboolean _weft_symtab_add_static (WeftSymtab *self, Elf *elf);

@@ -113,14 +113,14 @@ _weft_count_up_to (GArray *array, guint64 address)
   return low;
 }
 
-const WeftSymbol *
+WeftSymbol *
 _weft_symtab_lookup (const WeftSymtab *self, guint64 address)
 {
   guint end = _weft_count_up_to (self->symbols, address);
 
   for (guint i = end; i > 0 && end - i < MAX_NESTING; i--)
     {
-      const WeftSymbol *symbol = &g_array_index (self->symbols, WeftSymbol, i - 1);
+      WeftSymbol *symbol = &g_array_index (self->symbols, WeftSymbol, i - 1);
 
       if (address - symbol->start < symbol->size && (i == end || !symbol->size_is_guessed))
         return symbol;

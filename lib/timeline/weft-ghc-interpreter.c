@@ -23,6 +23,7 @@ ghc_init (WeftGhc *self, WeftJob *job, WeftSink *sink)
   self->open_spans =
       g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify) g_array_unref);
   _weft_frame_table_init (&self->frames);
+  self->timeline.frames = &self->frames;
   self->frame_ids = g_hash_table_new (NULL, NULL);
   self->bands = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
   self->band_order = g_ptr_array_new ();

@@ -99,7 +99,6 @@ _weft_ghc_add_tick (WeftGhc *self, const WeftEventlogProfSampleCostCentre *tick)
   guint track = _weft_ghc_get_cap (self, MIN (tick->target_cap, WEFT_EVENTLOG_NO_CAP))->track;
   guint frames[MAX_COST_CENTRE_STACK + 1];
   guint depth = tick->stack.length;
-  guint stack;
 
   if (timeline->n_events == 0)
     WEFT_TIMELINE_SEND (timeline, add_event, 0, "time-profile", "nanoseconds");
@@ -109,9 +108,11 @@ _weft_ghc_add_tick (WeftGhc *self, const WeftEventlogProfSampleCostCentre *tick)
   frames[depth] = depth < MAX_COST_CENTRE_STACK
                       ? intern_cost_centre (self, 0)
                       : _weft_frame_table_add_label (&self->frames, "[truncated]");
-  stack = _weft_timeline_intern_stack (timeline, &self->frames, frames, depth + 1);
-  WEFT_TIMELINE_SEND (timeline, add_sample, track, tick->common.any.record.time, -1, 0, stack,
-                      self->tick_interval > 0 ? self->tick_interval : DEFAULT_TICK_INTERVAL);
+  _weft_timeline_add_sample (
+      timeline,
+      (WeftSampleFacts){ track, tick->common.any.record.time, -1, 0,
+                         self->tick_interval > 0 ? self->tick_interval : DEFAULT_TICK_INTERVAL },
+      frames, depth + 1);
 }
 
 /* A band that a census leaves out has fallen to zero. */

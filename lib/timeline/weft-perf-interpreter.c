@@ -48,6 +48,7 @@ declare_track (Interpreter *self, WeftThread *thread)
 
   if (G_LIKELY (thread->sink_id != WEFT_UNDECLARED && !thread->renamed && !process->renamed))
     return thread->sink_id;
+  _weft_timeline_flush_samples (timeline);
   if (name == NULL)
     name = fallback =
         process->pid >= 0 ? g_strdup_printf (":%d", process->pid) : g_strdup ("[unknown]");
@@ -104,8 +105,7 @@ send_sample (Interpreter *self, const WeftPerfSample *sample, GArray *shares,
   WeftThread *thread = get_thread (self, sample);
   const WeftStack *frames =
       _weft_processes_walk (self->processes, thread->process, sample, deferred);
-  guint stack = _weft_timeline_intern_stack (&self->timeline, &self->processes->frames,
-                                             frames->frames, frames->n_frames);
+
   guint track = declare_track (self, thread);
   WeftPerfShare own = { sample->common.event_index, sample->period };
 
@@ -116,10 +116,12 @@ send_sample (Interpreter *self, const WeftPerfSample *sample, GArray *shares,
           shares != NULL ? &g_array_index (shares, WeftPerfShare, i) : &own;
 
       if (is_wanted (self, share->event))
-        WEFT_TIMELINE_SEND (&self->timeline, add_sample, track, sample->common.any.record.time,
-                            (int) sample->common.cpu,
-                            self->chosen_event == WEFT_ALL_EVENTS ? share->event : 0, stack,
-                            share->period);
+        _weft_timeline_add_sample (
+            &self->timeline,
+            (WeftSampleFacts){ track, sample->common.any.record.time, (int) sample->common.cpu,
+                               self->chosen_event == WEFT_ALL_EVENTS ? share->event : 0,
+                               share->period },
+            frames->frames, frames->n_frames);
     }
 }
 
@@ -234,9 +236,25 @@ interpret_change (Interpreter *self, const WeftPerfStorage *record)
   release_process (self, pid, FALSE);
 }
 
+/* The kernel's names take long to read, so that starts as soon as it is clear that they will be
+ * needed, and the records that say which kernel it was have been seen. */
+static void
+look_ahead (Interpreter *self, const WeftBatch *batch, const WeftRaw *raw)
+{
+  gboolean swap = WEFT_PERF_HEADER (batch->header)->swap;
+
+  for (; !_weft_kernel_is_started (self->processes->kernel) &&
+         raw < batch->records + batch->n_records;
+       raw++)
+    if (raw->kind == WEFT_PERF_KIND_SAMPLE &&
+        (_weft_load (raw->data + 4, 2, swap) & WEFT_MISC_CPU_MODE) == WEFT_PERF_CPU_MODE_KERNEL)
+      _weft_kernel_prefetch (self->processes->kernel);
+}
+
 static void
 interpret_batch (Interpreter *self, const WeftBatch *batch)
 {
+  gboolean has_looked_ahead = FALSE;
   WeftPerfStorage record;
 
   declare_events (self, WEFT_PERF_HEADER (batch->header));
@@ -249,10 +267,12 @@ interpret_batch (Interpreter *self, const WeftBatch *batch)
       if (raw->kind != WEFT_PERF_KIND_SAMPLE && raw->kind != WEFT_PERF_KIND_CALLCHAIN_DEFERRED &&
           !_weft_processes_wants (raw->kind))
         continue;
-      /* The other thread read these bytes, so they are not in this one's cache. */
-      if (raw + 4 < batch->records + batch->n_records)
-        for (guint line = 0; line < 4; line++)
-          __builtin_prefetch (raw[4].data + MIN (64 * line, raw[4].size));
+      _weft_batch_prefetch (batch, raw);
+      if (raw->kind == WEFT_PERF_KIND_SAMPLE && !has_looked_ahead)
+        {
+          look_ahead (self, batch, raw);
+          has_looked_ahead = TRUE;
+        }
       _weft_any_decode (&record.any, &weft_perf_schema, raw, batch->header);
       if (raw->kind == WEFT_PERF_KIND_SAMPLE)
         interpret_sample (self, &record.sample_record);
@@ -364,6 +384,7 @@ _weft_interpret_perf (WeftJob *job, WeftInput *input, WeftSink *sink, GCancellab
   if (reader == NULL)
     return FALSE;
   self.processes = make_processes (job, reader, cancellable);
+  self.timeline.frames = &self.processes->frames;
 
   while (self.timeline.error == NULL && (batch = _weft_format_reader_next_batch (
                                              WEFT_READER (reader), cancellable, &outcome)) != NULL)

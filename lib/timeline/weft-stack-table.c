@@ -9,23 +9,64 @@
 #include "weft-stack-table-private.h"
 
 #define PAGE_WORDS (1 << 18)
+#define HEAD_WORDS 3
 #define WIDE 0x8000
 
-/* A row is its length, with the bit WIDE if each frame takes two words, and then its frames. */
+/* A row is its length, with the bit WIDE if each frame takes two words; its number, in two words;
+ * and its frames. Its place counts words from the first page's start, and is never 0. */
 
 void
 _weft_stack_table_init (WeftStackTable *self)
 {
-  *self = (WeftStackTable){ g_ptr_array_new_with_free_func (g_free), PAGE_WORDS, g_ptr_array_new (),
-                            g_new0 (guint64, 1024), 1024 };
+  *self = (WeftStackTable){ g_ptr_array_new_with_free_func (g_free), PAGE_WORDS,
+                            g_array_new (FALSE, FALSE, sizeof (guint32)), g_new0 (guint64, 1024),
+                            1024 };
 }
 
 void
 _weft_stack_table_clear (WeftStackTable *self)
 {
   g_clear_pointer (&self->pages, g_ptr_array_unref);
-  g_clear_pointer (&self->rows, g_ptr_array_unref);
+  g_clear_pointer (&self->places, g_array_unref);
   g_clear_pointer (&self->slots, g_free);
+}
+
+static inline guint16 *
+get_row (const WeftStackTable *self, guint32 place)
+{
+  return (guint16 *) self->pages->pdata[place / PAGE_WORDS] + place % PAGE_WORDS;
+}
+
+guint32
+_weft_stack_hash (const guint *frames, guint n_frames)
+{
+  guint64 mixed = n_frames;
+
+  for (guint i = 0; i < n_frames; i++)
+    mixed = (mixed << 11 | mixed >> 53) + frames[i] * G_GUINT64_CONSTANT (0x9e3779b97f4a7c15);
+  return ((mixed ^ mixed >> 32) * G_GUINT64_CONSTANT (0xbf58476d1ce4e5b9)) >> 32;
+}
+
+/* A lookup waits for memory twice. A caller with several rows can ask for all their slots, then
+ * for all their rows, and so wait twice in all. */
+void
+_weft_stack_table_prefetch_slot (const WeftStackTable *self, guint32 hash)
+{
+  __builtin_prefetch (&self->slots[hash & (self->n_slots - 1)]);
+}
+
+void
+_weft_stack_table_prefetch_row (const WeftStackTable *self, guint32 hash)
+{
+  guint64 slot;
+
+  for (gsize at = hash; (slot = self->slots[at & (self->n_slots - 1)]) != 0; at++)
+    if (slot >> 32 == hash)
+      {
+        __builtin_prefetch (get_row (self, slot));
+        __builtin_prefetch (get_row (self, slot) + 24);
+        return;
+      }
 }
 
 static void
@@ -49,71 +90,80 @@ grow (WeftStackTable *self)
   self->n_slots = n_slots;
 }
 
-/* Writes the row behind the last one, without keeping it yet. Returns its words. */
-static gsize
-draft (WeftStackTable *self, const guint *frames, guint n_frames, guint16 **row, guint32 *hash)
+static inline gboolean
+holds (const guint16 *row, const guint *frames, guint n_frames)
 {
-  guint64 mixed = n_frames;
-  guint all_bits = 0;
-  guint16 *words;
+  guint difference = 0;
 
-  if (self->page_used + 1 + 2 * (gsize) n_frames > PAGE_WORDS)
+  if (row[0] != n_frames)
+    return row[0] == (n_frames | WIDE) &&
+           memcmp (row + HEAD_WORDS, frames, n_frames * sizeof *frames) == 0;
+  for (guint i = 0; i < n_frames; i++)
+    difference |= row[HEAD_WORDS + i] ^ frames[i];
+  return difference == 0;
+}
+
+static guint32
+append (WeftStackTable *self, const guint *frames, guint n_frames)
+{
+  guint all_bits = 0;
+  guint32 place;
+  guint16 *row;
+
+  if (self->page_used + HEAD_WORDS + 2 * (gsize) n_frames + 32 > PAGE_WORDS)
     {
       g_ptr_array_add (self->pages, g_new (guint16, PAGE_WORDS));
-      self->page_used = 0;
+      self->page_used = 1;
     }
-  *row = words = (guint16 *) self->pages->pdata[self->pages->len - 1] + self->page_used;
+  place = (self->pages->len - 1) * PAGE_WORDS + self->page_used;
+  row = get_row (self, place);
   for (guint i = 0; i < n_frames; i++)
     {
-      words[1 + i] = frames[i];
+      row[HEAD_WORDS + i] = frames[i];
       all_bits |= frames[i];
-      mixed = (mixed << 11 | mixed >> 53) + frames[i] * G_GUINT64_CONSTANT (0x9e3779b97f4a7c15);
     }
-  *hash = ((mixed ^ mixed >> 32) * G_GUINT64_CONSTANT (0xbf58476d1ce4e5b9)) >> 32;
-  words[0] = n_frames;
-  if (all_bits <= G_MAXUINT16)
-    return 1 + n_frames;
-  words[0] |= WIDE;
-  memcpy (words + 1, frames, n_frames * sizeof *frames);
-  return 1 + 2 * (gsize) n_frames;
+  row[0] = n_frames | (all_bits > G_MAXUINT16 ? WIDE : 0);
+  memcpy (row + 1, &self->places->len, sizeof self->places->len);
+  if (row[0] & WIDE)
+    memcpy (row + HEAD_WORDS, frames, n_frames * sizeof *frames);
+  self->page_used += HEAD_WORDS + (gsize) n_frames * (row[0] & WIDE ? 2 : 1);
+  g_array_append_val (self->places, place);
+  return place;
 }
 
 /* The row's number. If it equals the count of rows before the call, the row is new. Frames past
- * the first 32,767 are ignored. */
+ * the greatest depth are ignored. */
 guint
-_weft_stack_table_intern (WeftStackTable *self, const guint *frames, guint n_frames)
+_weft_stack_table_intern_hashed (WeftStackTable *self, const guint *frames, guint n_frames,
+                                 guint32 hash)
 {
-  guint16 *row;
-  guint32 hash;
-  gsize n_words = draft (self, frames, MIN (n_frames, WIDE - 1), &row, &hash);
   gsize at = hash;
   guint64 slot;
+  guint number;
 
+  n_frames = MIN (n_frames, WEFT_STACK_TABLE_MAX_DEPTH);
   for (; (slot = self->slots[at & (self->n_slots - 1)]) != 0; at++)
-    {
-      const guint16 *kept = slot >> 32 == hash ? self->rows->pdata[(guint32) slot - 1] : NULL;
-
-      if (kept != NULL && kept[0] == row[0] && memcmp (kept, row, n_words * sizeof *row) == 0)
-        return (guint32) slot - 1;
-    }
-  self->page_used += n_words;
-  g_ptr_array_add (self->rows, row);
-  self->slots[at & (self->n_slots - 1)] = (guint64) hash << 32 | self->rows->len;
-  if (self->rows->len > self->n_slots / 4 * 3)
+    if (slot >> 32 == hash && holds (get_row (self, slot), frames, n_frames))
+      {
+        memcpy (&number, get_row (self, slot) + 1, sizeof number);
+        return number;
+      }
+  self->slots[at & (self->n_slots - 1)] = (guint64) hash << 32 | append (self, frames, n_frames);
+  if (self->places->len > self->n_slots / 4 * 3)
     grow (self);
-  return self->rows->len - 1;
+  return self->places->len - 1;
 }
 
 /* Copies a row into @frames, an array of guint. */
 void
-_weft_stack_table_get (const WeftStackTable *self, guint id, GArray *frames)
+_weft_stack_table_get (const WeftStackTable *self, guint number, GArray *frames)
 {
-  const guint16 *row = self->rows->pdata[id];
+  const guint16 *row = get_row (self, g_array_index (self->places, guint32, number));
 
   g_array_set_size (frames, row[0] & ~WIDE);
   if (row[0] & WIDE)
-    memcpy (frames->data, row + 1, frames->len * sizeof (guint));
+    memcpy (frames->data, row + HEAD_WORDS, frames->len * sizeof (guint));
   else
     for (guint i = 0; i < frames->len; i++)
-      g_array_index (frames, guint, i) = row[1 + i];
+      g_array_index (frames, guint, i) = row[HEAD_WORDS + i];
 }

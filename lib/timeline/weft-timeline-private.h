@@ -7,6 +7,26 @@
 #include "weft-frame-table-private.h"
 #include "weft-stack-table-private.h"
 
+#define WEFT_SAMPLE_GROUP_SIZE 32
+
+typedef struct
+{
+  guint track;
+  guint64 time;
+  int cpu;
+  guint event;
+  guint64 period;
+} WeftSampleFacts;
+
+typedef struct
+{
+  WeftSampleFacts facts;
+  guint first_frame;
+  guint n_frames;
+  guint32 hash;
+  guint stack;
+} WeftQueuedSample;
+
 /* An interpreter's way to a sink. It hands out ids and keeps the first error, after which it
  * does nothing, so that interpreters need check only once for each batch. */
 typedef struct
@@ -16,6 +36,11 @@ typedef struct
   WeftSinkFlags flags;
   GError *error;
   WeftStackTable stacks;
+  const WeftFrameTable *frames;
+  WeftQueuedSample queue[WEFT_SAMPLE_GROUP_SIZE]; /* stacks are looked up a group at a time */
+  guint n_queued;
+  guint *queued_frames;
+  guint n_queued_frames;
   guint n_events;
   guint n_processes;
   guint n_tracks;
@@ -30,8 +55,9 @@ typedef struct
 
 void _weft_timeline_init (WeftTimeline *self, WeftJob *job, WeftSink *sink);
 void _weft_timeline_clear (WeftTimeline *self);
-guint _weft_timeline_intern_stack (WeftTimeline *self, const WeftFrameTable *table,
-                                   const guint *frames, guint n_frames);
+void _weft_timeline_flush_samples (WeftTimeline *self);
+void _weft_timeline_add_sample (WeftTimeline *self, WeftSampleFacts facts, const guint *frames,
+                                guint n_frames);
 void _weft_job_add_notices_of (WeftJob *job, WeftReader *reader);
 void _weft_job_take_notice (WeftJob *job, const char *code, guint64 count, char *message,
                             const char *advice);

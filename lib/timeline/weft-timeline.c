@@ -11,6 +11,7 @@ _weft_timeline_init (WeftTimeline *self, WeftJob *job, WeftSink *sink)
 {
   *self = (WeftTimeline){ job, sink, weft_sink_get_flags (sink), .begin = G_MAXUINT64 };
   _weft_stack_table_init (&self->stacks);
+  self->queued_frames = g_new (guint, 2 * WEFT_STACK_TABLE_MAX_DEPTH);
 }
 
 void
@@ -18,22 +19,53 @@ _weft_timeline_clear (WeftTimeline *self)
 {
   g_clear_error (&self->error);
   _weft_stack_table_clear (&self->stacks);
+  g_clear_pointer (&self->queued_frames, g_free);
 }
 
-/* The id of a stack whose frames are numbered by @table. What is new is declared. */
-guint
-_weft_timeline_intern_stack (WeftTimeline *self, const WeftFrameTable *table, const guint *frames,
-                             guint n_frames)
+/* Sends the queued samples. It must come before a change that is not to apply to them. */
+void
+_weft_timeline_flush_samples (WeftTimeline *self)
 {
-  guint n_known = self->stacks.rows->len;
-  guint id = _weft_stack_table_intern (&self->stacks, frames, n_frames);
+  WeftQueuedSample *end = self->queue + self->n_queued;
 
-  if (id < n_known)
-    return id;
-  for (; self->n_frames < table->frames->len; self->n_frames++)
-    WEFT_TIMELINE_SEND (self, add_frame, self->n_frames, table->frames->pdata[self->n_frames]);
-  WEFT_TIMELINE_SEND (self, add_stack, id, frames, n_frames);
-  return id;
+  for (WeftQueuedSample *sample = self->queue; sample < end; sample++)
+    _weft_stack_table_prefetch_row (&self->stacks, sample->hash);
+  for (; self->n_queued > 0 && self->n_frames < self->frames->frames->len; self->n_frames++)
+    WEFT_TIMELINE_SEND (self, add_frame, self->n_frames,
+                        self->frames->frames->pdata[self->n_frames]);
+  for (WeftQueuedSample *sample = self->queue; sample < end; sample++)
+    {
+      const guint *frames = self->queued_frames + sample->first_frame;
+      guint n_known = self->stacks.places->len;
+
+      sample->stack =
+          _weft_stack_table_intern_hashed (&self->stacks, frames, sample->n_frames, sample->hash);
+      if (sample->stack == n_known)
+        WEFT_TIMELINE_SEND (self, add_stack, sample->stack, frames, sample->n_frames);
+    }
+  for (const WeftQueuedSample *sample = self->queue; sample < end; sample++)
+    WEFT_TIMELINE_SEND (self, add_sample, sample->facts.track, sample->facts.time,
+                        sample->facts.cpu, sample->facts.event, sample->stack,
+                        sample->facts.period);
+  self->n_queued = self->n_queued_frames = 0;
+}
+
+/* Queues a sample whose frames are numbered by self->frames. */
+void
+_weft_timeline_add_sample (WeftTimeline *self, WeftSampleFacts facts, const guint *frames,
+                           guint n_frames)
+{
+  WeftQueuedSample *sample = &self->queue[self->n_queued++];
+
+  n_frames = MIN (n_frames, WEFT_STACK_TABLE_MAX_DEPTH);
+  *sample = (WeftQueuedSample){ facts, self->n_queued_frames, n_frames,
+                                _weft_stack_hash (frames, n_frames) };
+  _weft_stack_table_prefetch_slot (&self->stacks, sample->hash);
+  memcpy (self->queued_frames + self->n_queued_frames, frames, n_frames * sizeof *frames);
+  self->n_queued_frames += n_frames;
+  if (self->n_queued == WEFT_SAMPLE_GROUP_SIZE ||
+      self->n_queued_frames > WEFT_STACK_TABLE_MAX_DEPTH)
+    _weft_timeline_flush_samples (self);
 }
 
 void
@@ -60,6 +92,7 @@ _weft_job_take_notice (WeftJob *job, const char *code, guint64 count, char *mess
 gboolean
 _weft_timeline_finish (WeftTimeline *self, GError *outcome, GError **error)
 {
+  _weft_timeline_flush_samples (self);
   if (self->begin <= self->end && (outcome == NULL || weft_error_is_damage (outcome)))
     WEFT_TIMELINE_SEND (self, set_time_range, self->begin, self->end);
   if (self->error != NULL)

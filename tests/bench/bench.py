@@ -91,7 +91,8 @@ def main():
     for name in "stacks.data", "chatter.eventlog":
         runs = [subprocess.check_output([DELIVER, name]).split() for _ in range(3)]
         print(f"A C handler on {name}: {max(float(r[0]) for r in runs) / 1e6:.1f} million records "
-              f"a second; longest iterations {', '.join(r[1].decode() for r in runs)} ms of CPU")
+              f"a second, where bare emissions reach {max(float(r[2]) for r in runs) / 1e6:.1f}; "
+              f"longest iterations {', '.join(r[1].decode() for r in runs)} ms of CPU")
 
 
 main()

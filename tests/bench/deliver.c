@@ -6,7 +6,8 @@
 #include <weft.h>
 
 /* Reads a file asynchronously with a C handler on every kind. Prints the records per second, and
- * the most CPU time that one main-loop iteration took, in milliseconds. */
+ * the most CPU time that one main-loop iteration took, in milliseconds; then the rate of bare
+ * emissions. */
 
 static double
 get_cpu_milliseconds (void)
@@ -27,6 +28,22 @@ static void
 on_read (GObject *reader, GAsyncResult *result, gpointer done)
 {
   *(gboolean *) done = TRUE;
+}
+
+/* What GObject alone allows on this machine: one record, emitted over and over. */
+static double
+measure_bare_emission (GFile *file)
+{
+  g_autoptr (WeftReader) reader = weft_reader_open (file, NULL, NULL);
+  g_autoptr (WeftRecord) record = weft_reader_next_record (reader, NULL, NULL);
+  guint signal = g_signal_lookup (weft_record_get_kind (record), G_OBJECT_TYPE (reader));
+  gint64 start = g_get_monotonic_time ();
+  guint64 count = 0;
+
+  g_signal_connect (reader, weft_record_get_kind (record), G_CALLBACK (count_record), &count);
+  for (guint i = 0; i < 2000000; i++)
+    g_signal_emit (reader, signal, 0, record);
+  return (double) count * 1e6 / (double) (g_get_monotonic_time () - start);
 }
 
 int
@@ -55,5 +72,6 @@ main (int argc, char **argv)
     }
   g_print ("%.0f %.2f\n", (double) count * 1e6 / (double) (g_get_monotonic_time () - start),
            longest);
+  g_print ("%.0f\n", measure_bare_emission (file));
   return 0;
 }
