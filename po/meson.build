@@ -1,1 +1,1 @@
-i18n.gettext('weft', preset: 'glib', args: ['--keyword=_'])
+i18n.gettext('weft', preset: 'glib')
