@@ -198,7 +198,7 @@ _weft_eventlog_user_binary_msg_print (const WeftAny *any, WeftText *text)
           g_utf8_get_char_validated ((const char *) data->data + i, (gssize) (data->length - i));
       gboolean is_valid = c <= 0x10ffff;
 
-      step = is_valid ? g_utf8_skip[data->data[i]] : 1;
+      step = is_valid ? (guchar) g_utf8_skip[data->data[i]] : 1;
       if (is_valid && g_unichar_isprint (c))
         _weft_text_add_len (text, data->data + i, step);
       else

@@ -79,7 +79,7 @@ _weft_text_add_foreign (WeftText *self, const guint8 *data, gsize length)
       step = 1;
       if (c <= 0x10ffff && !g_unichar_iscntrl (c))
         {
-          step = g_utf8_skip[data[i]];
+          step = (guchar) g_utf8_skip[data[i]];
           _weft_text_add_len (self, data + i, step);
         }
       else

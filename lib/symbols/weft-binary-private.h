@@ -52,6 +52,8 @@ typedef struct
 
 WeftBinary *_weft_binary_new (const WeftSearch *search, const char *path, const char *build_id);
 void _weft_binary_free (WeftBinary *self);
+WeftBinaryState _weft_binary_probe (const WeftSearch *search, const char *path,
+                                    const char *build_id);
 gboolean _weft_binary_open (WeftBinary *self);
 gboolean _weft_binary_find_address (WeftBinary *self, guint64 offset, guint64 *address);
 void _weft_binary_find_scopes (WeftBinary *self, guint64 address, GArray *scopes);

@@ -147,21 +147,39 @@ try_own_vdso (WeftBinary *self)
   return self->image != NULL;
 }
 
-static void
-find_main (WeftBinary *self)
+static gboolean
+find_locally (WeftBinary *self)
 {
   g_autoptr (GPtrArray) paths =
       _weft_search_list_binaries (self->search, self->path, self->build_id);
-  g_autofree char *downloaded = NULL;
 
   self->state = WEFT_BINARY_MISSING;
   for (guint i = 0; i < paths->len; i++)
     if (try_path (self, paths->pdata[i]))
-      return;
-  if (try_own_vdso (self))
-    return;
-  downloaded = _weft_search_download (self->search, "executable", self->build_id);
-  try_path (self, downloaded);
+      return TRUE;
+  return try_own_vdso (self);
+}
+
+static void
+find_main (WeftBinary *self)
+{
+  g_autofree char *downloaded =
+      find_locally (self) ? NULL
+                          : _weft_search_download (self->search, "executable", self->build_id);
+
+  if (downloaded != NULL)
+    try_path (self, downloaded);
+}
+
+/* Whether the binary is on this machine. */
+WeftBinaryState
+_weft_binary_probe (const WeftSearch *search, const char *path, const char *build_id)
+{
+  WeftBinary *self = _weft_binary_new (search, path, build_id);
+  WeftBinaryState state = find_locally (self) ? WEFT_BINARY_FOUND : self->state;
+
+  _weft_binary_free (self);
+  return state;
 }
 
 static gboolean

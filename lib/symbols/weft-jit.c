@@ -96,7 +96,7 @@ _weft_jit_read_map (const char *path)
     return NULL;
   while (self->codes->len < MAX_ENTRIES && fgets (line, sizeof line, file) != NULL)
     {
-      char *rest = g_str_has_prefix (line, "\xef\xbb\xbf") ? line + 3 : line;
+      char *rest = line;
       gboolean is_entry = is_line_start;
       guint64 start = g_ascii_strtoull (rest, &rest, 16);
       guint64 size = g_ascii_strtoull (rest, &rest, 16);

@@ -158,6 +158,20 @@ load (gpointer data)
   return NULL;
 }
 
+/* Whether another kernel is running, and no copy of the recorded one's names is at hand. */
+gboolean
+_weft_kernel_is_foreign (WeftKernel *self)
+{
+  g_autofree char *running = self->build_id != NULL ? dup_running_build_id () : NULL;
+  g_autofree char *cached =
+      running != NULL ? _weft_search_dup_cached (self->build_id, "/kallsyms") : NULL;
+
+  return running != NULL && !_weft_build_id_matches (self->build_id, running) &&
+         self->search->kallsyms == NULL && !g_file_test (cached, G_FILE_TEST_EXISTS) &&
+         (self->copied_kallsyms == NULL ||
+          !g_file_test (self->copied_kallsyms, G_FILE_TEST_EXISTS));
+}
+
 /* Whether it is too late to set the build id and the anchor. */
 gboolean
 _weft_kernel_is_started (WeftKernel *self)

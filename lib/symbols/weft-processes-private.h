@@ -87,6 +87,8 @@ struct _WeftProcesses
 };
 
 WeftProcesses *_weft_processes_new_unconnected (WeftPerfReader *reader);
+const char *_weft_advise_on_binaries (void);
+const char *_weft_advise_on_kernel (void);
 void _weft_region_free (WeftRegion *self);
 void _weft_processes_add_build_id (WeftProcesses *self, guint cpu_mode, const WeftSlice *filename,
                                    const WeftSlice *id);

@@ -41,4 +41,7 @@ WeftMapping *weft_processes_dup_mapping (WeftProcesses *self, WeftPerfSample *sa
 WEFT_AVAILABLE_IN_1_0
 GPtrArray *weft_processes_dup_frames (WeftProcesses *self, WeftPerfSample *sample);
 
+WEFT_AVAILABLE_IN_1_0
+GPtrArray *weft_processes_check_binaries (WeftProcesses *self);
+
 G_END_DECLS

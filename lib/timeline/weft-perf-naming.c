@@ -52,8 +52,7 @@ report_if_any (const WeftNamingHealth *self, WeftJob *job, const char *code, gui
 static void
 report_region (const WeftNamingHealth *self, WeftJob *job, const WeftRegion *region)
 {
-  const char *find_it = _ ("Give the recorded files with --sysroot or --debug-dir, or unpack a "
-                           "perf archive into ~/.debug.");
+  const char *find_it = _weft_advise_on_binaries ();
   const char *code = "no-symbols";
   const char *format = _ ("samples in code of %s that has no name");
   const char *advice = _ ("Install its debug symbols, or set DEBUGINFOD_URLS.");
@@ -125,7 +124,7 @@ report_regions (const WeftNamingHealth *self, WeftJob *job, WeftProcesses *proce
 static void
 report_kernel (const WeftNamingHealth *self, WeftJob *job, const WeftKernel *kernel)
 {
-  const char *advice = _ ("Give a copy of the recorded kernel's /proc/kallsyms with --kallsyms.");
+  const char *advice = _weft_advise_on_kernel ();
 
   if (self->unnamed_in_kernel == 0)
     return;

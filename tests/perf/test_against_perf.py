@@ -22,7 +22,8 @@ def listed_by_perf():
 
 
 def listed_by_weft(status=0):
-    records = map(json.loads, weft("dump", "--json", "perf.data", status=status).stdout.splitlines())
+    dump = weft("dump", "--json", "perf.data", status=status).stdout
+    records = map(json.loads, dump.splitlines())
     return [(r["tid"], r["time"], int(r["ip"], 16)) for r in records if r["kind"] == "sample"]
 
 

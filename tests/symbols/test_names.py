@@ -97,6 +97,15 @@ def test_unwinding_through_signals_and_the_vdso():
         assert count(stacks, "clock_gettime") == count(stacks, "main;ask_the_time;.*clock_gettime")
 
 
+def test_forest():
+    source = run(sys.executable, TESTS / "bench/workloads/forest.py").stdout
+    run("gcc", "-O1", "-fno-omit-frame-pointer", "-pthread", "-xc", "-", "-o", "forest",
+        input=source)
+    record("-e", "cpu-clock", "-c", "1000000", "--call-graph", "dwarf,2048", "./forest", "2")
+    stacks = assert_agrees_with_perf()
+    assert count(stacks, ";worker;layer0_step0") == count(stacks, ";layer") > 0
+
+
 def test_short_stack_copies_are_marked():
     compile_spin()
     record(*CLOCK, "--call-graph", "dwarf,64", "./spin", "signal", "20")
@@ -172,6 +181,7 @@ def test_bad_binaries_cost_only_names():
         os.remove("spin")
         spoil()
         assert not is_named(timeout=60) and cause in fold()[1]
+        assert (b"another build id" in weft("info", "perf.data").stdout) == ("another" in cause)
 
 
 def test_haskell():

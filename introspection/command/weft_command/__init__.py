@@ -2,7 +2,6 @@
 # SPDX-FileCopyrightText: 2026 The Weft authors
 """The weft command. It only steers: every record is handled in C."""
 
-import gettext
 import locale
 import os
 import signal
@@ -16,8 +15,9 @@ def start(version: str, localedir: str, typelibdir: str, librarydirs: str, plugi
         locale.setlocale(locale.LC_ALL, "")
     except locale.Error:
         pass
-    gettext.bindtextdomain("weft", localedir)
-    gettext.textdomain("weft")
+    # The C library's gettext, unlike Python's, does not search the disk for every message.
+    locale.bindtextdomain("weft", localedir)
+    locale.textdomain("weft")
 
     from .arguments import parse
     arguments = parse(sys.argv[1:], version)

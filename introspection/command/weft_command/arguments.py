@@ -3,7 +3,14 @@
 """The command line."""
 
 import argparse
-from gettext import gettext as _
+from locale import gettext as _
+
+
+class Formatter(argparse.HelpFormatter):
+    """Has a fixed width. Asking for the terminal's imports several compression libraries."""
+
+    def __init__(self, prog: str) -> None:
+        super().__init__(prog, width=80)
 
 
 def add_output_options(parser: argparse.ArgumentParser) -> None:
@@ -25,7 +32,7 @@ def add_output_options(parser: argparse.ArgumentParser) -> None:
 
 def parse(words: list[str], version: str) -> argparse.Namespace:
     parser = argparse.ArgumentParser(
-        prog="weft", allow_abbrev=False,
+        prog="weft", allow_abbrev=False, formatter_class=Formatter,
         description=_("Reads Linux perf.data recordings and GHC eventlogs."),
         epilog=_("A FILE or OUT of - is standard input or output. Exit status: 0 done, 1 failed, "
                  "2 wrong usage, 3 the input was damaged and the output holds what was readable."))
@@ -33,7 +40,8 @@ def parse(words: list[str], version: str) -> argparse.Namespace:
     commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
 
     def add_command(name: str, summary: str) -> argparse.ArgumentParser:
-        return commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+        return commands.add_parser(name, help=summary, description=summary, allow_abbrev=False,
+                                   formatter_class=Formatter)
 
     info = add_command("info", _("say what a file is and how healthy"))
     info.add_argument("file", metavar="FILE")

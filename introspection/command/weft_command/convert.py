@@ -7,7 +7,7 @@ from __future__ import annotations
 import argparse
 import os
 from collections.abc import Iterator
-from gettext import gettext as _
+from locale import gettext as _
 
 from gi.repository import Gio, GLib, Weft
 

@@ -7,7 +7,9 @@ from __future__ import annotations
 import argparse
 import sys
 from collections.abc import Iterator
-from gettext import gettext as _
+from locale import gettext as _
+
+from gi.repository import GLib, Weft
 
 from .session import DAMAGED, DONE, Session, printable, say
 
@@ -18,6 +20,8 @@ if TYPE_CHECKING:
 
 Row = tuple[str, object]
 LONGEST_LIST = 8
+GETTERS = {"s": "get_string", "b": "get_boolean", "d": "get_double", "i": "get_int32",
+           "u": "get_uint32", "x": "get_int64", "t": "get_uint64"}
 
 
 def outline(value: object) -> str:
@@ -65,7 +69,8 @@ def sections(summary: Summary) -> Iterator[tuple[str, list[Row]]]:
     yield _("Features"), [(name, " ".join(value) if name == "cmdline" and isinstance(value, list)
                            else outline(value))
                           for name, value in header.get("features", {}).items()]
-    yield _("Records"), sorted(summary["counts"].items(), key=lambda count: -count[1])
+    counts: dict[str, int] = summary["counts"]
+    yield _("Records"), [(kind, counts[kind]) for kind in sorted(counts, key=lambda k: -counts[k])]
 
 
 def text_lines(summary: Summary) -> Iterator[str]:
@@ -85,9 +90,29 @@ def text_lines(summary: Summary) -> Iterator[str]:
         yield "  " + _("nothing to report")
 
 
+def unpack(value: GLib.Variant) -> Any:
+    """Like GLib.Variant.unpack, which takes as long for a summary as C does for 100 MB."""
+    kind = value.get_type_string()
+    if kind[0] == "a":
+        children = [value.get_child_value(index) for index in range(value.n_children())]
+        if kind[1] != "{":
+            return list(map(unpack, children))
+        return {child.get_child_value(0).get_string(): unpack(child.get_child_value(1))
+                for child in children}
+    return unpack(value.get_variant()) if kind == "v" else getattr(value, GETTERS[kind])()
+
+
+def binary_notices(reader: Weft.PerfReader) -> Iterator[Summary]:
+    for notice in Weft.Processes.new(reader).check_binaries():
+        yield {"code": notice.get_code(), "count": notice.get_count(),
+               "message": notice.get_message(), "advice": notice.get_advice()}
+
+
 def info(session: Session, arguments: argparse.Namespace) -> int:
     reader = session.open_reader(arguments.file)
-    summary = reader.summarize_finish(session.wait(reader.summarize_async)).unpack()
+    summary = unpack(reader.summarize_finish(session.wait(reader.summarize_async)))
+    if summary["format"] == "perf":
+        summary["notices"] += binary_notices(reader)
     if arguments.json:
         import json
         text = json.dumps(summary, indent=2, sort_keys=True)

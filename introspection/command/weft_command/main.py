@@ -7,7 +7,7 @@ import importlib
 import os
 import signal
 import sys
-from gettext import gettext as _
+from locale import gettext as _
 
 from gi.repository import GLib
 

@@ -7,7 +7,7 @@ from __future__ import annotations
 import signal
 import sys
 from collections.abc import Callable
-from gettext import gettext as _
+from locale import gettext as _
 
 from gi.repository import Gio, GLib, Weft
 
@@ -17,6 +17,8 @@ STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
 def printable(text: str) -> str:
     """Keeps text from a recording, or a file's name, on one line and harmless to a terminal."""
+    if text.isprintable():
+        return text
     return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
 
 

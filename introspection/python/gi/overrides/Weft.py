@@ -5,8 +5,8 @@
 from collections.abc import Iterator
 from typing import Any
 
-from ..module import get_introspection_module
-from ..overrides import override
+from gi.module import get_introspection_module
+from gi.overrides import override
 
 Weft = get_introspection_module("Weft")
 
