@@ -11,6 +11,7 @@
 #include "weft-packing-private.h"
 
 #define CHUNK_SIZE (64 << 10)
+#define MAGIC_SIZE 4
 
 /* Each phase returns how many bytes it needs in the window, or one of these. */
 #define GO_ON 0
@@ -120,6 +121,17 @@ read_events (WeftEventlogSource *self)
       self->phase = WEFT_EVENTLOG_AFTER_END_MARKER;
       return GO_ON;
     case WEFT_EVENTLOG_STOP_UNDECLARED:
+      if (_weft_window_size (&self->window) < MAGIC_SIZE && !self->at_end)
+        return MAGIC_SIZE;
+      if (_weft_eventlog_has_magic (_weft_window_data (&self->window),
+                                    _weft_window_size (&self->window)))
+        {
+          _weft_source_add_damage (&self->parent, WEFT_ERROR_UNFINISHED, self->window.offset, "%s",
+                                   _ ("a new log begins with no end marker before it, so the last "
+                                      "events of the old one may be missing"));
+          self->phase = WEFT_EVENTLOG_IN_HEADER;
+          return GO_ON;
+        }
       return skip_bad_bytes (self, _ ("an event has an id that the header does not declare"));
     case WEFT_EVENTLOG_STOP_MISFIT:
       return skip_bad_bytes (self, _ ("an event does not fit its block"));

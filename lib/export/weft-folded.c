@@ -265,7 +265,11 @@ _weft_write_folded (WeftJob *job, GOutputStream *stream, GCancellable *cancellab
   if (!_weft_job_weighs_by_period (job, &self->by_period, error) ||
       !weft_job_load (job, WEFT_SINK (self), cancellable, error))
     return FALSE;
-  if (self->n_samples == 0)
+  if (self->n_samples == 0 && weft_job_get_option (job, "event") != NULL)
+    g_set_error (error, WEFT_ERROR, WEFT_ERROR_UNSUPPORTED,
+                 _ ("%s: the chosen event has no samples; weft info counts each event's"),
+                 weft_input_get_name (weft_job_get_inputs (job)->pdata[0]));
+  else if (self->n_samples == 0)
     g_set_error (error, WEFT_ERROR, WEFT_ERROR_UNSUPPORTED,
                  _ ("%s: there are no samples to fold; record with perf record -g, or run a "
                     "profiled Haskell program with +RTS -p -l"),

@@ -31,6 +31,7 @@ typedef struct
   guint64 map_timeouts;
   guint64 trace_gaps;
   guint64 traces;
+  guint64 counter_readings;
 } WeftPerfHealth;
 
 void _weft_perf_health_init (WeftPerfHealth *self);

@@ -97,6 +97,9 @@ _weft_perf_health_observe (WeftPerfHealth *self, const WeftPerfStorage *record)
     case WEFT_PERF_KIND_AUXTRACE:
       self->traces++;
       break;
+    case WEFT_PERF_KIND_STAT:
+      self->counter_readings++;
+      break;
     case WEFT_PERF_KIND_UNKNOWN:
       self->unknown++;
       break;
@@ -116,7 +119,6 @@ report (WeftSource *source, const char *code, guint64 count, const char *message
 void
 _weft_perf_health_report (WeftPerfHealth *self, WeftSource *source)
 {
-  const WeftPerfHeader *header = WEFT_PERF_HEADER (source->header);
 
   report (source, "lost-records", MAX (self->lost, self->lost_restated),
           _ ("records lost to a full buffer"),
@@ -142,7 +144,7 @@ _weft_perf_health_report (WeftPerfHealth *self, WeftSource *source)
           _ ("pieces of hardware trace, which Weft does not decode"),
           _ ("Turn them into samples with perf inject --itrace."));
 
-  if (self->samples == 0 && header->features[WEFT_PERF_FEATURE_STAT] == NULL)
+  if (self->samples == 0 && self->counter_readings == 0)
     _weft_source_add_notice (
         source, "no-samples", 0, _ ("the recording has no samples"),
         _ ("Record for longer, at a higher rate (perf record -F), or with -e cpu-clock."));

@@ -4,6 +4,8 @@
 
 #include "config.h"
 
+#include <sys/sysmacros.h>
+
 #include "weft-processes-private.h"
 
 /* Follows the records that change what addresses mean. */
@@ -91,6 +93,8 @@ map_kernel (WeftProcesses *self, const WeftPerfMmap *mmap, const char *path, Wef
       g_free (self->kernel->anchor);
       self->kernel->anchor = g_strdup (path + strlen (WEFT_KERNEL_NAME));
       self->kernel->anchor_address = mmap->offset;
+      if (self->search.release_is_unknown)
+        self->search.same_release = _weft_kernel_has_running_anchor (self->kernel);
       _weft_processes_add_build_id (self, WEFT_PERF_CPU_MODE_KERNEL, &name, &mmap->build_id);
     }
 }
@@ -103,14 +107,17 @@ intern_file (WeftProcesses *self, const WeftPerfMmap *mmap, const char *path)
   /* A 32-bit program's vdso has the name of the 64-bit one, and none of its code. */
   gboolean is_other_vdso =
       g_str_equal (path, "[vdso]") && mmap->addr <= G_MAXUINT32 && self->machine != 0;
-  WeftRegion *region =
-      intern_region (self, WEFT_REGION_FILE, is_other_vdso ? "[vdso32]" : path, build_id);
+  g_autofree char *inode = g_strdup_printf ("%" G_GUINT64_FORMAT, mmap->inode);
+  WeftRegion *region = intern_region (self, WEFT_REGION_FILE, is_other_vdso ? "[vdso32]" : path,
+                                      build_id != NULL ? build_id : inode);
 
   if (region->binary == NULL)
     {
       region->binary =
           _weft_binary_new (&self->search, region->path, is_other_vdso ? own_id : build_id);
       region->binary->machine = self->machine;
+      region->binary->inode =
+          (WeftInode){ makedev (mmap->major, mmap->minor), mmap->inode, mmap->inode_generation };
     }
   if (!mmap->is_data && region->binary->first_length == 0)
     {

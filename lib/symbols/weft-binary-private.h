@@ -14,8 +14,16 @@ typedef enum
   WEFT_BINARY_FOUND,
   WEFT_BINARY_MISSING,
   WEFT_BINARY_DIFFERENT,  /* what is there has another build id */
+  WEFT_BINARY_REPLACED,   /* the recording has no build id, and the path names another inode now */
   WEFT_BINARY_UNREADABLE, /* what is there is cut, or no ELF file for this machine */
 } WeftBinaryState;
+
+typedef struct
+{
+  guint64 device;
+  guint64 number;
+  guint64 generation;
+} WeftInode;
 
 /* An ELF file whose DWARF data has been read. */
 typedef struct
@@ -31,7 +39,8 @@ typedef struct
   char *path;
   char *build_id; /* the recording's, or else the file's */
   const WeftSearch *search;
-  guint machine; /* the ELF machine that is expected, or 0 */
+  guint machine;   /* the ELF machine that is expected, or 0 */
+  WeftInode inode; /* all zero if it is not known */
   guint64 first_offset;
   guint64 first_length; /* of a mapping, in case only the debug file is found */
 

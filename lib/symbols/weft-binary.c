@@ -5,7 +5,9 @@
 #include "config.h"
 
 #include <elfutils/libdwelf.h>
+#include <linux/fs.h>
 #include <sys/auxv.h>
+#include <sys/ioctl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #include <zlib.h>
@@ -114,12 +116,32 @@ judge (WeftBinary *self, const ElfFile *file)
                                                            : WEFT_BINARY_DIFFERENT;
 }
 
+/* An inode means something only on its own device. A rebuilt file often gets the old one's
+ * number, with a new generation. */
+static gboolean
+is_replaced (WeftBinary *self, int fd)
+{
+  const WeftInode *recorded = &self->inode;
+  long generation = 0;
+  struct stat status;
+
+  if (self->build_id != NULL || recorded->number == 0 || !self->search->same_host ||
+      self->search->sysroot != NULL || fstat (fd, &status) != 0 ||
+      status.st_dev != recorded->device)
+    return FALSE;
+  return status.st_ino != recorded->number ||
+         (recorded->generation != 0 && ioctl (fd, FS_IOC_GETVERSION, &generation) == 0 &&
+          (guint32) generation != (guint32) recorded->generation);
+}
+
 static gboolean
 try_path (WeftBinary *self, const char *path)
 {
   g_auto (ElfFile) file = open_fd (_weft_open_regular (path));
   WeftBinaryState state = judge (self, &file);
 
+  if (state == WEFT_BINARY_FOUND && is_replaced (self, file.fd))
+    state = WEFT_BINARY_REPLACED;
   if (state == WEFT_BINARY_FOUND)
     self->found_path = g_strdup (path);
   if (state == WEFT_BINARY_FOUND || self->state == WEFT_BINARY_MISSING)

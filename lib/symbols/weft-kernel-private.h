@@ -36,5 +36,6 @@ WeftKernel *_weft_kernel_new (const WeftSearch *search);
 void _weft_kernel_free (WeftKernel *self);
 gboolean _weft_kernel_is_started (WeftKernel *self);
 gboolean _weft_kernel_is_foreign (WeftKernel *self);
+gboolean _weft_kernel_has_running_anchor (WeftKernel *self);
 void _weft_kernel_prefetch (WeftKernel *self);
 char *_weft_kernel_dup_name (WeftKernel *self, guint64 address, const char *module);

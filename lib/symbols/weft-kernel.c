@@ -10,6 +10,8 @@
 
 /* kallsyms has no sizes, and the last symbol before a gap must not name all of it. */
 #define MAX_FUNCTION_SIZE (1 << 17)
+#define RUNNING_KALLSYMS "/proc/kallsyms"
+#define ANCHOR_WITHIN_LINES 5000
 
 WeftKernel *
 _weft_kernel_new (const WeftSearch *search)
@@ -67,6 +69,7 @@ read_kallsyms (WeftKernel *self, const char *path)
 {
   g_autoptr (WeftSymtab) symtab = NULL;
   FILE *file = _weft_fopen_regular (path);
+  gboolean is_hidden = FALSE;
   char line[1024];
 
   if (file == NULL)
@@ -78,7 +81,10 @@ read_kallsyms (WeftKernel *self, const char *path)
       guint64 address = g_ascii_strtoull (g_strchomp (line), &rest, 16);
       gboolean is_code;
 
-      if (address == 0 || strlen (rest) < 4)
+      if (strlen (rest) < 4 || rest[0] != ' ' || rest[2] != ' ')
+        continue;
+      is_hidden = address == 0;
+      if (is_hidden)
         continue;
       is_code = g_ascii_tolower (rest[1]) == 't' || g_ascii_tolower (rest[1]) == 'w';
       note_anchor (self, rest + 3, address);
@@ -93,12 +99,36 @@ read_kallsyms (WeftKernel *self, const char *path)
   (void) fclose (file);
   if (symtab->symbols->len == 0)
     {
-      self->state = WEFT_KERNEL_HIDDEN;
+      if (is_hidden)
+        self->state = WEFT_KERNEL_HIDDEN;
       return FALSE;
     }
   _weft_symtab_finish (symtab, TRUE);
   self->symtab = g_steal_pointer (&symtab);
   return TRUE;
+}
+
+/* A killed recording names no kernel. If the running one has the anchor at the same address, this
+ * is taken for the boot that made it. */
+gboolean
+_weft_kernel_has_running_anchor (WeftKernel *self)
+{
+  g_autofree char *ending = g_strdup_printf (" %s\n", self->anchor);
+  FILE *file = self->anchor_address != 0 ? _weft_fopen_regular (RUNNING_KALLSYMS) : NULL;
+  gboolean found = FALSE;
+  guint64 address = 0;
+  char line[1024];
+
+  if (file == NULL)
+    return FALSE;
+  for (guint i = 0; i < ANCHOR_WITHIN_LINES && !found && fgets (line, sizeof line, file) != NULL;
+       i++)
+    {
+      found = g_str_has_suffix (line, ending);
+      address = g_ascii_strtoull (line, NULL, 16);
+    }
+  (void) fclose (file);
+  return found && address == self->anchor_address;
 }
 
 static gboolean
@@ -108,16 +138,8 @@ read_running_kallsyms (WeftKernel *self)
 
   if (running != NULL ? _weft_build_id_matches (self->build_id, running)
                       : self->search->same_release)
-    return read_kallsyms (self, "/proc/kallsyms");
-  /* A killed recording names no kernel. If the anchor has not moved, this is taken for the boot
-   * that made it. */
-  if (self->build_id == NULL && self->search->release_is_unknown && self->anchor_address != 0 &&
-      read_kallsyms (self, "/proc/kallsyms"))
-    {
-      if (self->shift == 0)
-        return TRUE;
-      g_clear_pointer (&self->symtab, _weft_symtab_free);
-    }
+    return read_kallsyms (self, RUNNING_KALLSYMS);
+
   if (running != NULL)
     self->state = WEFT_KERNEL_DIFFERENT;
   return FALSE;
@@ -149,6 +171,12 @@ load (gpointer data)
       self->build_id != NULL ? _weft_search_dup_cached (self->build_id, "/kallsyms") : NULL;
 
   self->state = WEFT_KERNEL_MISSING;
+  if (self->build_id != NULL && g_strcmp0 (self->search->kallsyms, RUNNING_KALLSYMS) == 0)
+    {
+      if (read_running_kallsyms (self))
+        self->state = WEFT_KERNEL_FOUND;
+      return NULL;
+    }
   /* The kernel takes several times as long to print its list as a copy takes to read. */
   if (self->search->kallsyms != NULL
           ? read_kallsyms (self, self->search->kallsyms)

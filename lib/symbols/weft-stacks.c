@@ -189,6 +189,16 @@ get_context (const WeftPerfSample *sample)
     }
 }
 
+/* The dynamic loader's entry points have no call frame information to say that they are that. */
+static gboolean
+ends_at_entry_point (Walk *walk)
+{
+  const char *name = weft_frame_get_name (
+      walk->self->frames.frames->pdata[walk->stack->frames[walk->stack->n_frames - 1]]);
+
+  return g_str_equal (name, "_start") || g_str_equal (name, "_dl_start_user");
+}
+
 static void
 unwind (Walk *walk, WeftThreadState *state)
 {
@@ -220,7 +230,7 @@ unwind (Walk *walk, WeftThreadState *state)
                  ? _weft_unwind_aarch64_signal (state)
                  : _weft_unwind_step (_weft_site_get_rule (cached->site, state), state);
     }
-  if (step == WEFT_STEP_LOST)
+  if (step == WEFT_STEP_LOST && !ends_at_entry_point (walk))
     walk->stack->end = WEFT_STACK_UNWIND_FAILED;
 }
 

@@ -166,9 +166,11 @@ _weft_interpret_eventlog (WeftJob *job, WeftInput *input, WeftSink *sink, GCance
   ghc_init (&self, job, sink);
   if (event != NULL && !g_str_equal (event, "time-profile"))
     {
+      g_autofree char *shown = g_utf8_make_valid (event, -1);
+
       g_set_error (error, WEFT_ERROR, WEFT_ERROR_INVALID_OPTION,
                    _ ("%s: there is no event “%s”; the recording has %s"),
-                   weft_input_get_name (input), event, "time-profile");
+                   weft_input_get_name (input), shown, "time-profile");
       return FALSE;
     }
   source = (WeftEventlogSource *) _weft_eventlog_source_open (input, cancellable, error);

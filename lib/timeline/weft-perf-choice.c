@@ -34,6 +34,7 @@ _weft_perf_find_named_event (WeftInput *input, WeftPerfHeader *header, const cha
                              guint *index, GError **error)
 {
   g_autofree char *names = join_names (header, WEFT_ALL_EVENTS);
+  g_autofree char *shown = g_utf8_make_valid (name, -1);
 
   for (guint pass = 0; pass < 2; pass++)
     for (*index = 0; *index < header->events->len; ++*index)
@@ -47,7 +48,7 @@ _weft_perf_find_named_event (WeftInput *input, WeftPerfHeader *header, const cha
       }
   g_set_error (error, WEFT_ERROR, WEFT_ERROR_INVALID_OPTION,
                _ ("%s: there is no event “%s”; the recording has %s"), weft_input_get_name (input),
-               name, names);
+               shown, names);
   return FALSE;
 }
 

@@ -74,6 +74,12 @@ report_region (const WeftNamingHealth *self, WeftJob *job, const WeftRegion *reg
       format = _ ("samples with no name because %s has another build id than the one recorded");
       advice = find_it;
       break;
+    case WEFT_BINARY_REPLACED:
+      code = "replaced-binary";
+      format = _ ("samples with no name because %s has been replaced since it was recorded");
+      advice = _ (
+          "If it is the same program, give --sysroot /. Record with perf record --buildid-mmap.");
+      break;
     case WEFT_BINARY_UNREADABLE:
       code = "unreadable-binary";
       format = _ ("samples with no name because %s is cut, or is no ELF file for that machine");

@@ -63,6 +63,15 @@ def test_wrong_usage():
     assert b"cpu-clock" in weft("convert", SPIN, "--event", "cycles", status=1).stderr
 
 
+def test_odd_surroundings():
+    assert b"no event" in weft("convert", SPIN, "--event", os.fsdecode(b"\xff"), status=1).stderr
+    weft("info", "", status=2)
+    weft("info", "-", status=1, timeout=60, preexec_fn=lambda: os.close(0))
+    weft("convert", SPIN, preexec_fn=lambda: os.close(1))
+    weft("info", SPIN, status=1, preexec_fn=lambda: os.close(1))
+    assert weft("info", "missing", status=1, preexec_fn=lambda: os.close(2)).stdout == b""
+
+
 def test_cut_file():
     Path("cut").write_bytes(SPIN.read_bytes()[:4000])
     done = weft("dump", "--json", "cut", status=3)

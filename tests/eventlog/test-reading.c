@@ -173,6 +173,11 @@ test_damage (void)
   pack (log, TRUE, "2:1 8:6 2:0");
   check_text (g_byte_array_free_to_bytes (log), FIRST, WEFT_ERROR_TRUNCATED, "byte 240");
   log = begin_log ();
+  log_add_header (log, NULL);
+  log_add_block (log, 0, 1, 9, "2:1 8:6 4:2");
+  check_text (log_finish (log), FIRST "6: cap 0: running thread 2\n", WEFT_ERROR_UNFINISHED,
+              "a new log begins");
+  log = begin_log ();
   pack (log, TRUE, "2:0xffff t:bye");
   check_text (g_byte_array_free_to_bytes (log), FIRST, WEFT_ERROR_CORRUPT,
               "to the end of the file: 3");

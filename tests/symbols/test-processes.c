@@ -160,7 +160,8 @@ test_another_kernel (void)
       "4:0 2:1 2:60 4:-1 x:0123456789012345678901234567890123456789 p:4 s:[kernel.kallsyms]";
   map (&builder, 0, -1, 0, G_MAXUINT64, 0xffffffff81000000, "[kernel.kallsyms]_text");
   sample (&builder, 1, 0, 1, 0xffffffff81001000, "8:0");
-  job = fold (&builder, NULL, "swapper;[kernel.kallsyms]+0x1000 10\n");
+  job = fold (&builder, (const char *[]){ "kallsyms", "/proc/kallsyms", NULL },
+              "swapper;[kernel.kallsyms]+0x1000 10\n");
   g_assert_cmpint (
       find_notice (weft_job_get_notices (job), g_file_test ("/sys/kernel/notes", G_FILE_TEST_EXISTS)
                                                    ? "build-id-mismatch"

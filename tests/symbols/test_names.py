@@ -184,6 +184,19 @@ def test_bad_binaries_cost_only_names():
         assert (b"another build id" in weft("info", "perf.data").stdout) == ("another" in cause)
 
 
+def test_replaced_binary_without_a_build_id():
+    compile_spin()
+    record(*CLOCK, "--no-buildid", "./spin", "threads", "20")
+    device = os.stat("spin").st_dev
+    if f"major={os.major(device)} minor={os.minor(device)} ".encode() \
+            not in weft("dump", "perf.data").stdout:
+        raise Skip("the kernel reports another device for this file system")
+    assert is_named()
+    compile_spin(output="rebuilt")
+    os.replace("rebuilt", "spin")
+    assert not is_named() and "has been replaced" in fold()[1] and is_named("--sysroot", "/")
+
+
 def test_haskell():
     need("ghc")
     run("ghc", "-v0", "-O", "-g", "-threaded", "-outputdir", ".",

@@ -8,8 +8,19 @@ import signal
 import sys
 
 
+def fill_closed_streams() -> None:
+    """Keeps the next file that is opened from passing for a standard stream that was closed."""
+    for stream, mode in (sys.stdin, os.O_WRONLY), (sys.stdout, os.O_RDONLY), \
+            (sys.stderr, os.O_WRONLY):
+        if stream is None:
+            os.open(os.devnull, mode)
+    sys.stdout = sys.stdout or open(1, "w", closefd=False)
+    sys.stderr = sys.stderr or open(2, "w", closefd=False)
+
+
 def start(version: str, localedir: str, typelibdir: str, librarydirs: str, plugindir: str) -> int:
     """Makes this installation's files findable, then runs the command line."""
+    fill_closed_streams()
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)
     try:
         locale.setlocale(locale.LC_ALL, "")

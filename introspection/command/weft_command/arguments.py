@@ -13,6 +13,12 @@ class Formatter(argparse.HelpFormatter):
         super().__init__(prog, width=80)
 
 
+def file_name(word: str) -> str:
+    if not word:
+        raise argparse.ArgumentTypeError(_("a file's name cannot be empty"))
+    return word
+
+
 def add_output_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--to", metavar="FORMAT",
                         help=_("syscap, folded, eventlog, or a plugin's format; without it, "
@@ -44,11 +50,11 @@ def parse(words: list[str], version: str) -> argparse.Namespace:
                                    formatter_class=Formatter)
 
     info = add_command("info", _("say what a file is and how healthy"))
-    info.add_argument("file", metavar="FILE")
+    info.add_argument("file", metavar="FILE", type=file_name)
     info.add_argument("--json", action="store_true", help=_("print one JSON object"))
 
     dump = add_command("dump", _("print every record"))
-    dump.add_argument("file", metavar="FILE")
+    dump.add_argument("file", metavar="FILE", type=file_name)
     dump.add_argument("--json", action="store_true", help=_("print one JSON object per line"))
     dump.add_argument("--order", choices=["time", "file"], default="time",
                       help=_("the order of the records (default: time)"))
@@ -56,16 +62,18 @@ def parse(words: list[str], version: str) -> argparse.Namespace:
                       help=_("wait for more while the file is being written"))
 
     convert = add_command("convert", _("write each file in another format"))
-    convert.add_argument("files", metavar="FILE", nargs="+")
+    convert.add_argument("files", metavar="FILE", type=file_name, nargs="+")
     target = convert.add_mutually_exclusive_group()
-    target.add_argument("-o", "--output", metavar="OUT", help=_("the output, for one FILE"))
+    target.add_argument("-o", "--output", metavar="OUT", type=file_name,
+                        help=_("the output, for one FILE"))
     target.add_argument("-d", "--directory", metavar="DIR",
                         help=_("the outputs' folder (default: the present one)"))
     add_output_options(convert)
 
     merge = add_command("merge", _("put several eventlogs on one timeline"))
-    merge.add_argument("files", metavar="FILE", nargs="+")
-    merge.add_argument("-o", "--output", metavar="OUT", required=True, help=_("the output"))
+    merge.add_argument("files", metavar="FILE", type=file_name, nargs="+")
+    merge.add_argument("-o", "--output", metavar="OUT", type=file_name,
+                       required=True, help=_("the output"))
     add_output_options(merge)
 
     arguments = parser.parse_args(words)
