@@ -16,9 +16,11 @@ test_env = {
   'G_TEST_SRCDIR': meson.current_source_dir(),
   'G_TEST_BUILDDIR': meson.current_build_dir(),
   'GIO_USE_VFS': 'local',
+  'HOME': meson.current_build_dir() / 'scratch',
   'LC_ALL': 'C.UTF-8',
   'UBSAN_OPTIONS': 'halt_on_error=1:print_stacktrace=1',
   'WEFT_PLUGIN_PATH': plugin_build_dir,
+  'XDG_DATA_HOME': meson.current_build_dir() / 'scratch',
 }
 
 # A test that links the internals must not load the plugin, which has the same types.

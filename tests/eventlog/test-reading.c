@@ -235,7 +235,7 @@ test_follow (gconstpointer is_fifo)
 int
 main (int argc, char **argv)
 {
-  g_test_init (&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/eventlog/layouts", test_layouts);
   g_test_add_func ("/eventlog/many-capabilities", test_many_capabilities);
   g_test_add_func ("/eventlog/ties-keep-file-order", test_ties_keep_file_order);

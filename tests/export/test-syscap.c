@@ -124,7 +124,7 @@ test_marks_are_cut_at_characters (void)
 int
 main (int argc, char **argv)
 {
-  g_test_init (&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/syscap/samples", test_samples);
   g_test_add_func ("/syscap/marks-are-cut-at-characters", test_marks_are_cut_at_characters);
   return g_test_run ();

@@ -161,7 +161,7 @@ test_sink_fails_or_is_cancelled (void)
 int
 main (int argc, char **argv)
 {
-  g_test_init (&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/plugin/gio", test_gio);
   g_test_add_func ("/plugin/libpeas", test_libpeas);
   g_test_add_func ("/plugin/registry", test_registry);

@@ -174,6 +174,7 @@ test_past_4_gib (void)
   times = list_times (reader, &error);
   g_assert_cmpstr (times, ==, "1 2");
   assert_contains (error->message, "5368709184");
+  g_unlink (path);
 }
 
 static void
@@ -333,7 +334,7 @@ test_refusals (void)
 int
 main (int argc, char **argv)
 {
-  g_test_init (&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/containers/headers", test_headers);
   g_test_add_func ("/containers/compressed-records", test_compressed_records);
   g_test_add_func ("/containers/folder", test_folder);

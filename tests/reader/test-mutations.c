@@ -65,7 +65,7 @@ test_mutations (gconstpointer path)
 int
 main (int argc, char **argv)
 {
-  g_test_init (&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  g_test_init (&argc, &argv, NULL);
   g_test_add_data_func ("/mutations/perf", "fixtures/spin.data", test_mutations);
   g_test_add_data_func ("/mutations/tracepoints", "fixtures/tracepoint.data", test_mutations);
   g_test_add_data_func ("/mutations/eventlog", "../data/samples/queens.eventlog", test_mutations);

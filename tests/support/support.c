@@ -159,14 +159,22 @@ load_fixture (const char *path)
   return bytes;
 }
 
+/* Not G_TEST_OPTION_ISOLATE_DIRS, which leaks on purpose and so fails under LeakSanitizer. */
+const char *
+get_scratch_folder (void)
+{
+  return g_test_get_filename (G_TEST_BUILT, "scratch", g_test_get_path (), NULL);
+}
+
 /* Writes a file in the test's own folder, and returns its path. */
 char *
 write_file (const char *name, gconstpointer data, gsize size)
 {
-  char *path = g_build_filename (g_get_user_cache_dir (), name, NULL);
+  char *path = g_build_filename (get_scratch_folder (), name, NULL);
   g_autofree char *folder = g_path_get_dirname (path);
 
   g_mkdir_with_parents (folder, 0700);
+  g_unlink (path);
   g_assert_true (
       g_file_set_contents_full (path, data, (gssize) size, G_FILE_SET_CONTENTS_NONE, 0600, NULL));
   return path;

@@ -11,6 +11,7 @@ gsize trickle_get_position (GInputStream *stream);
 GInputStream *stream_for_bytes (GBytes *bytes, gsize step);
 WeftReader *open_bytes (GBytes *bytes, gsize step, WeftOrder order);
 GBytes *load_fixture (const char *path);
+const char *get_scratch_folder (void);
 char *write_file (const char *name, gconstpointer data, gsize size);
 GPtrArray *pull_records (WeftReader *reader, const char *kind, GError **error);
 void append_json (GString *out, gpointer record);

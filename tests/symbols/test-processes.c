@@ -194,7 +194,7 @@ test_generated_code (void)
   hit (&builder, 6, 2, 0x1001);
   hit (&builder, 8, 2, 0x1801);
   g_object_unref (
-      fold (&builder, (const char *[]){ "sysroot", g_get_user_cache_dir (), NULL },
+      fold (&builder, (const char *[]){ "sysroot", get_scratch_folder (), NULL },
             "vm;new <code> 10\nvm;old 10\nvm;[anonymous] 10\nvm;first 20\nvm;second 10\n"));
 }
 
@@ -298,7 +298,7 @@ test_queries (void)
 int
 main (int argc, char **argv)
 {
-  g_test_init (&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/processes/address-spaces", test_address_spaces);
   g_test_add_func ("/processes/announced-later", test_announced_later);
   g_test_add_func ("/processes/queries", test_queries);
