@@ -6,7 +6,9 @@
 
 #include "weft-channel-private.h"
 
-#define CAPACITY 4
+/* A perf round is released in one burst. With less room than that takes, the worker cannot go on
+ * to read the next, and the two threads only take turns. */
+#define CAPACITY 16
 
 struct _WeftChannel
 {
@@ -85,8 +87,8 @@ _weft_channel_try_pop (WeftChannel *self, gboolean *ended)
   *ended = item == NULL && self->closed;
   if (item == NULL && !self->closed && self->source != NULL)
     g_source_set_ready_time (self->source, -1);
-  /* Waking the worker only for several items at once halves the context switches. */
-  if (item != NULL && self->items.length <= CAPACITY / 2)
+  /* Waking the worker only for several items at once saves context switches. */
+  if (item != NULL && self->items.length <= CAPACITY * 3 / 4)
     g_cond_broadcast (&self->changed);
   return item;
 }

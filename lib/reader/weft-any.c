@@ -20,16 +20,35 @@ _weft_any_decode (WeftAny *self, const WeftSchema *schema, const WeftRaw *raw, g
   return schema->decode (self);
 }
 
-/* A record that owns a copy of its bytes, in one allocation. */
+WeftHeaderHold *
+_weft_header_hold_new (gpointer header)
+{
+  return g_memdup2 (&(WeftHeaderHold){ 1, g_object_ref (header) }, sizeof (WeftHeaderHold));
+}
+
+void
+_weft_header_hold_release (WeftHeaderHold *self)
+{
+  if (!g_atomic_int_dec_and_test (&self->ref_count))
+    return;
+  g_object_unref (self->header);
+  g_free (self);
+}
+
+/* A record that owns a copy of its bytes, in one allocation. @hold may be NULL. */
 WeftRecord *
-_weft_any_new (const WeftSchema *schema, const WeftRaw *raw, gpointer header, guint64 start_time)
+_weft_any_new (const WeftSchema *schema, const WeftRaw *raw, WeftHeaderHold *hold,
+               guint64 start_time)
 {
   gsize struct_size = schema->kinds[raw->kind]->struct_size;
   WeftAny *self = g_malloc (struct_size + raw->size);
   WeftRaw copy = *raw;
 
   copy.data = memcpy ((guint8 *) self + struct_size, raw->data, raw->size);
-  _weft_any_decode (self, schema, &copy, header != NULL ? g_object_ref (header) : NULL);
+  _weft_any_decode (self, schema, &copy, hold != NULL ? hold->header : NULL);
+  if (hold != NULL)
+    g_atomic_int_inc (&hold->ref_count);
+  self->hold = hold;
   self->start_time = start_time;
   g_atomic_ref_count_init (&self->record.ref_count);
   return &self->record;
@@ -53,8 +72,7 @@ _weft_any_free (WeftRecord *record)
     }
   if (self->owner != NULL)
     weft_record_unref (self->owner);
-  else
-    g_clear_object (&self->header);
+  g_clear_pointer (&self->hold, _weft_header_hold_release);
   g_free (self);
 }
 

@@ -24,7 +24,9 @@ typedef struct
 {
   WeftFeed *feed;
   const WeftSchema *schema;
-  GPtrArray *headers; /* all that were handed out stay valid; the last is the newest */
+  GPtrArray *headers;   /* all that were handed out stay valid; the last is the newest */
+  WeftHeaderHold *hold; /* of the batch's header */
+  gboolean paused;      /* as last notified */
   WeftBatch *batch;
   guint next;      /* in the batch */
   GSource *wakeup; /* of the asynchronous read */
@@ -73,6 +75,9 @@ set_batch (WeftFormatReaderPrivate *priv, WeftBatch *batch)
   g_clear_pointer (&priv->batch, _weft_batch_free);
   priv->batch = batch;
   priv->next = 0;
+  g_clear_pointer (&priv->hold, _weft_header_hold_release);
+  if (batch != NULL)
+    priv->hold = _weft_header_hold_new (batch->header);
   note_header (priv, batch);
   return batch != NULL;
 }
@@ -91,7 +96,7 @@ report_progress (WeftReader *self)
 static WeftRecord *
 make_record (WeftFormatReaderPrivate *priv, const WeftRaw *raw)
 {
-  return _weft_any_new (priv->schema, raw, priv->batch->header, priv->batch->start_time);
+  return _weft_any_new (priv->schema, raw, priv->hold, priv->batch->start_time);
 }
 
 static void
@@ -170,8 +175,7 @@ emit_slice (WeftReader *self, gboolean can_pause, GCancellable *cancellable)
 
       if (must_check || count % SKIPS_PER_CLOCK_CHECK == 0)
         {
-          if (g_cancellable_is_cancelled (cancellable) ||
-              (can_pause && weft_reader_get_paused (self)))
+          if (g_cancellable_is_cancelled (cancellable) || (can_pause && priv->paused))
             return SLICE_INTERRUPTED;
           if (is_time_up (&pace))
             break;
@@ -290,7 +294,10 @@ weft_format_reader_notify (GObject *object, GParamSpec *pspec)
 {
   WeftFormatReaderPrivate *priv = PRIVATE (object);
 
-  if (priv->wakeup != NULL && g_str_equal (pspec->name, "paused"))
+  if (!g_str_equal (pspec->name, "paused"))
+    return;
+  priv->paused = weft_reader_get_paused (WEFT_READER (object));
+  if (priv->wakeup != NULL)
     g_source_set_ready_time (priv->wakeup, 0);
 }
 
@@ -300,6 +307,7 @@ weft_format_reader_finalize (GObject *object)
   WeftFormatReaderPrivate *priv = PRIVATE (object);
 
   g_clear_pointer (&priv->batch, _weft_batch_free);
+  g_clear_pointer (&priv->hold, _weft_header_hold_release);
   g_clear_pointer (&priv->feed, _weft_feed_free);
   g_ptr_array_unref (priv->headers);
 

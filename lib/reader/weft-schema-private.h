@@ -14,15 +14,24 @@
 
 typedef struct _WeftKind WeftKind;
 
+/* A reference to a header that many records share. A GObject's own count costs a tenth of an
+ * emission for each. */
+typedef struct
+{
+  int ref_count;
+  GObject *header;
+} WeftHeaderHold;
+
 /* How every record of either format begins. The fields follow. */
 typedef struct
 {
   WeftRecord record;
   WeftRaw raw;
-  guint64 present;    /* a bit for each field */
-  guint64 start_time; /* of the recording */
-  gpointer header;    /* the format's header object; a row's is its record's */
-  WeftRecord *owner;  /* a row's record */
+  guint64 present;      /* a bit for each field */
+  guint64 start_time;   /* of the recording */
+  gpointer header;      /* the format's header object; a row's is its record's */
+  WeftHeaderHold *hold; /* keeps it alive */
+  WeftRecord *owner;    /* a row's record */
   gboolean has_time;
 } WeftAny;
 
@@ -142,7 +151,9 @@ _weft_any_has (const WeftAny *self, const WeftField *field)
 
 gboolean _weft_any_decode (WeftAny *self, const WeftSchema *schema, const WeftRaw *raw,
                            gpointer header);
-WeftRecord *_weft_any_new (const WeftSchema *schema, const WeftRaw *raw, gpointer header,
+WeftHeaderHold *_weft_header_hold_new (gpointer header);
+void _weft_header_hold_release (WeftHeaderHold *self);
+WeftRecord *_weft_any_new (const WeftSchema *schema, const WeftRaw *raw, WeftHeaderHold *hold,
                            guint64 start_time);
 void _weft_any_free (WeftRecord *record);
 void _weft_any_decode_row (const WeftAny *self, const WeftSlice *rows, guint index,

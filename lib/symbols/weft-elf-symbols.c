@@ -19,6 +19,8 @@ _weft_elf_find_section (Elf *elf, const char *name, GElf_Shdr *header)
 {
   size_t names;
 
+  *header = (GElf_Shdr){ 0 };
+
   if (elf_getshdrstrndx (elf, &names) != 0)
     return NULL;
   for (Elf_Scn *section = elf_nextscn (elf, NULL); section != NULL;

@@ -43,15 +43,15 @@ declare_track (Interpreter *self, WeftThread *thread)
 {
   WeftTimeline *timeline = &self->timeline;
   WeftProcess *process = thread->process;
-  g_autofree char *fallback = NULL;
+  char numbered[16];
   const char *name = process->name;
 
   if (G_LIKELY (thread->sink_id != WEFT_UNDECLARED && !thread->renamed && !process->renamed))
     return thread->sink_id;
   _weft_timeline_flush_samples (timeline);
+  g_snprintf (numbered, sizeof numbered, ":%d", process->pid);
   if (name == NULL)
-    name = fallback =
-        process->pid >= 0 ? g_strdup_printf (":%d", process->pid) : g_strdup ("[unknown]");
+    name = process->pid >= 0 ? numbered : "[unknown]";
   if (process->sink_id == WEFT_UNDECLARED || process->renamed)
     {
       if (process->sink_id == WEFT_UNDECLARED)
@@ -199,6 +199,7 @@ interpret_sample (Interpreter *self, const WeftPerfSample *sample)
                        ? self->tally.shares
                        : NULL;
   gboolean wanted = shares == NULL && is_wanted (self, sample->common.event_index);
+  WeftHeaderHold *hold;
   Held *held;
 
   for (guint i = 0; shares != NULL && i < shares->len; i++)
@@ -211,11 +212,13 @@ interpret_sample (Interpreter *self, const WeftPerfSample *sample)
       return;
     }
 
+  hold = _weft_header_hold_new (sample->common.any.header);
   held = g_new (Held, 1);
   *held = (Held){ (WeftPerfSample *) _weft_any_new (&weft_perf_schema, &sample->common.any.raw,
-                                                    sample->common.any.header, 0),
+                                                    hold, 0),
                   shares != NULL ? g_array_copy (shares) : NULL,
                   awaits_chain ? _weft_slice_number (chain, chain->length - 1) : 0, awaits_chain };
+  _weft_header_hold_release (hold);
   self->held_bytes += sample->common.any.raw.size;
   g_queue_push_tail (&self->held, held);
 }

@@ -128,6 +128,7 @@ test_folder (void)
       add_samples (&builder, 2 + part / 2, 2, part == 1 ? 0 : 3);
       if (part != 1)
         compress_records (&builder, 81);
+      g_assert (builder.data != NULL);
       g_free (write_file (name, builder.data->data, builder.data->len));
       g_byte_array_unref (builder.data);
     }

@@ -350,7 +350,7 @@ static void
 test_back_pressure (gconstpointer data)
 {
   const Subject *subject = data;
-  g_autoptr (GBytes) bytes = subject->make (200000);
+  g_autoptr (GBytes) bytes = subject->make (400000);
   g_autoptr (GInputStream) stream = stream_for_bytes (bytes, 1 << 20);
   g_autoptr (GAsyncResult) result = NULL;
   g_autoptr (WeftReader) reader = NULL;
@@ -362,8 +362,8 @@ test_back_pressure (gconstpointer data)
   first = weft_reader_next_record (reader, NULL, NULL);
   g_usleep (100000);
   g_assert_nonnull (first);
-  g_assert_cmpuint (trickle_get_position (stream), <, 1 << 20);
-  g_assert_cmpuint (g_bytes_get_size (bytes), >, 2 << 20);
+  g_assert_cmpuint (trickle_get_position (stream), <, 2 << 20);
+  g_assert_cmpuint (g_bytes_get_size (bytes), >, 4 << 20);
 }
 
 int

@@ -25,6 +25,7 @@ consume (GBytes *bytes, gboolean must_fail)
                                                           : WEFT_DUMP_FLAGS_ESCAPE,
                         NULL, &error);
       summary = weft_reader_summarize (reader, NULL, NULL);
+      g_assert_true (summary != NULL || error != NULL);
     }
   g_assert_true (error == NULL
                      ? !must_fail
