@@ -10,7 +10,8 @@
 #include "weft-job-private.h"
 #include "weft-registry.h"
 
-#define PROGRESS_STEPS 1000
+/* Each step wakes the caller's thread, which takes a core from the work. */
+#define PROGRESS_STEPS 100
 
 /**
  * WeftJob:
