@@ -93,9 +93,10 @@ map_kernel (WeftProcesses *self, const WeftPerfMmap *mmap, const char *path, Wef
       g_free (self->kernel->anchor);
       self->kernel->anchor = g_strdup (path + strlen (WEFT_KERNEL_NAME));
       self->kernel->anchor_address = mmap->offset;
-      if (self->search.release_is_unknown)
-        self->search.same_release = _weft_kernel_has_running_anchor (self->kernel);
+
       _weft_processes_add_build_id (self, WEFT_PERF_CPU_MODE_KERNEL, &name, &mmap->build_id);
+      if (self->search.release_is_unknown && self->kernel->build_id == NULL)
+        self->search.same_release = _weft_kernel_has_running_anchor (self->kernel);
     }
 }
 

@@ -11,7 +11,7 @@ from locale import gettext as _
 
 from gi.repository import Gio, GLib, Weft
 
-from .session import DAMAGED, DONE, FAILED, Session, open_input, report, say, standard_output
+from .runner import DAMAGED, DONE, FAILED, Runner, open_input, report, say, standard_output
 
 DEFAULT_FORMAT = "syscap"
 OPTIONS = ("event", "weight", "inline", "sysroot", "debug-dir", "kallsyms")
@@ -69,16 +69,16 @@ def print_notices(job: Weft.Job, already_said: str) -> None:
             say(f"{subject}{notice.get_message()}{advice}")
 
 
-def write(session: Session, job: Weft.Job, exporter: Weft.Exporter, output: str) -> int:
+def write(runner: Runner, job: Weft.Job, exporter: Weft.Exporter, output: str) -> int:
     if output == "-" and os.isatty(1) and not exporter.is_text():
         say(_("{format} is not text, so it is not written to a terminal; give -o a file").format(
             format=exporter.get_name()))
         return FAILED
     try:
         if output == "-":
-            job.write_finish(session.wait(job.write_async, exporter, standard_output()))
+            job.write_finish(runner.wait(job.write_async, exporter, standard_output()))
         else:
-            job.save_finish(session.wait(job.save_async, exporter, Gio.File.new_for_path(output)))
+            job.save_finish(runner.wait(job.save_async, exporter, Gio.File.new_for_path(output)))
     except GLib.Error as error:
         status = report(error)
         if status == DAMAGED:
@@ -88,7 +88,7 @@ def write(session: Session, job: Weft.Job, exporter: Weft.Exporter, output: str)
     return DONE
 
 
-def convert(session: Session, arguments: argparse.Namespace) -> int:
+def convert(runner: Runner, arguments: argparse.Namespace) -> int:
     if arguments.output is not None and len(arguments.files) > 1:
         arguments.parser.error(_("-o takes one FILE; use -d for several, or weft merge"))
     exporter = choose_exporter(arguments)
@@ -96,13 +96,13 @@ def convert(session: Session, arguments: argparse.Namespace) -> int:
         os.makedirs(arguments.directory, exist_ok=True)
     outputs = [arguments.output] if arguments.output is not None else name_outputs(
         arguments.files, arguments.directory or "", exporter.get_extension())
-    statuses = {write(session, make_job(arguments, [file]), exporter, output)
+    statuses = {write(runner, make_job(arguments, [file]), exporter, output)
                 for file, output in zip(arguments.files, outputs)}
     return FAILED if FAILED in statuses else max(statuses)
 
 
-def merge(session: Session, arguments: argparse.Namespace) -> int:
+def merge(runner: Runner, arguments: argparse.Namespace) -> int:
     if arguments.files.count("-") > 1:
         arguments.parser.error(_("standard input can be given only once"))
-    return write(session, make_job(arguments, arguments.files), choose_exporter(arguments),
+    return write(runner, make_job(arguments, arguments.files), choose_exporter(arguments),
                  arguments.output)

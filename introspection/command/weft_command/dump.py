@@ -7,17 +7,17 @@ import os
 
 from gi.repository import GLib, Weft
 
-from .session import DONE, Session, report, say, standard_output
+from .runner import DONE, Runner, report, say, standard_output
 
 
-def dump(session: Session, arguments: argparse.Namespace) -> int:
-    reader = session.open_reader(arguments.file, arguments.follow)
+def dump(runner: Runner, arguments: argparse.Namespace) -> int:
+    reader = runner.open_reader(arguments.file, arguments.follow)
     reader.set_order(Weft.Order.FILE if arguments.order == "file" else Weft.Order.TIME)
     flags = Weft.DumpFlags.JSON if arguments.json else Weft.DumpFlags.NONE
     if os.isatty(1):
         flags |= Weft.DumpFlags.ESCAPE
     try:
-        reader.dump_finish(session.wait(reader.dump_async, standard_output(), flags))
+        reader.dump_finish(runner.wait(reader.dump_async, standard_output(), flags))
     except GLib.Error as error:
         status = report(error)
         for notice in reader.dup_notices():

@@ -11,7 +11,7 @@ from locale import gettext as _
 
 from gi.repository import GLib, Weft
 
-from .session import DAMAGED, DONE, Session, printable, say
+from .runner import DAMAGED, DONE, Runner, printable, say
 
 TYPE_CHECKING = False  # importing typing costs more than counting a small file
 if TYPE_CHECKING:
@@ -108,9 +108,9 @@ def binary_notices(reader: Weft.PerfReader) -> Iterator[Summary]:
                "message": notice.get_message(), "advice": notice.get_advice()}
 
 
-def info(session: Session, arguments: argparse.Namespace) -> int:
-    reader = session.open_reader(arguments.file)
-    summary = unpack(reader.summarize_finish(session.wait(reader.summarize_async)))
+def info(runner: Runner, arguments: argparse.Namespace) -> int:
+    reader = runner.open_reader(arguments.file)
+    summary = unpack(reader.summarize_finish(runner.wait(reader.summarize_async)))
     if summary["format"] == "perf":
         summary["notices"] += binary_notices(reader)
     if arguments.json:

@@ -11,16 +11,16 @@ from locale import gettext as _
 
 from gi.repository import GLib
 
-from .session import FAILED, Session, Stopped, report, say
+from .runner import FAILED, Runner, Stopped, report, say
 
 MODULES = {"info": "info", "dump": "dump", "convert": "convert", "merge": "convert"}
 
 
 def run(arguments: argparse.Namespace) -> int:
     module = importlib.import_module(f".{MODULES[arguments.command]}", __package__)
-    session = Session()
+    runner = Runner()
     try:
-        status: int = getattr(module, arguments.command)(session, arguments)
+        status: int = getattr(module, arguments.command)(runner, arguments)
         sys.stdout.flush()
     except GLib.Error as error:
         status = report(error)
@@ -29,9 +29,9 @@ def run(arguments: argparse.Namespace) -> int:
         status = FAILED
     except Stopped:
         # A shell stops its loop only for a child that the signal itself has ended.
-        signal.signal(session.stop_signal, signal.SIG_DFL)
-        signal.raise_signal(session.stop_signal)
-        status = 128 + session.stop_signal
+        signal.signal(runner.stop_signal, signal.SIG_DFL)
+        signal.raise_signal(runner.stop_signal)
+        status = 128 + runner.stop_signal
     # Tearing the interpreter down takes longer than reading a small file.
     sys.stderr.flush()
     os._exit(status)

@@ -46,7 +46,7 @@ class Stopped(Exception):
     """A signal asked the command to end, and what it was doing has been cleaned up."""
 
 
-class Session:
+class Runner:
     """Runs asynchronous calls one at a time. Python cannot see Ctrl-C inside a blocking one."""
 
     def __init__(self) -> None:
