@@ -18,6 +18,7 @@ test_env = {
   'GIO_USE_VFS': 'local',
   'HOME': meson.current_build_dir() / 'scratch',
   'LC_ALL': 'C.UTF-8',
+  'LSAN_OPTIONS': 'suppressions=' + meson.current_source_dir() / 'lsan.supp',
   'UBSAN_OPTIONS': 'halt_on_error=1:print_stacktrace=1',
   'WEFT_PLUGIN_PATH': plugin_build_dir,
   'XDG_DATA_HOME': meson.current_build_dir() / 'scratch',

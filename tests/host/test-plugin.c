@@ -3,6 +3,9 @@
  */
 
 #include <libpeas/peas.h>
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/lsan_interface.h>
+#endif
 
 #include "transcript.h"
 
@@ -85,6 +88,19 @@ drive (WeftImporter *importer)
   g_assert_true (g_str_has_suffix (sink->text->str, "finish\n"));
 }
 
+/* GIO keeps no pointer to the module that it makes, and never frees it. */
+static void
+scan_plugins (void)
+{
+#ifdef __SANITIZE_ADDRESS__
+  __lsan_disable ();
+#endif
+  g_io_modules_scan_all_in_directory (g_getenv ("WEFT_PLUGIN_PATH"));
+#ifdef __SANITIZE_ADDRESS__
+  __lsan_enable ();
+#endif
+}
+
 static void
 test_gio (void)
 {
@@ -92,7 +108,7 @@ test_gio (void)
   g_autoptr (WeftImporter) importer = NULL;
 
   g_io_extension_point_set_required_type (point, WEFT_TYPE_IMPORTER);
-  g_io_modules_scan_all_in_directory (g_getenv ("WEFT_PLUGIN_PATH"));
+  scan_plugins ();
   importer = g_object_new (
       g_io_extension_get_type (g_io_extension_point_get_extensions (point)->data), NULL);
   drive (importer);

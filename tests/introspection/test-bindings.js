@@ -9,6 +9,8 @@ import System from 'system';
 import Weft, {open} from '../../introspection/gjs/weft.js';
 
 const SPIN = `${ARGV[0]}/fixtures/spin.data`;
+// GJS's trouble begins at a million. Under a sanitizer that many take minutes.
+const MANY = (GLib.getenv('LD_PRELOAD') || '').includes('libasan') ? 100000 : 2000000;
 
 function same(found, expected) {
     if (found !== expected)
@@ -63,13 +65,13 @@ const tests = {
         same(JSON.parse(records[1].to_json()).ip, '0xffffffff81234567');
     },
 
-    async twoMillionRecords() {
-        const reader = await open(streamOf(makeLog(2000000)));
+    async manyRecords() {
+        const reader = await open(streamOf(makeLog(MANY)));
         let total = 0;
 
         reader.connect('run-thread', (_, run) => (total += run.get_thread()));
         await reader.read_async(GLib.PRIORITY_DEFAULT_IDLE, null);
-        same(total, 14000000);
+        same(total, 7 * MANY);
     },
 
     async damageRejects() {
