@@ -39,6 +39,7 @@ add_project_arguments(
 gio_dep = dependency('gio-2.0', version: '>= 2.74')
 gio_unix_dep = dependency('gio-unix-2.0')
 gmodule_dep = dependency('gmodule-no-export-2.0')
+math_dep = cc.find_library('m')
 
 # The first python3 on PATH is often a private one without PyGObject.
 introspection = get_option('introspection').allowed()

@@ -22,3 +22,4 @@ void _weft_eventlog_facts_clear (WeftEventlogFacts *self);
 void _weft_eventlog_facts_observe (WeftEventlogFacts *self, const WeftRaw *records,
                                    guint n_records);
 GVariant *_weft_eventlog_facts_describe (const WeftEventlogFacts *self, WeftEventlogHeader *header);
+char *_weft_eventlog_facts_dup_program (const WeftEventlogFacts *self);

@@ -108,3 +108,10 @@ _weft_eventlog_facts_describe (const WeftEventlogFacts *self, WeftEventlogHeader
     }
   return g_variant_dict_end (&dict);
 }
+
+char *
+_weft_eventlog_facts_dup_program (const WeftEventlogFacts *self)
+{
+  return g_path_get_basename (self->args != NULL && self->args[0] != NULL ? self->args[0]
+                                                                          : "[unknown]");
+}

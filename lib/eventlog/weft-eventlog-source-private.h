@@ -12,6 +12,13 @@
 typedef void (*WeftEventlogSurvey) (const WeftRaw *records, guint n_records,
                                     WeftEventlogHeader *header, gpointer data);
 
+typedef struct
+{
+  WeftEventlogSurvey survey;
+  gpointer data;
+  GDestroyNotify free_data;
+} WeftEventlogSurveyor;
+
 typedef enum
 {
   WEFT_EVENTLOG_IN_HEADER,
@@ -25,9 +32,7 @@ typedef struct
 {
   WeftSource parent;
   WeftEventlogFacts facts;
-  WeftEventlogSurvey survey;
-  gpointer survey_data; /* freed with survey_free */
-  GDestroyNotify survey_free;
+  GArray *surveyors;       /* to be added before the first read */
   gboolean keeps_restarts; /* deliver a later header as a record of WEFT_KIND_FRAMING */
 
   WeftWindow window;

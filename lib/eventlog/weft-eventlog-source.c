@@ -90,8 +90,13 @@ pass_on (WeftEventlogSource *self, const WeftEventlogDecoder *before)
   WeftSource *source = &self->parent;
 
   _weft_eventlog_facts_observe (&self->facts, source->found, source->n_found);
-  if (self->survey != NULL)
-    self->survey (source->found, source->n_found, before->header, self->survey_data);
+  for (guint i = 0; i < self->surveyors->len; i++)
+    {
+      const WeftEventlogSurveyor *surveyor =
+          &g_array_index (self->surveyors, WeftEventlogSurveyor, i);
+
+      surveyor->survey (source->found, source->n_found, before->header, surveyor->data);
+    }
   if (self->index == NULL)
     {
       _weft_source_emit (source, self->window.chunk);
@@ -250,13 +255,18 @@ summarize (WeftSource *source, GVariantDict *summary)
 }
 
 static void
+surveyor_clear (gpointer data)
+{
+  ((WeftEventlogSurveyor *) data)->free_data (((WeftEventlogSurveyor *) data)->data);
+}
+
+static void
 clear (WeftSource *source)
 {
   WeftEventlogSource *self = (WeftEventlogSource *) source;
 
   _weft_eventlog_facts_clear (&self->facts);
-  if (self->survey_free != NULL)
-    self->survey_free (self->survey_data);
+  g_array_unref (self->surveyors);
   _weft_window_clear (&self->window);
   g_ptr_array_unref (self->headers);
   g_clear_pointer (&self->index, _weft_eventlog_index_free);
@@ -335,6 +345,8 @@ _weft_eventlog_source_open (WeftInput *input, GCancellable *cancellable, GError 
   source->start_time = 0;
   source->start_is_final = TRUE;
   self->facts.pid = -1;
+  self->surveyors = g_array_new (FALSE, FALSE, sizeof (WeftEventlogSurveyor));
+  g_array_set_clear_func (self->surveyors, surveyor_clear);
   self->headers = g_ptr_array_new_with_free_func (g_object_unref);
   _weft_window_init (&self->window, CHUNK_SIZE);
   if (_weft_eventlog_source_recognizes (input, cancellable, &failure) &&

@@ -6,117 +6,41 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "weft-eventlog-reader.h"
+#include "weft-eventlog-export-private.h"
 #include "weft-eventlog-renumber-private.h"
-#include "weft-eventlog-source-private.h"
-#include "weft-eventlog-writer-private.h"
 #include "weft-exporters-private.h"
-#include "weft-format-reader-private.h"
-#include "weft-timeline-private.h"
+#include "weft-filtering-private.h"
+#include "weft-notices-private.h"
+#include "weft-perf-reader.h"
 
-/* One eventlog is written again as it is. Several are merged by time. */
-
-typedef struct
-{
-  WeftReader *reader;
-  WeftEventlogSource *source;
-  WeftRenumbering *numbers;
-  WeftBatch *batch;
-  guint next;
-} Log;
+/* Merges eventlogs and perf recordings by time into one eventlog. A log's consumer is its
+ * renumbering, and a perf recording's its WeftPerfEvents. */
 
 typedef struct
 {
-  WeftJob *job;
-  GArray *logs;
-  GCancellable *cancellable;
-  GError *damage;
+  WeftRecordings recordings;
+  WeftFilter *filter;
+  WeftClock base; /* from the output's clock to the timeline's */
+  WeftEventlogHeader *header;
+  WeftEventlogWriter *writer;
+  GByteArray *buffer;
+  guint n_perf_numbers;
+  guint64 n_left_out;
 } Export;
 
 static void
-log_clear (gpointer data)
+export_clear (Export *self)
 {
-  Log *log = data;
-
-  g_clear_pointer (&log->batch, _weft_batch_free);
-  g_clear_object (&log->reader);
+  WEFT_FOR_EACH_STRAND (strand, &self->recordings)
+    if (strand->format == WEFT_FORMAT_PERF)
+      g_clear_pointer (&strand->consumer, _weft_perf_events_free);
+  _weft_recordings_clear (&self->recordings);
+  g_clear_object (&self->header);
+  g_clear_object (&self->writer);
+  g_byte_array_unref (self->buffer);
 }
 
-static gboolean
-open_log (Export *self, WeftInput *input, GError **error)
-{
-  g_autoptr (GError) failure = NULL;
-  Log log = { .source = (WeftEventlogSource *) _weft_eventlog_source_open (input, self->cancellable,
-                                                                           &failure) };
-
-  if (g_error_matches (failure, WEFT_ERROR, WEFT_ERROR_UNKNOWN_FORMAT))
-    g_set_error (error, WEFT_ERROR, WEFT_ERROR_UNSUPPORTED,
-                 _ ("%s: only a GHC eventlog can be written as one"), weft_input_get_name (input));
-  else if (failure != NULL)
-    g_propagate_error (error, g_steal_pointer (&failure));
-  if (log.source == NULL)
-    return FALSE;
-  log.reader = _weft_format_reader_new (WEFT_TYPE_EVENTLOG_READER, &log.source->parent);
-  weft_reader_set_follow (log.reader, FALSE);
-  g_array_append_val (self->logs, log);
-  return TRUE;
-}
-
-/* Leaves the batch NULL at the log's end. Damage is kept for later. */
-static gboolean
-fetch (Export *self, Log *log, GError **error)
-{
-  g_autoptr (GError) outcome = NULL;
-
-  g_clear_pointer (&log->batch, _weft_batch_free);
-  log->batch = _weft_format_reader_next_batch (log->reader, self->cancellable, &outcome);
-  log->next = 0;
-  if (log->batch != NULL)
-    {
-      weft_job_report_progress (self->job, log->batch->progress / self->logs->len);
-      return TRUE;
-    }
-  if (outcome != NULL && !weft_error_is_damage (outcome))
-    {
-      g_propagate_error (error, g_steal_pointer (&outcome));
-      return FALSE;
-    }
-  if (self->damage == NULL)
-    self->damage = g_steal_pointer (&outcome);
-  _weft_job_add_notices_of (self->job, log->reader);
-  return TRUE;
-}
-
-static gboolean
-copy_record (Export *self, WeftEventlogWriter *writer, const WeftRaw *raw, GError **error)
-{
-  g_autoptr (WeftEventlogHeader) header = NULL;
-
-  if (raw->kind != WEFT_KIND_FRAMING)
-    return _weft_eventlog_writer_add_raw (writer, raw, self->cancellable, error);
-  _weft_eventlog_header_parse (raw->data, raw->size, &header);
-  return weft_eventlog_writer_restart (writer, header, self->cancellable, error);
-}
-
-static gboolean
-copy (Export *self, GOutputStream *stream, GError **error)
-{
-  Log *log = &g_array_index (self->logs, Log, 0);
-  g_autoptr (WeftEventlogWriter) writer =
-      weft_eventlog_writer_new (stream, WEFT_EVENTLOG_HEADER (log->source->parent.header));
-
-  log->source->keeps_restarts = TRUE;
-  weft_reader_set_order (log->reader, WEFT_ORDER_FILE);
-  while (fetch (self, log, error))
-    {
-      if (log->batch == NULL)
-        return weft_eventlog_writer_finish (writer, self->cancellable, error);
-      for (guint i = 0; i < log->batch->n_records; i++)
-        if (!copy_record (self, writer, &log->batch->records[i], error))
-          return FALSE;
-    }
-  return FALSE;
-}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Export, export_clear)
 
 static void
 declare (GPtrArray *types, const WeftEventlogType *type, int size)
@@ -138,72 +62,60 @@ declare (GPtrArray *types, const WeftEventlogType *type, int size)
     (*slot)->size = MAX ((*slot)->size, size);
 }
 
+static void
+declare_kinds (GPtrArray *types, const WeftKind *const *kinds)
+{
+  for (; *kinds != NULL; kinds++)
+    {
+      g_autoptr (WeftEventlogType) type = _weft_eventlog_type_new_for_kind (*kinds);
+
+      declare (types, type, type->size);
+    }
+}
+
+static void
+declare_header (GPtrArray *types, const WeftEventlogHeader *header)
+{
+  for (const WeftEventlogLayout *layout = header->layouts;
+       layout < header->layouts + header->n_layouts; layout++)
+    if (layout->type != NULL)
+      declare (types, layout->type,
+               layout->flags & WEFT_EVENTLOG_RAW_VARIABLE ? WEFT_EVENTLOG_VARIABLE : layout->size);
+}
+
 /* Each type gets the largest size that any log gives it. Markers and the T9003 event are always
  * declared, because readers take that to mean today's stop statuses. */
 static WeftEventlogHeader *
 unite_headers (Export *self)
 {
-  const WeftKind *needed[] = { &weft_eventlog_block_marker_kind, &weft_eventlog_user_marker_kind,
-                               &weft_eventlog_hack_bug_t9003_kind,
-                               &weft_eventlog_stop_thread_kind };
+  static const WeftKind *const always[] = { &weft_eventlog_block_marker_kind,
+                                            &weft_eventlog_user_marker_kind,
+                                            &weft_eventlog_hack_bug_t9003_kind,
+                                            &weft_eventlog_stop_thread_kind, NULL };
+  static const WeftKind *const for_perf[] = {
+    &weft_eventlog_perf_name_kind,       &weft_eventlog_perf_counter_kind,
+    &weft_eventlog_perf_tracepoint_kind, &weft_eventlog_cap_create_kind,
+    &weft_eventlog_task_create_kind,     NULL
+  };
   g_autoptr (GPtrArray) by_id = g_ptr_array_new ();
   g_autoptr (GPtrArray) types =
       g_ptr_array_new_with_free_func ((GDestroyNotify) weft_eventlog_type_unref);
 
-  for (guint i = 0; i < self->logs->len; i++)
+  WEFT_FOR_EACH_STRAND (strand, &self->recordings)
     {
-      GPtrArray *headers = g_array_index (self->logs, Log, i).numbers->headers;
+      const WeftRenumbering *numbers =
+          strand->format == WEFT_FORMAT_EVENTLOG ? strand->consumer : NULL;
 
-      for (guint j = 0; j < headers->len; j++)
-        {
-          const WeftEventlogHeader *header = headers->pdata[j];
-
-          for (const WeftEventlogLayout *layout = header->layouts;
-               layout < header->layouts + header->n_layouts; layout++)
-            if (layout->type != NULL)
-              declare (by_id, layout->type,
-                       layout->flags & WEFT_EVENTLOG_RAW_VARIABLE ? WEFT_EVENTLOG_VARIABLE
-                                                                  : layout->size);
-        }
+      for (guint i = 0; numbers != NULL && i < numbers->headers->len; i++)
+        declare_header (by_id, numbers->headers->pdata[i]);
     }
-  for (guint i = 0; i < G_N_ELEMENTS (needed); i++)
-    {
-      g_autoptr (WeftEventlogType) type = _weft_eventlog_type_new_for_kind (needed[i]);
-
-      declare (by_id, type, type->size);
-    }
+  declare_kinds (by_id, always);
+  if (self->recordings.n_logs < self->recordings.n_strands)
+    declare_kinds (by_id, for_perf);
   for (guint id = 0; id < by_id->len; id++)
     if (by_id->pdata[id] != NULL)
       g_ptr_array_add (types, by_id->pdata[id]);
   return weft_eventlog_header_new ((WeftEventlogType **) types->pdata, types->len);
-}
-
-static void
-align_times (Export *self)
-{
-  guint64 earliest = G_MAXUINT64;
-
-  for (guint i = 0; i < self->logs->len; i++)
-    {
-      const WeftEventlogFacts *facts = &g_array_index (self->logs, Log, i).source->facts;
-
-      if (facts->has_wall_clock)
-        earliest = MIN (earliest, facts->wall_origin);
-    }
-  for (guint i = 0; i < self->logs->len; i++)
-    {
-      const Log *log = &g_array_index (self->logs, Log, i);
-
-      if (log->source->facts.has_wall_clock)
-        log->numbers->shift[WEFT_FAMILY_TIME] = log->source->facts.wall_origin - earliest;
-      else
-        _weft_job_take_notice (
-            self->job, "unaligned", 0,
-            g_strdup_printf (
-                _ ("%s has no wall clock, so it is placed at the start of the timeline"),
-                weft_input_get_name (log->source->parent.input)),
-            NULL);
-    }
 }
 
 /* Threads and cost centres count from 1, capabilities and their sets from 0. */
@@ -212,11 +124,12 @@ stack_numbers (Export *self, GError **error)
 {
   guint64 next[WEFT_FAMILY_TIME] = { 0 };
 
-  for (guint i = 0; i < self->logs->len; i++)
+  WEFT_FOR_EACH_STRAND (log, &self->recordings)
     {
-      WeftRenumbering *numbers = g_array_index (self->logs, Log, i).numbers;
+      WeftRenumbering *numbers = log->consumer;
 
-      for (WeftFamily family = 0; family < WEFT_FAMILY_TIME; family++)
+      for (WeftFamily family = 0; log->format == WEFT_FORMAT_EVENTLOG && family < WEFT_FAMILY_TIME;
+           family++)
         {
           numbers->shift[family] = next[family];
           next[family] += numbers->highest[family] +
@@ -232,26 +145,18 @@ stack_numbers (Export *self, GError **error)
   return TRUE;
 }
 
-static Log *
-find_earliest (Export *self)
+/* Beside a perf recording, the output has the clock of the earliest log. */
+static void
+choose_base (Export *self)
 {
-  guint64 earliest = 0;
-  Log *found = NULL;
+  gboolean is_first = TRUE;
 
-  for (guint i = 0; i < self->logs->len; i++)
-    {
-      Log *log = &g_array_index (self->logs, Log, i);
-      guint64 time = log->batch != NULL ? log->batch->records[log->next].time +
-                                              log->numbers->shift[WEFT_FAMILY_TIME]
-                                        : 0;
-
-      if (log->batch != NULL && (found == NULL || time < earliest))
-        {
-          found = log;
-          earliest = time;
-        }
-    }
-  return found;
+  WEFT_FOR_EACH_STRAND (log, &self->recordings)
+    if (log->pairing.perf != NULL && (is_first || log->clock.offset < self->base.offset))
+      {
+        self->base = log->clock;
+        is_first = FALSE;
+      }
 }
 
 /* An event that its own log does not declare as a known kind must not turn into one. */
@@ -266,73 +171,146 @@ would_change_kind (const WeftEventlogHeader *header, const WeftRaw *raw)
          layout->size >= weft_eventlog_schema.kinds[layout->kind]->least_size;
 }
 
+/* Whether readers need the event to make sense of others, so that no filter takes it out. */
+static gboolean
+is_declaration (const WeftRaw *raw)
+{
+  switch (raw->kind)
+    {
+    case WEFT_EVENTLOG_KIND_THREAD_LABEL:
+      return TRUE;
+    case WEFT_EVENTLOG_KIND_PROF_SAMPLE_COST_CENTRE:
+    case WEFT_EVENTLOG_KIND_HEAP_PROF_SAMPLE_BEGIN:
+    case WEFT_EVENTLOG_KIND_HEAP_PROF_SAMPLE_END:
+    case WEFT_EVENTLOG_KIND_HEAP_PROF_SAMPLE_STRING:
+    case WEFT_EVENTLOG_KIND_HEAP_PROF_SAMPLE_COST_CENTRE:
+    case WEFT_EVENTLOG_KIND_USER_MSG:
+    case WEFT_EVENTLOG_KIND_USER_MARKER:
+      return FALSE;
+    default:
+      return raw->context == WEFT_EVENTLOG_NO_CAP;
+    }
+}
+
+static gboolean
+passes (Export *self, const WeftStrand *log, const WeftRaw *raw)
+{
+  guint64 time = _weft_clock_map (&log->clock, raw->time);
+  guint64 begin;
+  guint64 end;
+
+  _weft_filter_get_window (self->filter, self->recordings.origin, &begin, &end);
+  return is_declaration (raw) ||
+         (time >= begin && time < end &&
+          (raw->context == WEFT_EVENTLOG_NO_CAP ||
+           weft_filter_accepts_number (self->filter, WEFT_FILTER_KEY_CAP, raw->context)));
+}
+
+static gboolean
+write_events (Export *self, const WeftRun *run, GError **error)
+{
+  WeftClock clock = _weft_clock_rebase (&run->strand->clock, &self->base);
+  WeftRenumbering *numbers = run->strand->consumer;
+  gboolean has_filter = !_weft_filter_is_empty (self->filter);
+
+  if (has_filter && !_weft_strand_passes (run->strand, self->filter))
+    return TRUE;
+  for (const WeftRaw *original = run->begin; original < run->end; original++)
+    {
+      WeftRaw raw = *original;
+
+      if (raw.kind == WEFT_EVENTLOG_KIND_BLOCK_MARKER ||
+          (has_filter && !passes (self, run->strand, &raw)))
+        continue;
+      numbers->shift[WEFT_FAMILY_TIME] = _weft_clock_map (&clock, raw.time) - raw.time;
+      _weft_renumbering_apply (numbers, &raw, self->buffer);
+      if (would_change_kind (self->header, &raw))
+        self->n_left_out++;
+      else if (!_weft_eventlog_writer_add_raw (self->writer, &raw, self->recordings.cancellable,
+                                               error))
+        return FALSE;
+    }
+  return TRUE;
+}
+
+static gboolean
+prepare (Export *self, GError **error)
+{
+  WeftRecordings *recordings = &self->recordings;
+
+  WEFT_FOR_EACH_STRAND (log, recordings)
+    if (log->format == WEFT_FORMAT_EVENTLOG)
+      {
+        log->consumer = _weft_renumbering_new (WEFT_EVENTLOG_HEADER (log->source->parent.header));
+        g_array_append_vals (log->source->surveyors,
+                             &(WeftEventlogSurveyor){ _weft_renumbering_survey, log->consumer,
+                                                      (GDestroyNotify) _weft_renumbering_free },
+                             1);
+      }
+  if (!_weft_recordings_align (recordings, error) || !stack_numbers (self, error))
+    return FALSE;
+  choose_base (self);
+  WEFT_FOR_EACH_STRAND (strand, recordings)
+    if (strand->format == WEFT_FORMAT_PERF)
+      {
+        strand->reader =
+            (WeftReader *) weft_perf_reader_new (strand->input, recordings->cancellable, error);
+        if (strand->reader == NULL)
+          return FALSE;
+        strand->consumer = _weft_perf_events_new (
+            recordings, strand, recordings->n_logs > 0 ? &self->base : NULL, &self->n_perf_numbers);
+      }
+  return _weft_recordings_check_events (recordings, error);
+}
+
 static gboolean
 merge (Export *self, GOutputStream *stream, GError **error)
 {
-  g_autoptr (GByteArray) buffer = g_byte_array_new ();
-  g_autoptr (WeftEventlogHeader) header = NULL;
-  g_autoptr (WeftEventlogWriter) writer = NULL;
-  guint64 n_left_out = 0;
-  Log *log;
+  WeftRecordings *recordings = &self->recordings;
+  WeftRun run;
 
-  /* A log's survey is complete once its first batch has come. */
-  for (guint i = 0; i < self->logs->len; i++)
-    {
-      log = &g_array_index (self->logs, Log, i);
-      log->source->survey = _weft_renumbering_survey;
-      log->source->survey_data = log->numbers =
-          _weft_renumbering_new (WEFT_EVENTLOG_HEADER (log->source->parent.header));
-      log->source->survey_free = (GDestroyNotify) _weft_renumbering_free;
-      if (!fetch (self, log, error))
-        return FALSE;
-    }
-  if (!stack_numbers (self, error))
+  if (!prepare (self, error))
     return FALSE;
-  align_times (self);
-  header = unite_headers (self);
-  writer = weft_eventlog_writer_new (stream, header);
+  self->header = unite_headers (self);
+  self->writer = weft_eventlog_writer_new (stream, self->header);
+  while (_weft_recordings_take (recordings, &run))
+    if (!(run.strand->format == WEFT_FORMAT_EVENTLOG
+              ? write_events (self, &run, error)
+              : _weft_perf_events_write (run.strand->consumer, &run, self->writer, error)))
+      return FALSE;
 
-  while ((log = find_earliest (self)) != NULL)
-    {
-      WeftRaw raw = log->batch->records[log->next++];
-
-      _weft_renumbering_apply (log->numbers, &raw, buffer);
-      if (would_change_kind (header, &raw))
-        n_left_out++;
-      else if (raw.kind != WEFT_EVENTLOG_KIND_BLOCK_MARKER &&
-               !_weft_eventlog_writer_add_raw (writer, &raw, self->cancellable, error))
-        return FALSE;
-      if (log->next == log->batch->n_records && !fetch (self, log, error))
-        return FALSE;
-    }
-  if (n_left_out > 0)
+  WEFT_FOR_EACH_STRAND (strand, recordings)
+    if (strand->format == WEFT_FORMAT_PERF)
+      _weft_perf_events_report (strand->consumer);
+  if (self->n_left_out > 0)
     _weft_job_take_notice (
-        self->job, "conflicting-ids", n_left_out,
+        recordings->job, "conflicting-ids", self->n_left_out,
         g_strdup_printf (
             _ ("events left out because another log gives their id another meaning: %llu"),
-            (unsigned long long) n_left_out),
+            (unsigned long long) self->n_left_out),
         NULL);
-  return weft_eventlog_writer_finish (writer, self->cancellable, error);
+  return recordings->failure != NULL ||
+         weft_eventlog_writer_finish (self->writer, recordings->cancellable, error);
 }
 
 gboolean
 _weft_write_eventlog (WeftJob *job, GOutputStream *stream, GCancellable *cancellable,
                       GError **error)
 {
-  g_autoptr (GArray) logs = g_array_new (FALSE, FALSE, sizeof (Log));
-  GPtrArray *inputs = weft_job_get_inputs (job);
-  Export self = { job, logs, cancellable, NULL };
+  g_auto (Export) self = { .filter = weft_job_get_filter (job), .buffer = g_byte_array_new () };
+  gboolean is_copy;
+  GError *outcome;
 
-  g_array_set_clear_func (logs, log_clear);
-  for (guint i = 0; i < inputs->len; i++)
-    if (!open_log (&self, inputs->pdata[i], error))
-      return FALSE;
-  if (!(inputs->len == 1 ? copy : merge) (&self, stream, error))
-    {
-      g_clear_error (&self.damage);
-      return FALSE;
-    }
-  if (self.damage != NULL)
-    g_propagate_error (error, self.damage);
-  return self.damage == NULL;
+  if (!_weft_recordings_open (&self.recordings, job, cancellable, error))
+    return FALSE;
+  is_copy = self.recordings.n_strands == 1 && self.recordings.n_logs == 1 &&
+            _weft_filter_is_empty (self.filter) &&
+            weft_job_get_option (job, "clock-offset") == NULL;
+  if (!(is_copy ? _weft_copy_eventlog (&self.recordings, stream, error)
+                : merge (&self, stream, error)))
+    return FALSE;
+  outcome = _weft_recordings_steal_outcome (&self.recordings);
+  if (outcome != NULL)
+    g_propagate_error (error, outcome);
+  return outcome == NULL;
 }

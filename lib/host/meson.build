@@ -7,18 +7,21 @@ version_h = configure_file(
 )
 
 host_headers = files(
-  'weft-error.h', 'weft-exporter.h', 'weft-frame.h', 'weft-host.h', 'weft-importer.h',
-  'weft-input.h', 'weft-job.h', 'weft-notice.h', 'weft-reader.h', 'weft-record.h',
-  'weft-registry.h', 'weft-sink.h', 'weft-types.h',
+  'weft-error.h', 'weft-exporter.h', 'weft-filter.h', 'weft-frame.h', 'weft-host.h',
+  'weft-importer.h', 'weft-input.h', 'weft-job.h', 'weft-lifetime.h', 'weft-notice.h',
+  'weft-reader.h', 'weft-record.h', 'weft-registry.h', 'weft-sink.h', 'weft-span.h', 'weft-types.h',
 )
 host_sources = files(
-  'weft-error.c', 'weft-exporter.c', 'weft-frame.c', 'weft-growth.c', 'weft-importer.c',
-  'weft-input.c', 'weft-job-async.c', 'weft-job-save.c', 'weft-job.c', 'weft-notice.c',
-  'weft-reader-open.c', 'weft-reader-operations.c', 'weft-reader.c', 'weft-record.c',
-  'weft-registry.c', 'weft-relay.c', 'weft-sink.c', 'weft-unpacker.c',
+  'weft-error.c', 'weft-exporter.c', 'weft-filter.c', 'weft-frame.c', 'weft-growth.c',
+  'weft-importer.c', 'weft-input.c', 'weft-job-async.c', 'weft-job-save.c', 'weft-job.c',
+  'weft-lifetime.c', 'weft-notice.c', 'weft-reader-open.c', 'weft-reader-operations.c',
+  'weft-reader.c', 'weft-record.c', 'weft-registry.c', 'weft-relay.c', 'weft-sink.c',
+  'weft-unpacker.c',
 )
 host_enums = gnome.mkenums_simple('weft-enum-types',
-  sources: files('weft-error.h', 'weft-frame.h', 'weft-reader.h', 'weft-sink.h'),
+  sources: files(
+    'weft-error.h', 'weft-filter.h', 'weft-frame.h', 'weft-reader.h', 'weft-sink.h', 'weft-span.h',
+  ),
   decorator: 'WEFT_AVAILABLE_IN_1_0',
   header_prefix: '#include "weft-version.h"',
   install_header: true,
@@ -35,7 +38,7 @@ plumbing_lib = static_library('weft-plumbing', 'weft-channel.c', 'weft-scratch.c
 
 host_lib = shared_library('weft-host-1', host_sources, host_enums,
   c_args: library_c_args,
-  dependencies: [gio_dep, gio_unix_dep, gmodule_dep],
+  dependencies: [gio_dep, gio_unix_dep, gmodule_dep, math_dep],
   include_directories: config_inc,
   link_with: plumbing_lib,
   link_args: library_link_args,

@@ -21,6 +21,8 @@ G_BEGIN_DECLS
  * @WEFT_FRAME_KIND_KERNEL: a function of the kernel or a module
  * @WEFT_FRAME_KIND_INLINED: a function that was inlined into the next frame towards the root
  * @WEFT_FRAME_KIND_LABEL: no code, but a heading such as `[truncated]` or `[guest]`
+ * @WEFT_FRAME_KIND_ACTIVITY: a stack's root that says for whom a runtime worked: `thread LABEL`,
+ *   `GC`, `GC sync` or `runtime`
  *
  * What a stack frame stands for.
  *
@@ -32,6 +34,7 @@ typedef enum
   WEFT_FRAME_KIND_KERNEL,
   WEFT_FRAME_KIND_INLINED,
   WEFT_FRAME_KIND_LABEL,
+  WEFT_FRAME_KIND_ACTIVITY,
 } WeftFrameKind;
 
 typedef struct _WeftFrame WeftFrame;

@@ -27,6 +27,7 @@ struct _WeftJob
 
   WeftImporter *importer;
   GPtrArray *inputs;
+  WeftFilter *filter;
   GHashTable *options; /* name to GPtrArray of values */
   GPtrArray *notices;
   GSource *announcer; /* notifies progress in the caller's context while a worker runs */
@@ -58,6 +59,7 @@ weft_job_finalize (GObject *object)
   WeftJob *self = WEFT_JOB (object);
 
   g_clear_object (&self->importer);
+  g_clear_object (&self->filter);
   g_ptr_array_unref (self->inputs);
   g_hash_table_unref (self->options);
   g_ptr_array_unref (self->notices);
@@ -88,6 +90,7 @@ weft_job_class_init (WeftJobClass *klass)
 static void
 weft_job_init (WeftJob *self)
 {
+  self->filter = weft_filter_new ();
   self->inputs = g_ptr_array_new_with_free_func (g_object_unref);
   self->options =
       g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify) g_ptr_array_unref);
@@ -158,13 +161,46 @@ weft_job_set_importer (WeftJob *self, WeftImporter *importer)
 }
 
 /**
+ * weft_job_set_filter:
+ * @self: the job
+ * @filter: the filter
+ *
+ * Chooses the part of the recordings that the job covers.
+ *
+ * Since: 1.0
+ */
+void
+weft_job_set_filter (WeftJob *self, WeftFilter *filter)
+{
+  g_return_if_fail (WEFT_IS_JOB (self) && WEFT_IS_FILTER (filter));
+
+  g_set_object (&self->filter, filter);
+}
+
+/**
+ * weft_job_get_filter:
+ * @self: the job
+ *
+ * Returns: (transfer none): its filter, which at first lets everything pass
+ *
+ * Since: 1.0
+ */
+WeftFilter *
+weft_job_get_filter (WeftJob *self)
+{
+  g_return_val_if_fail (WEFT_IS_JOB (self), NULL);
+
+  return self->filter;
+}
+
+/**
  * weft_job_add_option:
  * @self: the job
  * @name: the option's name
  * @value: (type filename): its value
  *
  * Adds a value for an option. Names and values are those of the `weft convert` flags, such as
- * `event` and `weight`; a flag without a value is `true`. Importers and exporters ignore
+ * `sysroot` and `weight`; a flag without a value is `true`. Importers and exporters ignore
  * options that they do not know.
  *
  * Since: 1.0

@@ -9,6 +9,7 @@
 #endif
 
 #include "weft-exporter.h"
+#include "weft-filter.h"
 #include "weft-importer.h"
 
 G_BEGIN_DECLS
@@ -26,6 +27,10 @@ WEFT_AVAILABLE_IN_1_0
 GPtrArray *weft_job_get_inputs (WeftJob *self);
 WEFT_AVAILABLE_IN_1_0
 void weft_job_set_importer (WeftJob *self, WeftImporter *importer);
+WEFT_AVAILABLE_IN_1_0
+void weft_job_set_filter (WeftJob *self, WeftFilter *filter);
+WEFT_AVAILABLE_IN_1_0
+WeftFilter *weft_job_get_filter (WeftJob *self);
 WEFT_AVAILABLE_IN_1_0
 void weft_job_add_option (WeftJob *self, const char *name, const char *value);
 WEFT_AVAILABLE_IN_1_0

@@ -23,6 +23,7 @@ typedef enum
   COUNTER,
   COUNTER_VALUE,
   LOG,
+  LIFETIME,
   NOTICE,
   TIME_RANGE,
   FINISH
@@ -126,6 +127,8 @@ replay (const Call *call, WeftSink *sink, GError **error)
       return weft_sink_add_counter_value (sink, ids[0], wide[0], call->value, error);
     case LOG:
       return weft_sink_add_log (sink, ids[0], wide[0], text[0], error);
+    case LIFETIME:
+      return weft_sink_add_lifetime (sink, ids[0], call->owned, error);
     case NOTICE:
       return weft_sink_add_notice (sink, call->owned, error);
     case TIME_RANGE:
@@ -228,6 +231,17 @@ add_log (WeftSink *sink, guint track, guint64 time, const char *message, GError 
 }
 
 static gboolean
+add_lifetime (WeftSink *sink, guint process, WeftLifetime *lifetime, GError **error)
+{
+  return send (sink,
+               (Call){ LIFETIME,
+                       { process },
+                       .owned = weft_lifetime_ref (lifetime),
+                       .free_owned = (GDestroyNotify) weft_lifetime_unref },
+               error);
+}
+
+static gboolean
 add_notice (WeftSink *sink, WeftNotice *notice, GError **error)
 {
   return send (sink,
@@ -263,6 +277,7 @@ sink_init (WeftSinkInterface *iface)
   iface->add_counter = add_counter;
   iface->add_counter_value = add_counter_value;
   iface->add_log = add_log;
+  iface->add_lifetime = add_lifetime;
   iface->add_notice = add_notice;
   iface->set_time_range = set_time_range;
   iface->finish = finish;

@@ -106,7 +106,7 @@ weft_sink_add_process (WeftSink *self, guint id, int pid, const char *name, GErr
  * @id: the track's id
  * @process: the process that it belongs to
  * @kind: what it stands for
- * @number: the tid, or the number of the CPU or capability; else -1
+ * @number: the tid, or the number of the CPU, capability or green thread; else -1
  * @name: its name
  * @error: return location for an error
  *
@@ -293,6 +293,25 @@ gboolean
 weft_sink_add_log (WeftSink *self, guint track, guint64 time, const char *message, GError **error)
 {
   RETURN_CALL (add_log, track, time, message, error);
+}
+
+/**
+ * weft_sink_add_lifetime:
+ * @self: the sink
+ * @process: the process that the thread belongs to
+ * @lifetime: how it spent its time
+ * @error: return location for an error
+ *
+ * Hands over a green thread that has ended, to a sink with %WEFT_SINK_FLAGS_LIFETIMES.
+ *
+ * Returns: whether it succeeded
+ *
+ * Since: 1.0
+ */
+gboolean
+weft_sink_add_lifetime (WeftSink *self, guint process, WeftLifetime *lifetime, GError **error)
+{
+  RETURN_CALL (add_lifetime, process, lifetime, error);
 }
 
 /**

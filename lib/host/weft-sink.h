@@ -9,11 +9,21 @@
 #endif
 
 #include "weft-frame.h"
+#include "weft-lifetime.h"
 #include "weft-notice.h"
 
 G_BEGIN_DECLS
 
 #define WEFT_TYPE_SINK (weft_sink_get_type ())
+
+/**
+ * WEFT_HEAP_PROFILE_GROUP:
+ *
+ * The group of the counters that are the bands of a heap profile. They are drawn stacked.
+ *
+ * Since: 1.0
+ */
+#define WEFT_HEAP_PROFILE_GROUP "Heap profile"
 
 /**
  * WeftSinkFlags:
@@ -22,6 +32,7 @@ G_BEGIN_DECLS
  *   thread
  * @WEFT_SINK_FLAGS_ONE_EVENT: the sink cannot keep events apart, so it is given only one
  * @WEFT_SINK_FLAGS_SAMPLES_ONLY: the sink has no use for spans, instants, counters and logs
+ * @WEFT_SINK_FLAGS_LIFETIMES: the sink wants each green thread's [struct@Weft.Lifetime]
  *
  * What a sink tells importers about itself.
  *
@@ -33,6 +44,7 @@ typedef enum /*< flags >*/
   WEFT_SINK_FLAGS_THREAD_SAFE = 1 << 0,
   WEFT_SINK_FLAGS_ONE_EVENT = 1 << 1,
   WEFT_SINK_FLAGS_SAMPLES_ONLY = 1 << 2,
+  WEFT_SINK_FLAGS_LIFETIMES = 1 << 3,
 } WeftSinkFlags;
 
 /**
@@ -41,6 +53,8 @@ typedef enum /*< flags >*/
  * @WEFT_TRACK_KIND_THREAD: a thread of the operating system; its number is the tid
  * @WEFT_TRACK_KIND_CPU: a processor
  * @WEFT_TRACK_KIND_CAPABILITY: a virtual processor of a language's runtime
+ * @WEFT_TRACK_KIND_GREEN_THREAD: a thread of a language's runtime; there may be millions, so they
+ *   have tracks only with the job's option `green-threads`
  *
  * What a lane of the timeline stands for.
  *
@@ -52,42 +66,8 @@ typedef enum
   WEFT_TRACK_KIND_THREAD,
   WEFT_TRACK_KIND_CPU,
   WEFT_TRACK_KIND_CAPABILITY,
+  WEFT_TRACK_KIND_GREEN_THREAD,
 } WeftTrackKind;
-
-/**
- * WeftSpanKind:
- * @WEFT_SPAN_KIND_USER: a stretch that the program itself marked; these may overlap
- * @WEFT_SPAN_KIND_RUNNING: a thread ran
- * @WEFT_SPAN_KIND_GC: the garbage collector ran
- * @WEFT_SPAN_KIND_GC_SYNC: a collection was asked for and had not begun
- *
- * What happened during a span.
- *
- * Since: 1.0
- */
-typedef enum
-{
-  WEFT_SPAN_KIND_USER,
-  WEFT_SPAN_KIND_RUNNING,
-  WEFT_SPAN_KIND_GC,
-  WEFT_SPAN_KIND_GC_SYNC,
-} WeftSpanKind;
-
-/**
- * WeftSpanFlags:
- * @WEFT_SPAN_FLAGS_NONE: both ends were recorded
- * @WEFT_SPAN_FLAGS_UNFINISHED: the recording lacks the span's end, so the true end is not
- *   known
- *
- * How far a span can be trusted.
- *
- * Since: 1.0
- */
-typedef enum /*< flags >*/
-{
-  WEFT_SPAN_FLAGS_NONE = 0,
-  WEFT_SPAN_FLAGS_UNFINISHED = 1 << 0,
-} WeftSpanFlags;
 
 WEFT_AVAILABLE_IN_1_0
 G_DECLARE_INTERFACE (WeftSink, weft_sink, WEFT, SINK, GObject)
@@ -107,6 +87,7 @@ G_DECLARE_INTERFACE (WeftSink, weft_sink, WEFT, SINK, GObject)
  * @add_counter: declares a counter
  * @add_counter_value: receives a counter's value
  * @add_log: receives a message
+ * @add_lifetime: receives how a green thread spent its time
  * @add_notice: receives a notice
  * @set_time_range: receives the recording's first and last time
  * @finish: is called last
@@ -140,6 +121,7 @@ struct _WeftSinkInterface
                                  GError **error);
   gboolean (*add_log) (WeftSink *self, guint track, guint64 time, const char *message,
                        GError **error);
+  gboolean (*add_lifetime) (WeftSink *self, guint process, WeftLifetime *lifetime, GError **error);
   gboolean (*add_notice) (WeftSink *self, WeftNotice *notice, GError **error);
   gboolean (*set_time_range) (WeftSink *self, guint64 begin, guint64 end, GError **error);
   gboolean (*finish) (WeftSink *self, GError **error);
@@ -180,6 +162,9 @@ gboolean weft_sink_add_counter_value (WeftSink *self, guint counter, guint64 tim
 WEFT_AVAILABLE_IN_1_0
 gboolean weft_sink_add_log (WeftSink *self, guint track, guint64 time, const char *message,
                             GError **error);
+WEFT_AVAILABLE_IN_1_0
+gboolean weft_sink_add_lifetime (WeftSink *self, guint process, WeftLifetime *lifetime,
+                                 GError **error);
 WEFT_AVAILABLE_IN_1_0
 gboolean weft_sink_add_notice (WeftSink *self, WeftNotice *notice, GError **error);
 WEFT_AVAILABLE_IN_1_0

@@ -56,6 +56,9 @@ WeftCursor _weft_perf_header_read_feature (const WeftPerfHeader *self, guint fea
 const WeftTracepoint *_weft_perf_header_find_tracepoint (const WeftPerfHeader *self,
                                                          const WeftPerfEvent *event);
 void _weft_perf_header_seal (WeftPerfHeader *self);
+void _weft_perf_header_list_events (const WeftPerfHeader *self, GPtrArray *names);
+gboolean _weft_perf_header_passes (const WeftPerfHeader *self, const WeftPerfEvent *event,
+                                   WeftFilter *filter);
 gboolean _weft_perf_read_build_id (WeftCursor *table, WeftPerfBuildId *entry);
 gboolean _weft_perf_read_description (WeftCursor *cursor, guint32 attr_size, WeftSlice *name,
                                       WeftSlice *ids);

@@ -4,6 +4,7 @@
 
 #include "config.h"
 
+#include "weft-filtering-private.h"
 #include "weft-perf-header-private.h"
 
 /**
@@ -322,4 +323,27 @@ weft_perf_header_is_big_endian (WeftPerfHeader *self)
   g_return_val_if_fail (WEFT_IS_PERF_HEADER (self), FALSE);
 
   return self->swap == WEFT_SWAP_FOR_BIG_ENDIAN;
+}
+
+/* Adds the names of the events that could have samples. */
+void
+_weft_perf_header_list_events (const WeftPerfHeader *self, GPtrArray *names)
+{
+  for (guint i = 0; i < self->events->len; i++)
+    if (!_weft_perf_event_is_dummy (self->events->pdata[i]))
+      g_ptr_array_add (names, ((WeftPerfEvent *) self->events->pdata[i])->name);
+}
+
+/* Whether one of its events passes the filter. */
+gboolean
+_weft_perf_header_passes (const WeftPerfHeader *self, const WeftPerfEvent *event,
+                          WeftFilter *filter)
+{
+  g_autoptr (GPtrArray) names = NULL;
+
+  if (!_weft_filter_has (filter, WEFT_FILTER_KEY_EVENT))
+    return TRUE;
+  names = g_ptr_array_new ();
+  _weft_perf_header_list_events (self, names);
+  return _weft_filter_accepts_event (filter, event->name, names);
 }

@@ -14,3 +14,5 @@ typedef struct
 
 GHashTable *_weft_tracepoints_parse (GBytes *data);
 GVariant *_weft_tracepoint_read (const WeftTracepoint *self, const WeftSlice *raw);
+gboolean _weft_tracepoint_read_number (const WeftTracepoint *self, const WeftSlice *raw,
+                                       const char *name, guint64 *number);

@@ -203,3 +203,22 @@ _weft_tracepoint_read (const WeftTracepoint *self, const WeftSlice *raw)
     }
   return g_variant_ref_sink (g_variant_builder_end (&dict));
 }
+
+/* One field that is a number, without its sign extended. */
+gboolean
+_weft_tracepoint_read_number (const WeftTracepoint *self, const WeftSlice *raw, const char *name,
+                              guint64 *number)
+{
+  for (guint i = 0; i < self->fields->len; i++)
+    {
+      const Field *field = &g_array_index (self->fields, Field, i);
+      WeftCursor cursor;
+
+      if (!g_str_equal (field->name, name) || !is_number_width (field->size))
+        continue;
+      cursor = locate (field, raw);
+      *number = _weft_cursor_number (&cursor, field->size);
+      return !cursor.overrun;
+    }
+  return FALSE;
+}

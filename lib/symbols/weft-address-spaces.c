@@ -198,15 +198,6 @@ _weft_processes_apply (WeftProcesses *self, const WeftAny *record)
     case WEFT_PERF_KIND_MMAP:
       map (self, (const WeftPerfMmap *) record);
       break;
-    case WEFT_PERF_KIND_COMM:
-      _weft_tasks_rename (&self->tasks, (const WeftPerfComm *) record);
-      break;
-    case WEFT_PERF_KIND_FORK:
-      _weft_tasks_fork (&self->tasks, (const WeftPerfFork *) record);
-      break;
-    case WEFT_PERF_KIND_EXIT:
-      _weft_tasks_exit (&self->tasks, (const WeftPerfExit *) record);
-      break;
     case WEFT_PERF_KIND_KSYMBOL:
       map_kernel_symbol (self, (const WeftPerfKsymbol *) record);
       break;
@@ -215,6 +206,7 @@ _weft_processes_apply (WeftProcesses *self, const WeftAny *record)
                                     &entry->build_id);
       break;
     default:
+      _weft_tasks_apply (&self->tasks, record);
       break;
     }
 }

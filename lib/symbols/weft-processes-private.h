@@ -78,7 +78,8 @@ struct _WeftProcesses
   WeftKernel *kernel;
   WeftSpace *kernel_space;
 
-  WeftFrameTable frames;
+  WeftFrameTable own_frames;
+  WeftFrameTable *frames; /* an interpreter points it at the table of its timeline */
   guint truncated_frame;
   GHashTable *named_sites; /* for what has only a name: by frame */
   WeftCachedSite *cache;

@@ -39,7 +39,7 @@ weft_processes_finalize (GObject *object)
   g_hash_table_unref (self->build_ids);
   g_hash_table_unref (self->regions);
   g_hash_table_unref (self->named_sites);
-  _weft_frame_table_clear (&self->frames);
+  _weft_frame_table_clear (&self->own_frames);
   g_free (self->cache);
   g_free (self->stack);
   g_free (self->search.sysroot);
@@ -66,7 +66,8 @@ weft_processes_init (WeftProcesses *self)
       g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify) _weft_region_free);
   self->kernel = _weft_kernel_new (&self->search);
   self->kernel_space = _weft_space_new (&self->tasks.clock);
-  _weft_frame_table_init (&self->frames);
+  _weft_frame_table_init (&self->own_frames);
+  self->frames = &self->own_frames;
   self->truncated_frame = WEFT_UNDECLARED;
   self->named_sites = _weft_site_table_new ();
   self->cache = g_new0 (WeftCachedSite, WEFT_SITE_CACHE_SIZE);
@@ -350,6 +351,6 @@ weft_processes_dup_frames (WeftProcesses *self, WeftPerfSample *sample)
       sample, NULL);
   frames = g_ptr_array_new_full (stack->n_frames, (GDestroyNotify) weft_frame_unref);
   for (guint i = 0; i < stack->n_frames; i++)
-    g_ptr_array_add (frames, weft_frame_ref (self->frames.frames->pdata[stack->frames[i]]));
+    g_ptr_array_add (frames, weft_frame_ref (self->frames->frames->pdata[stack->frames[i]]));
   return frames;
 }

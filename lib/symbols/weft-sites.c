@@ -41,7 +41,7 @@ add_site (GHashTable *table, guint64 key, WeftRegion *region, WeftSiteFlags flag
 static WeftSite *
 intern_named_site (WeftProcesses *self, WeftFrame *frame, WeftRegion *region, WeftSiteFlags flags)
 {
-  guint64 id = _weft_frame_table_take (&self->frames, frame);
+  guint64 id = _weft_frame_table_take (self->frames, frame);
   WeftSite *site = g_hash_table_lookup (self->named_sites, &id);
 
   if (site == NULL)
@@ -109,7 +109,7 @@ name_in_file (WeftProcesses *self, WeftRegion *region, guint64 offset, const gui
               : dup_offset_name (region->path, offset);
 
       site->frames[scopes->len - 1 - i] = _weft_frame_table_take (
-          &self->frames,
+          self->frames,
           weft_frame_new (i > 0 ? WEFT_FRAME_KIND_INLINED : WEFT_FRAME_KIND_USER, name,
                           region->path, binary->build_id, scope->file, scope->line));
     }

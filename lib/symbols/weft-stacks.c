@@ -24,7 +24,7 @@ static void
 push_label (Walk *walk, const char *label)
 {
   WeftStack *stack = walk->stack;
-  guint frame = _weft_frame_table_add_label (&walk->self->frames, label);
+  guint frame = _weft_frame_table_add_label (walk->self->frames, label);
 
   if (stack->n_frames < WEFT_MAX_STACK_DEPTH &&
       (stack->n_frames == 0 || stack->frames[stack->n_frames - 1] != frame))
@@ -194,7 +194,7 @@ static gboolean
 ends_at_entry_point (Walk *walk)
 {
   const char *name = weft_frame_get_name (
-      walk->self->frames.frames->pdata[walk->stack->frames[walk->stack->n_frames - 1]]);
+      walk->self->frames->frames->pdata[walk->stack->frames[walk->stack->n_frames - 1]]);
 
   return g_str_equal (name, "_start") || g_str_equal (name, "_dl_start_user");
 }
@@ -319,7 +319,7 @@ _weft_processes_walk (WeftProcesses *self, WeftProcess *process, const WeftPerfS
   if (stack->end != WEFT_STACK_WHOLE)
     {
       if (self->truncated_frame == WEFT_UNDECLARED)
-        self->truncated_frame = _weft_frame_table_add_label (&self->frames, "[truncated]");
+        self->truncated_frame = _weft_frame_table_add_label (self->frames, "[truncated]");
       stack->frames[stack->n_frames++] = self->truncated_frame;
     }
   return stack;

@@ -14,7 +14,8 @@
 typedef struct
 {
   int pid;
-  char *name; /* NULL until a record gives it */
+  char *name;         /* NULL until a record gives it */
+  guint64 start_time; /* of its fork or exec; 0 if that was not recorded */
   WeftSpace *space;
   guint n_threads;
   char *jitdump_path;
@@ -31,6 +32,9 @@ typedef struct
   WeftProcess *process;
   guint64 serial;
   gboolean has_exited;
+  WeftSpanKind state; /* running, preempted or blocked; 0 if that is not known */
+  guint64 state_since;
+  int cpu;
   guint sink_id;
   gboolean renamed;
 } WeftThread;
@@ -50,6 +54,5 @@ void _weft_tasks_init (WeftTasks *self);
 void _weft_tasks_clear (WeftTasks *self);
 WeftProcess *_weft_tasks_find_process (WeftTasks *self, int pid);
 WeftThread *_weft_tasks_get_thread (WeftTasks *self, int pid, int tid);
-void _weft_tasks_rename (WeftTasks *self, const WeftPerfComm *comm);
-void _weft_tasks_fork (WeftTasks *self, const WeftPerfFork *fork);
-void _weft_tasks_exit (WeftTasks *self, const WeftPerfExit *exit);
+gboolean _weft_tasks_wants (guint kind);
+void _weft_tasks_apply (WeftTasks *self, const WeftAny *record);

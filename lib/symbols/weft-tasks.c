@@ -16,11 +16,12 @@ typedef struct
 } Exited;
 
 static WeftProcess *
-begin_process (WeftTasks *self, int pid, WeftProcess *parent)
+begin_process (WeftTasks *self, int pid, WeftProcess *parent, guint64 time)
 {
   WeftProcess *process = g_new0 (WeftProcess, 1);
 
   process->pid = pid;
+  process->start_time = time;
   process->name = g_strdup (pid == 0 ? "swapper" : NULL);
   process->space =
       parent != NULL ? _weft_space_share (parent->space) : _weft_space_new (&self->clock);
@@ -105,8 +106,8 @@ _weft_tasks_get_thread (WeftTasks *self, int pid, int tid)
   process = _weft_tasks_find_process (self, pid);
   thread = g_hash_table_lookup (self->threads, GINT_TO_POINTER (tid));
   if (thread == NULL || thread->process != process)
-    thread =
-        begin_thread (self, process != NULL ? process : begin_process (self, pid, NULL), tid, NULL);
+    thread = begin_thread (self, process != NULL ? process : begin_process (self, pid, NULL, 0),
+                           tid, NULL);
   self->latest = thread;
   return thread;
 }
@@ -119,8 +120,8 @@ set_name (char **name, const char *text, gboolean *renamed)
   *name = g_strdup (text);
 }
 
-void
-_weft_tasks_rename (WeftTasks *self, const WeftPerfComm *comm)
+static void
+apply_comm (WeftTasks *self, const WeftPerfComm *comm)
 {
   g_autofree char *name = _weft_slice_dup_text (&comm->comm);
   int pid = (int) comm->common.pid;
@@ -128,7 +129,7 @@ _weft_tasks_rename (WeftTasks *self, const WeftPerfComm *comm)
   WeftThread *thread;
 
   if (comm->is_exec)
-    begin_thread (self, begin_process (self, pid, NULL), tid, NULL);
+    begin_thread (self, begin_process (self, pid, NULL, comm->common.any.record.time), tid, NULL);
   self->latest = NULL;
   thread = _weft_tasks_get_thread (self, pid, tid);
   set_name (&thread->name, name, &thread->renamed);
@@ -136,8 +137,8 @@ _weft_tasks_rename (WeftTasks *self, const WeftPerfComm *comm)
     set_name (&thread->process->name, name, &thread->process->renamed);
 }
 
-void
-_weft_tasks_fork (WeftTasks *self, const WeftPerfFork *fork)
+static void
+apply_fork (WeftTasks *self, const WeftPerfFork *fork)
 {
   WeftThread *parent = g_hash_table_lookup (self->threads, GINT_TO_POINTER (fork->ptid));
   WeftProcess *origin = _weft_tasks_find_process (self, (int) fork->ppid);
@@ -157,14 +158,14 @@ _weft_tasks_fork (WeftTasks *self, const WeftPerfFork *fork)
   self->latest = NULL;
   if (fork->common.pid == fork->common.tid || process == NULL)
     {
-      process = begin_process (self, (int) fork->common.pid, origin);
+      process = begin_process (self, (int) fork->common.pid, origin, fork->common.any.record.time);
       set_name (&process->name, name, &process->renamed);
     }
   begin_thread (self, process, (int) fork->common.tid, name);
 }
 
-void
-_weft_tasks_exit (WeftTasks *self, const WeftPerfExit *exit)
+static void
+apply_exit (WeftTasks *self, const WeftPerfExit *exit)
 {
   WeftThread *thread = g_hash_table_lookup (self->threads, GINT_TO_POINTER (exit->common.tid));
   g_autofree Exited *oldest = NULL;
@@ -180,4 +181,21 @@ _weft_tasks_exit (WeftTasks *self, const WeftPerfExit *exit)
   thread = g_hash_table_lookup (self->threads, GINT_TO_POINTER (oldest->tid));
   if (thread != NULL && thread->serial == oldest->serial)
     forget_thread (self, thread);
+}
+
+gboolean
+_weft_tasks_wants (guint kind)
+{
+  return kind == WEFT_PERF_KIND_COMM || kind == WEFT_PERF_KIND_FORK || kind == WEFT_PERF_KIND_EXIT;
+}
+
+void
+_weft_tasks_apply (WeftTasks *self, const WeftAny *record)
+{
+  if (record->raw.kind == WEFT_PERF_KIND_COMM)
+    apply_comm (self, (const WeftPerfComm *) record);
+  else if (record->raw.kind == WEFT_PERF_KIND_FORK)
+    apply_fork (self, (const WeftPerfFork *) record);
+  else if (record->raw.kind == WEFT_PERF_KIND_EXIT)
+    apply_exit (self, (const WeftPerfExit *) record);
 }

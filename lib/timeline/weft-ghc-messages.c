@@ -50,8 +50,9 @@ end_span (WeftGhc *self, const char *name, guint32 thread, guint64 time)
     continue;
   index = (index > 0 ? index : open->len) - 1;
   beginning = &g_array_index (open, Beginning, index);
-  WEFT_TIMELINE_SEND (&self->timeline, add_span, beginning->track, beginning->time, time,
-                      WEFT_SPAN_KIND_USER, WEFT_SPAN_FLAGS_NONE, name, "");
+  _weft_timeline_add_span (
+      self->timeline, beginning->track,
+      (WeftSpan){ beginning->time, time, WEFT_SPAN_KIND_USER, WEFT_SPAN_FLAGS_NONE, name, "" });
   self->n_open_spans--;
   if (g_array_remove_index (open, index)->len == 0)
     g_hash_table_remove (self->open_spans, name);
@@ -62,7 +63,8 @@ _weft_ghc_add_message (WeftGhc *self, WeftGhcCap *cap, guint64 time, const WeftS
 {
   g_autofree char *message = _weft_slice_dup_text (stored);
 
-  WEFT_TIMELINE_SEND (&self->timeline, add_log, cap->track, time, message);
+  if (_weft_timeline_shows (self->timeline, cap->track, time))
+    WEFT_TIMELINE_SEND (self->timeline, add_log, cap->track, time, message);
   if (g_str_has_prefix (message, START))
     begin_span (self, message + strlen (START), (Beginning){ time, cap->track, cap->thread });
   else if (g_str_has_prefix (message, STOP))
@@ -74,7 +76,8 @@ _weft_ghc_add_marker (WeftGhc *self, WeftGhcCap *cap, guint64 time, const WeftSl
 {
   g_autofree char *name = _weft_slice_dup_text (stored);
 
-  WEFT_TIMELINE_SEND (&self->timeline, add_instant, cap->track, time, name);
+  if (_weft_timeline_shows (self->timeline, cap->track, time))
+    WEFT_TIMELINE_SEND (self->timeline, add_instant, cap->track, time, name);
 }
 
 void
@@ -90,8 +93,8 @@ _weft_ghc_finish_spans (WeftGhc *self)
       {
         const Beginning *beginning = &g_array_index ((GArray *) value, Beginning, i);
 
-        WEFT_TIMELINE_SEND (&self->timeline, add_span, beginning->track, beginning->time,
-                            self->timeline.end, WEFT_SPAN_KIND_USER, WEFT_SPAN_FLAGS_UNFINISHED,
-                            name, "");
+        _weft_timeline_add_span (self->timeline, beginning->track,
+                                 (WeftSpan){ beginning->time, self->last_time, WEFT_SPAN_KIND_USER,
+                                             WEFT_SPAN_FLAGS_UNFINISHED, name, "" });
       }
 }

@@ -14,6 +14,7 @@ _weft_ghc_names_new (void)
 {
   WeftGhcNames *self = g_new (WeftGhcNames, 1);
 
+  self->version = 1;
   self->strings = g_string_chunk_new (1 << 14);
   self->labels = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) g_ref_string_release);
   self->cost_centres = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) weft_frame_unref);
@@ -36,6 +37,7 @@ _weft_ghc_names_set_label (WeftGhcNames *self, const WeftEventlogThreadLabel *ev
 {
   g_autofree char *label = _weft_slice_dup_text (&event->label);
 
+  self->version++;
   g_hash_table_insert (self->labels, GUINT_TO_POINTER (event->thread),
                        g_ref_string_new_intern (label));
 }

@@ -36,16 +36,17 @@ static const struct
 void
 _weft_ghc_set_counter (WeftGhc *self, WeftGhcCounter counter, guint64 time, guint64 value)
 {
-  WeftTimeline *timeline = &self->timeline;
+  WeftTimeline *timeline = self->timeline;
 
-  if (self->counters[counter] == WEFT_GHC_UNDECLARED)
+  if (self->counters[counter] == WEFT_UNDECLARED)
     {
       self->counters[counter] = timeline->n_counters++;
-      WEFT_TIMELINE_SEND (timeline, add_counter, self->counters[counter], 0,
-                          counters[counter].group, counters[counter].name, counters[counter].unit);
+      WEFT_TIMELINE_SEND (timeline, add_counter, self->counters[counter],
+                          _weft_ghc_get_process (self), counters[counter].group,
+                          counters[counter].name, counters[counter].unit);
     }
   self->totals[counter] = value;
-  WEFT_TIMELINE_SEND (timeline, add_counter_value, self->counters[counter], time, (double) value);
+  _weft_timeline_add_counter_value (timeline, self->counters[counter], time, value);
 }
 
 /* Every threaded program reports its sparks at each collection, even if it makes none, so only
@@ -85,9 +86,9 @@ intern_cost_centre (WeftGhc *self, guint id)
     return GPOINTER_TO_UINT (known);
   name = id == 0 ? g_strdup ("MAIN") : g_strdup_printf ("cost centre %u", id);
   number = _weft_frame_table_take (
-      &self->frames, frame != NULL
-                         ? weft_frame_ref (frame)
-                         : weft_frame_new (WEFT_FRAME_KIND_USER, name, NULL, NULL, NULL, 0));
+      &self->timeline->frames,
+      frame != NULL ? weft_frame_ref (frame)
+                    : weft_frame_new (WEFT_FRAME_KIND_USER, name, NULL, NULL, NULL, 0));
   g_hash_table_insert (self->frame_ids, GUINT_TO_POINTER (id), GUINT_TO_POINTER (number));
   return number;
 }
@@ -95,24 +96,30 @@ intern_cost_centre (WeftGhc *self, guint id)
 void
 _weft_ghc_add_tick (WeftGhc *self, const WeftEventlogProfSampleCostCentre *tick)
 {
-  WeftTimeline *timeline = &self->timeline;
-  guint track = _weft_ghc_get_cap (self, MIN (tick->target_cap, WEFT_EVENTLOG_NO_CAP))->track;
+  WeftTimeline *timeline = self->timeline;
+  WeftGhcCap *cap = _weft_ghc_get_cap (self, MIN (tick->target_cap, WEFT_EVENTLOG_NO_CAP));
+  guint64 time = tick->common.any.record.time;
   guint frames[MAX_COST_CENTRE_STACK + 1];
   guint depth = tick->stack.length;
 
-  if (timeline->n_events == 0)
-    WEFT_TIMELINE_SEND (timeline, add_event, 0, "time-profile", "nanoseconds");
-  timeline->n_events = 1;
+  if (self->event == WEFT_UNDECLARED)
+    self->event =
+        weft_filter_accepts_name (timeline->filter, WEFT_FILTER_KEY_EVENT, WEFT_TIME_PROFILE)
+            ? _weft_timeline_add_event (timeline, WEFT_TIME_PROFILE, "nanoseconds", NULL)
+            : WEFT_UNWANTED;
+  if (self->event == WEFT_UNWANTED || !_weft_timeline_shows (timeline, cap->track, time))
+    return;
   for (guint i = 0; i < depth; i++)
     frames[i] = intern_cost_centre (self, _weft_slice_number (&tick->stack, i));
   frames[depth] = depth < MAX_COST_CENTRE_STACK
                       ? intern_cost_centre (self, 0)
-                      : _weft_frame_table_add_label (&self->frames, "[truncated]");
+                      : _weft_frame_table_add_label (&self->timeline->frames, "[truncated]");
   _weft_timeline_add_sample (
       timeline,
-      (WeftSampleFacts){ track, tick->common.any.record.time, -1, 0,
+      (WeftSampleFacts){ cap->track, time, -1, self->event,
                          self->tick_interval > 0 ? self->tick_interval : DEFAULT_TICK_INTERVAL },
-      frames, depth + 1);
+      frames, depth + 1,
+      self->tasks != NULL ? _weft_ghc_attribute_to_cap (self, cap) : WEFT_NO_ROOT);
 }
 
 /* A band that a census leaves out has fallen to zero. */
@@ -124,8 +131,8 @@ _weft_ghc_end_census (WeftGhc *self)
       Band *band = self->band_order->pdata[i];
 
       if (band->bytes > 0 || band->bytes_before > 0)
-        WEFT_TIMELINE_SEND (&self->timeline, add_counter_value, band->counter, self->census_time,
-                            (double) band->bytes);
+        _weft_timeline_add_counter_value (self->timeline, band->counter, self->census_time,
+                                          band->bytes);
       band->bytes_before = band->bytes;
       band->bytes = 0;
     }
@@ -153,11 +160,11 @@ add_to_band (WeftGhc *self, const char *name, guint64 time, guint64 bytes)
   if (band == NULL)
     {
       band = g_new0 (Band, 1);
-      band->counter = self->timeline.n_counters++;
+      band->counter = self->timeline->n_counters++;
       g_hash_table_insert (self->bands, g_strdup (name), band);
       g_ptr_array_add (self->band_order, band);
-      WEFT_TIMELINE_SEND (&self->timeline, add_counter, band->counter, 0, "Heap profile", name,
-                          "bytes");
+      WEFT_TIMELINE_SEND (self->timeline, add_counter, band->counter, _weft_ghc_get_process (self),
+                          WEFT_HEAP_PROFILE_GROUP, name, "bytes");
     }
   band->bytes += bytes;
 }
@@ -183,7 +190,7 @@ _weft_ghc_add_cost_centre_band (WeftGhc *self, const WeftEventlogHeapProfSampleC
       guint frame = intern_cost_centre (self, _weft_slice_number (&sample->stack, i));
 
       g_string_append_printf (name, "%s%s", i > 0 ? "/" : "",
-                              weft_frame_get_name (self->frames.frames->pdata[frame]));
+                              weft_frame_get_name (self->timeline->frames.frames->pdata[frame]));
     }
   add_to_band (self, name->len > 0 ? name->str : "MAIN", sample->common.any.record.time,
                sample->residency);

@@ -4,39 +4,54 @@
 
 #include "config.h"
 
-#include "weft-ghc-private.h"
+#include "weft-ghc-tasks-private.h"
 
-/* What each capability does: running threads, waiting for a collection, and collecting. */
+/* Which thread each capability runs. */
 
-/* @number is WEFT_EVENTLOG_NO_CAP for the process's own track. */
 WeftGhcCap *
-_weft_ghc_get_cap (WeftGhc *self, guint number)
+_weft_ghc_add_cap (WeftGhc *self, guint number)
 {
   guint index = (guint16) (number + 1);
-  g_autofree char *name = NULL;
-  WeftGhcCap *cap;
+  g_autofree char *name =
+      index > 0 ? g_strdup_printf ("Capability %u", number) : g_strdup ("Program");
+  WeftFilter *filter = self->timeline->filter;
+  WeftGhcCap *cap = g_new0 (WeftGhcCap, 1);
 
-  if (G_LIKELY (index < self->caps->len && self->caps->pdata[index] != NULL))
-    return self->caps->pdata[index];
   g_ptr_array_set_size (self->caps, (int) MAX (self->caps->len, index + 1));
-  cap = self->caps->pdata[index] = g_new0 (WeftGhcCap, 1);
-  cap->track = self->timeline.n_tracks++;
-  name = index > 0 ? g_strdup_printf ("Capability %u", number) : g_strdup ("Program");
-  WEFT_TIMELINE_SEND (&self->timeline, add_track, cap->track, 0,
-                      index > 0 ? WEFT_TRACK_KIND_CAPABILITY : WEFT_TRACK_KIND_PROCESS,
-                      (int) index - 1, name);
+  self->caps->pdata[index] = cap;
+  cap->number = (int) index - 1;
+  cap->track = WEFT_UNWANTED;
+  if (self->is_wanted &&
+      (index == 0 || (weft_filter_accepts_number (filter, WEFT_FILTER_KEY_CAP, cap->number) &&
+                      weft_filter_accepts_number (filter, WEFT_FILTER_KEY_TID, -1))))
+    cap->track = _weft_timeline_add_track (
+        self->timeline, _weft_ghc_get_process (self),
+        index > 0 ? WEFT_TRACK_KIND_CAPABILITY : WEFT_TRACK_KIND_PROCESS, cap->number, name);
+  if (self->strand->survey != NULL)
+    cap->known_until = _weft_clock_map (&self->strand->clock,
+                                        _weft_log_survey_get_reach (self->strand->survey, number));
   return cap;
 }
 
-/* With no @stop, the log lacks the run's end. */
+/* "thread LABEL", or its number if it has no label. It lasts until the next use of self->name. */
+const char *
+_weft_ghc_name_thread (WeftGhc *self, guint32 thread)
+{
+  const char *label = g_hash_table_lookup (self->names->labels, GUINT_TO_POINTER (thread));
+
+  g_string_assign (self->name.string, "thread ");
+  if (label != NULL && label[0] != '\0')
+    _weft_text_add (&self->name, label);
+  else
+    _weft_text_add_decimal (&self->name, thread);
+  return self->name.string->str;
+}
+
 static void
-end_run (WeftGhc *self, WeftGhcCap *cap, guint64 time, const WeftEventlogStopThread *stop)
+send_run (WeftGhc *self, WeftGhcCap *cap, guint64 time, const WeftEventlogStopThread *stop)
 {
   const char *label = g_hash_table_lookup (self->names->labels, GUINT_TO_POINTER (cap->thread));
 
-  if (!cap->is_running)
-    return;
-  cap->is_running = FALSE;
   g_string_truncate (self->name.string, 0);
   g_string_truncate (self->detail.string, 0);
   _weft_text_add (&self->name, "thread ");
@@ -48,127 +63,70 @@ end_run (WeftGhc *self, WeftGhcCap *cap, guint64 time, const WeftEventlogStopThr
     }
   if (stop != NULL)
     _weft_enum_print (&weft_eventlog_stop_status_enum, stop->status, &self->detail);
-  WEFT_TIMELINE_SEND (&self->timeline, add_span, cap->track, cap->running_since, time,
-                      WEFT_SPAN_KIND_RUNNING,
-                      stop != NULL ? WEFT_SPAN_FLAGS_NONE : WEFT_SPAN_FLAGS_UNFINISHED,
-                      label != NULL ? label : self->name.string->str, self->detail.string->str);
+  _weft_timeline_add_span (
+      self->timeline, cap->track,
+      (WeftSpan){ cap->running_since, time, WEFT_SPAN_KIND_RUNNING,
+                  stop != NULL ? WEFT_SPAN_FLAGS_NONE : WEFT_SPAN_FLAGS_UNFINISHED,
+                  label != NULL ? label : self->name.string->str, self->detail.string->str });
+}
+
+/* With no @stop, the log lacks the run's end. */
+static void
+end_run (WeftGhc *self, WeftGhcCap *cap, guint64 time, const WeftEventlogStopThread *stop)
+{
+  if (!cap->is_running)
+    return;
+  cap->is_running = FALSE;
+  if (G_UNLIKELY (self->pause.leader != NULL))
+    _weft_ghc_note_holdup (self, cap, time);
+  if (!(self->timeline->flags & WEFT_SINK_FLAGS_SAMPLES_ONLY))
+    send_run (self, cap, time, stop);
 }
 
 void
-_weft_ghc_run_thread (WeftGhc *self, WeftGhcCap *cap, const WeftEventlogRunThread *run)
+_weft_ghc_create_thread (WeftGhc *self, WeftGhcCap *cap, guint64 time, guint32 thread)
 {
-  guint64 time = run->common.any.record.time;
+  if (self->tasks != NULL)
+    _weft_ghc_tasks_create_thread (self, cap, thread);
+  if (self->lives != NULL)
+    _weft_ghc_lives_create (self, time, thread);
+}
 
+void
+_weft_ghc_run_thread (WeftGhc *self, WeftGhcCap *cap, guint64 time, guint32 thread)
+{
   if (G_UNLIKELY (cap->is_running))
     end_run (self, cap, time, NULL);
   cap->is_running = TRUE;
-  cap->thread = run->thread;
+  cap->thread = thread;
   cap->running_since = time;
+  if (self->tasks != NULL)
+    _weft_ghc_tasks_run (self, cap);
+  if (self->lives != NULL)
+    _weft_ghc_lives_run (self, time, thread);
 }
 
 void
 _weft_ghc_stop_thread (WeftGhc *self, WeftGhcCap *cap, const WeftEventlogStopThread *stop)
 {
+  guint64 time = stop->common.any.record.time;
+
   if (cap->thread == stop->thread)
-    end_run (self, cap, stop->common.any.record.time, stop);
+    end_run (self, cap, time, stop);
+  if (self->lives != NULL)
+    _weft_ghc_lives_stop (self, time, stop->thread, stop->status,
+                          self->knows_kernel_states && cap->holder != NULL &&
+                              cap->holder->tid != WEFT_NO_TID);
+  if (self->tasks != NULL)
+    _weft_ghc_tasks_stop (self, cap, stop);
   if (stop->status == WEFT_EVENTLOG_STOP_STATUS_FINISHED)
     g_hash_table_remove (self->names->labels, GUINT_TO_POINTER (stop->thread));
 }
 
-static void
-end_sync (WeftGhc *self, WeftGhcCap *cap, guint64 time, WeftSpanFlags flags)
-{
-  if (cap->is_syncing)
-    WEFT_TIMELINE_SEND (&self->timeline, add_span, cap->track, cap->syncing_since, time,
-                        WEFT_SPAN_KIND_GC_SYNC, flags, "GC sync", "");
-  cap->is_syncing = FALSE;
-}
-
-static void
-send_collection (WeftGhc *self, WeftGhcCap *cap, WeftSpanFlags flags)
-{
-  g_string_truncate (self->detail.string, 0);
-  if (cap->generation >= 0)
-    {
-      _weft_text_add (&self->detail, "generation ");
-      _weft_text_add_decimal (&self->detail, cap->generation);
-    }
-  WEFT_TIMELINE_SEND (&self->timeline, add_span, cap->track, cap->gc_start, cap->gc_end,
-                      WEFT_SPAN_KIND_GC, flags, "GC", self->detail.string->str);
-  cap->is_collecting = cap->awaits_generation = FALSE;
-}
-
-static void
-flush_collection (WeftGhc *self, WeftGhcCap *cap, guint64 time)
-{
-  if (cap->is_collecting)
-    {
-      cap->gc_end = time;
-      send_collection (self, cap, WEFT_SPAN_FLAGS_UNFINISHED);
-    }
-  else if (cap->awaits_generation)
-    {
-      send_collection (self, cap, WEFT_SPAN_FLAGS_NONE);
-    }
-}
-
 void
-_weft_ghc_request_gc (WeftGhcCap *cap, guint64 time)
-{
-  if (!cap->is_syncing)
-    cap->syncing_since = time;
-  cap->is_syncing = TRUE;
-}
-
-void
-_weft_ghc_start_gc (WeftGhc *self, WeftGhcCap *cap, guint64 time)
-{
-  flush_collection (self, cap, time);
-  end_sync (self, cap, time, WEFT_SPAN_FLAGS_NONE);
-  cap->is_collecting = TRUE;
-  cap->generation = -1;
-  cap->gc_start = time;
-}
-
-void
-_weft_ghc_end_gc (WeftGhc *self, WeftGhcCap *cap, guint64 time)
-{
-  if (!cap->is_collecting)
-    return;
-  cap->is_collecting = FALSE;
-  cap->awaits_generation = TRUE;
-  cap->gc_end = time;
-  if (cap->generation >= 0)
-    send_collection (self, cap, WEFT_SPAN_FLAGS_NONE);
-}
-
-/* One capability reports the generation for all, before or after each has finished. */
-void
-_weft_ghc_learn_generation (WeftGhc *self, guint generation)
+_weft_ghc_finish_runs (WeftGhc *self)
 {
   for (guint i = 0; i < self->caps->len; i++)
-    {
-      WeftGhcCap *cap = self->caps->pdata[i];
-
-      if (cap == NULL || cap->generation >= 0)
-        continue;
-      cap->generation = (int) generation;
-      if (cap->awaits_generation)
-        send_collection (self, cap, WEFT_SPAN_FLAGS_NONE);
-    }
-}
-
-void
-_weft_ghc_finish_caps (WeftGhc *self)
-{
-  for (guint i = 0; i < self->caps->len; i++)
-    {
-      WeftGhcCap *cap = self->caps->pdata[i];
-
-      if (cap == NULL)
-        continue;
-      end_run (self, cap, self->timeline.end, NULL);
-      flush_collection (self, cap, self->timeline.end);
-      end_sync (self, cap, self->timeline.end, WEFT_SPAN_FLAGS_UNFINISHED);
-    }
+    if (self->caps->pdata[i] != NULL)
+      end_run (self, self->caps->pdata[i], self->last_time, NULL);
 }

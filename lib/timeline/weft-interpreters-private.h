@@ -4,9 +4,29 @@
 
 #pragma once
 
-#include <weft-host.h>
+#include "weft-perf-survey-private.h"
+#include "weft-recordings-private.h"
+#include "weft-timeline-private.h"
 
-gboolean _weft_interpret_perf (WeftJob *job, WeftInput *input, WeftSink *sink,
-                               GCancellable *cancellable, GError **error);
-gboolean _weft_interpret_eventlog (WeftJob *job, WeftInput *input, WeftSink *sink,
-                                   GCancellable *cancellable, GError **error);
+/* Each interpreter is its strand's consumer. They are fed in time order, so when a perf recording's
+ * asks an eventlog's what a thread does, the answer is for the present moment. */
+typedef struct _WeftGhc WeftGhc;
+typedef struct _WeftPerf WeftPerf;
+
+WeftGhc *_weft_ghc_new (WeftTimeline *timeline, WeftStrand *strand);
+void _weft_ghc_start (WeftGhc *self);
+void _weft_ghc_interpret (WeftGhc *self, const WeftRun *run);
+void _weft_ghc_finish (WeftGhc *self);
+void _weft_ghc_free (WeftGhc *self);
+guint _weft_ghc_get_process (WeftGhc *self);
+guint _weft_ghc_attribute (WeftGhc *self, int tid, guint64 time, WeftCode code, int *cap);
+void _weft_ghc_set_kernel_state (WeftGhc *self, int tid, guint64 time, WeftSpanKind state);
+
+WeftPerf *_weft_perf_new (WeftTimeline *timeline, WeftRecordings *recordings, WeftStrand *strand,
+                          GError **error);
+
+void _weft_perf_interpret (WeftPerf *self, const WeftRun *run);
+void _weft_perf_finish (WeftPerf *self);
+void _weft_perf_free (WeftPerf *self);
+
+gboolean _weft_interpret (WeftJob *job, WeftSink *sink, GCancellable *cancellable, GError **error);

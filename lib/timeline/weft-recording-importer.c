@@ -7,10 +7,10 @@
 #include <glib/gi18n-lib.h>
 
 #include "weft-eventlog-reader.h"
-#include "weft-eventlog-source-private.h"
+
 #include "weft-interpreters-private.h"
 #include "weft-perf-reader.h"
-#include "weft-perf-source-private.h"
+
 #include "weft-recording-importer.h"
 
 /**
@@ -25,41 +25,6 @@ struct _WeftRecordingImporter
 {
   GObject parent_instance;
 };
-
-typedef enum
-{
-  FORMAT_OTHER,
-  FORMAT_PERF,
-  FORMAT_EVENTLOG
-} Format;
-
-static Format
-identify (WeftInput *input, GCancellable *cancellable, GError **error)
-{
-  GError *failure = NULL;
-
-  if (_weft_perf_source_recognizes (input, cancellable, &failure))
-    return FORMAT_PERF;
-  if (failure == NULL && _weft_eventlog_source_recognizes (input, cancellable, &failure))
-    return FORMAT_EVENTLOG;
-  if (failure != NULL)
-    g_propagate_error (error, failure);
-  return FORMAT_OTHER;
-}
-
-static Format
-require_format (WeftInput *input, GCancellable *cancellable, GError **error)
-{
-  GError *failure = NULL;
-  Format format = identify (input, cancellable, &failure);
-
-  if (failure != NULL)
-    g_propagate_error (error, failure);
-  else if (format == FORMAT_OTHER)
-    g_set_error (error, WEFT_ERROR, WEFT_ERROR_UNKNOWN_FORMAT,
-                 _ ("%s: not a perf.data file or a GHC eventlog"), weft_input_get_name (input));
-  return format;
-}
 
 static const char *
 get_name (WeftImporter *self)
@@ -76,17 +41,17 @@ get_title (WeftImporter *self)
 static gboolean
 recognizes (WeftImporter *self, WeftInput *input, GCancellable *cancellable, GError **error)
 {
-  return identify (input, cancellable, error) != FORMAT_OTHER;
+  return _weft_identify (input, cancellable, error) != WEFT_FORMAT_OTHER;
 }
 
 static WeftReader *
 open_reader (WeftImporter *self, WeftInput *input, GCancellable *cancellable, GError **error)
 {
-  switch (require_format (input, cancellable, error))
+  switch (_weft_require_format (input, cancellable, error))
     {
-    case FORMAT_PERF:
+    case WEFT_FORMAT_PERF:
       return (WeftReader *) weft_perf_reader_new (input, cancellable, error);
-    case FORMAT_EVENTLOG:
+    case WEFT_FORMAT_EVENTLOG:
       return (WeftReader *) weft_eventlog_reader_new (input, cancellable, error);
     default:
       return NULL;
@@ -96,23 +61,7 @@ open_reader (WeftImporter *self, WeftInput *input, GCancellable *cancellable, GE
 static gboolean
 load (WeftImporter *self, WeftJob *job, WeftSink *sink, GCancellable *cancellable, GError **error)
 {
-  GPtrArray *inputs = weft_job_get_inputs (job);
-
-  if (inputs->len != 1)
-    {
-      g_set_error_literal (error, WEFT_ERROR, WEFT_ERROR_UNSUPPORTED,
-                           _ ("only eventlogs can be merged, and only into an eventlog"));
-      return FALSE;
-    }
-  switch (require_format (inputs->pdata[0], cancellable, error))
-    {
-    case FORMAT_PERF:
-      return _weft_interpret_perf (job, inputs->pdata[0], sink, cancellable, error);
-    case FORMAT_EVENTLOG:
-      return _weft_interpret_eventlog (job, inputs->pdata[0], sink, cancellable, error);
-    default:
-      return FALSE;
-    }
+  return _weft_interpret (job, sink, cancellable, error);
 }
 
 static void

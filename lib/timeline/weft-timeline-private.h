@@ -5,9 +5,13 @@
 #pragma once
 
 #include "weft-frame-table-private.h"
+#include "weft-notices-private.h"
 #include "weft-stack-table-private.h"
 
 #define WEFT_SAMPLE_GROUP_SIZE 32
+#define WEFT_NO_ROOT G_MAXUINT
+/* The id of a track, event or counter that the filter or the sink does not want. */
+#define WEFT_UNWANTED (G_MAXUINT - 1)
 
 typedef struct
 {
@@ -27,28 +31,42 @@ typedef struct
   guint stack;
 } WeftQueuedSample;
 
-/* An interpreter's way to a sink. It hands out ids and keeps the first error, after which it
- * does nothing, so that interpreters need check only once for each batch. */
+/* The interpreters' way to a sink. It hands out ids, applies the filter's time range, and keeps the
+ * first error, after which it does nothing, so that interpreters need not check. */
 typedef struct
 {
   WeftJob *job;
   WeftSink *sink;
   WeftSinkFlags flags;
+  WeftFilter *filter;
   GError *error;
   WeftStackTable stacks;
-  const WeftFrameTable *frames;
+  WeftFrameTable frames;
   WeftQueuedSample queue[WEFT_SAMPLE_GROUP_SIZE]; /* stacks are looked up a group at a time */
   guint n_queued;
   guint *queued_frames;
   guint n_queued_frames;
-  guint n_events;
+  GPtrArray *event_names;
   guint n_processes;
   guint n_tracks;
   guint n_frames;
   guint n_counters;
+  guint64 n_shown; /* samples and spans */
   guint64 begin;
   guint64 end;
+  guint64 window_begin;
+  guint64 window_end;
 } WeftTimeline;
+
+typedef struct
+{
+  guint64 begin;
+  guint64 end;
+  WeftSpanKind kind;
+  WeftSpanFlags flags;
+  const char *name;
+  const char *detail;
+} WeftSpan;
 
 #define WEFT_TIMELINE_SEND(self, method, ...)                                                      \
   ((void) ((self)->error == NULL && weft_sink_##method ((self)->sink, __VA_ARGS__, &(self)->error)))
@@ -57,10 +75,16 @@ void _weft_timeline_init (WeftTimeline *self, WeftJob *job, WeftSink *sink);
 void _weft_timeline_clear (WeftTimeline *self);
 void _weft_timeline_flush_samples (WeftTimeline *self);
 void _weft_timeline_add_sample (WeftTimeline *self, WeftSampleFacts facts, const guint *frames,
-                                guint n_frames);
-void _weft_job_add_notices_of (WeftJob *job, WeftReader *reader);
-void _weft_job_take_notice (WeftJob *job, const char *code, guint64 count, char *message,
-                            const char *advice);
+                                guint n_frames, guint root);
+void _weft_timeline_set_origin (WeftTimeline *self, guint64 origin);
+guint _weft_timeline_add_event (WeftTimeline *self, const char *name, const char *unit,
+                                const GArray *taken);
+guint _weft_timeline_add_track (WeftTimeline *self, guint process, WeftTrackKind kind, int number,
+                                const char *name);
+void _weft_timeline_add_span (WeftTimeline *self, guint track, WeftSpan span);
+void _weft_timeline_add_counter_value (WeftTimeline *self, guint counter, guint64 time,
+                                       guint64 value);
+
 gboolean _weft_timeline_finish (WeftTimeline *self, GError *outcome, GError **error);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (WeftTimeline, _weft_timeline_clear)
@@ -70,4 +94,10 @@ _weft_timeline_cover (WeftTimeline *self, guint64 time)
 {
   self->begin = MIN (self->begin, time);
   self->end = MAX (self->end, time);
+}
+
+static inline gboolean
+_weft_timeline_shows (const WeftTimeline *self, guint id, guint64 time)
+{
+  return id != WEFT_UNWANTED && time >= self->window_begin && time < self->window_end;
 }

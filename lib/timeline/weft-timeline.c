@@ -4,12 +4,17 @@
 
 #include "config.h"
 
+#include "weft-filtering-private.h"
 #include "weft-timeline-private.h"
 
 void
 _weft_timeline_init (WeftTimeline *self, WeftJob *job, WeftSink *sink)
 {
-  *self = (WeftTimeline){ job, sink, weft_sink_get_flags (sink), .begin = G_MAXUINT64 };
+  *self = (WeftTimeline){ job, sink, weft_sink_get_flags (sink), weft_job_get_filter (job),
+                          .begin = G_MAXUINT64 };
+  _weft_timeline_set_origin (self, G_MAXUINT64);
+  _weft_frame_table_init (&self->frames);
+  self->event_names = g_ptr_array_new_with_free_func (g_free);
   _weft_stack_table_init (&self->stacks);
   self->queued_frames = g_new (guint, 2 * WEFT_STACK_TABLE_MAX_DEPTH);
 }
@@ -18,6 +23,8 @@ void
 _weft_timeline_clear (WeftTimeline *self)
 {
   g_clear_error (&self->error);
+  _weft_frame_table_clear (&self->frames);
+  g_ptr_array_unref (self->event_names);
   _weft_stack_table_clear (&self->stacks);
   g_clear_pointer (&self->queued_frames, g_free);
 }
@@ -30,9 +37,9 @@ _weft_timeline_flush_samples (WeftTimeline *self)
 
   for (WeftQueuedSample *sample = self->queue; sample < end; sample++)
     _weft_stack_table_prefetch_row (&self->stacks, sample->hash);
-  for (; self->n_queued > 0 && self->n_frames < self->frames->frames->len; self->n_frames++)
+  for (; self->n_queued > 0 && self->n_frames < self->frames.frames->len; self->n_frames++)
     WEFT_TIMELINE_SEND (self, add_frame, self->n_frames,
-                        self->frames->frames->pdata[self->n_frames]);
+                        self->frames.frames->pdata[self->n_frames]);
   for (WeftQueuedSample *sample = self->queue; sample < end; sample++)
     {
       const guint *frames = self->queued_frames + sample->first_frame;
@@ -50,42 +57,82 @@ _weft_timeline_flush_samples (WeftTimeline *self)
   self->n_queued = self->n_queued_frames = 0;
 }
 
-/* Queues a sample whose frames are numbered by self->frames. */
+/* Queues a sample whose frames are numbered by self->frames. @root goes below them all. */
 void
 _weft_timeline_add_sample (WeftTimeline *self, WeftSampleFacts facts, const guint *frames,
-                           guint n_frames)
+                           guint n_frames, guint root)
 {
   WeftQueuedSample *sample = &self->queue[self->n_queued++];
+  guint *copy = self->queued_frames + self->n_queued_frames;
 
-  n_frames = MIN (n_frames, WEFT_STACK_TABLE_MAX_DEPTH);
+  n_frames = MIN (n_frames, WEFT_STACK_TABLE_MAX_DEPTH - 1);
+  memcpy (copy, frames, n_frames * sizeof *frames);
+  if (root != WEFT_NO_ROOT)
+    copy[n_frames++] = root;
   *sample = (WeftQueuedSample){ facts, self->n_queued_frames, n_frames,
-                                _weft_stack_hash (frames, n_frames) };
+                                _weft_stack_hash (copy, n_frames) };
   _weft_stack_table_prefetch_slot (&self->stacks, sample->hash);
-  memcpy (self->queued_frames + self->n_queued_frames, frames, n_frames * sizeof *frames);
   self->n_queued_frames += n_frames;
+  self->n_shown++;
   if (self->n_queued == WEFT_SAMPLE_GROUP_SIZE ||
       self->n_queued_frames > WEFT_STACK_TABLE_MAX_DEPTH)
     _weft_timeline_flush_samples (self);
 }
 
+/* @origin is the recording's start, from which the filter counts. */
 void
-_weft_job_add_notices_of (WeftJob *job, WeftReader *reader)
+_weft_timeline_set_origin (WeftTimeline *self, guint64 origin)
 {
-  g_autoptr (GPtrArray) notices = weft_reader_dup_notices (reader);
-
-  for (guint i = 0; i < notices->len; i++)
-    weft_job_add_notice (job, notices->pdata[i]);
+  _weft_filter_get_window (self->filter, origin, &self->window_begin, &self->window_end);
 }
 
-/* Takes @message. */
-void
-_weft_job_take_notice (WeftJob *job, const char *code, guint64 count, char *message,
-                       const char *advice)
+/* Inputs share an event of the same name. @taken holds the ids that this input has already. */
+guint
+_weft_timeline_add_event (WeftTimeline *self, const char *name, const char *unit,
+                          const GArray *taken)
 {
-  g_autoptr (WeftNotice) notice = weft_notice_new (code, count, message, advice);
+  guint id;
+  gboolean is_shared = g_ptr_array_find_with_equal_func (self->event_names, name, g_str_equal, &id);
 
-  weft_job_add_notice (job, notice);
-  g_free (message);
+  for (guint i = 0; is_shared && taken != NULL && i < taken->len; i++)
+    is_shared = g_array_index (taken, guint, i) != id;
+  if (is_shared)
+    return id;
+  id = self->event_names->len;
+  if (id > 0 && (self->flags & WEFT_SINK_FLAGS_ONE_EVENT))
+    return WEFT_UNWANTED;
+  g_ptr_array_add (self->event_names, g_strdup (name));
+  WEFT_TIMELINE_SEND (self, add_event, id, name, unit);
+  return id;
+}
+
+guint
+_weft_timeline_add_track (WeftTimeline *self, guint process, WeftTrackKind kind, int number,
+                          const char *name)
+{
+  WEFT_TIMELINE_SEND (self, add_track, self->n_tracks, process, kind, number, name);
+  return self->n_tracks++;
+}
+
+void
+_weft_timeline_add_span (WeftTimeline *self, guint track, WeftSpan span)
+{
+  guint64 begin = MAX (span.begin, self->window_begin);
+  guint64 end = MIN (MAX (span.end, span.begin), self->window_end);
+
+  if (track == WEFT_UNWANTED || (begin >= end && !_weft_timeline_shows (self, track, span.begin)))
+    return;
+  self->n_shown++;
+  if (!(self->flags & WEFT_SINK_FLAGS_SAMPLES_ONLY))
+    WEFT_TIMELINE_SEND (self, add_span, track, begin, end, span.kind, span.flags, span.name,
+                        span.detail);
+}
+
+void
+_weft_timeline_add_counter_value (WeftTimeline *self, guint counter, guint64 time, guint64 value)
+{
+  if (_weft_timeline_shows (self, counter, time))
+    WEFT_TIMELINE_SEND (self, add_counter_value, counter, time, (double) value);
 }
 
 /* Takes @outcome, the reader's. A failure of the sink counts for more. */
@@ -93,6 +140,8 @@ gboolean
 _weft_timeline_finish (WeftTimeline *self, GError *outcome, GError **error)
 {
   _weft_timeline_flush_samples (self);
+  self->begin = MAX (self->begin, self->window_begin);
+  self->end = MIN (self->end, self->window_end);
   if (self->begin <= self->end && (outcome == NULL || weft_error_is_damage (outcome)))
     WEFT_TIMELINE_SEND (self, set_time_range, self->begin, self->end);
   if (self->error != NULL)

@@ -248,7 +248,10 @@ job_for_bytes (GBytes *bytes, const char *const *options)
 
   weft_job_add_input (job, input);
   for (; options != NULL && *options != NULL; options += 2)
-    weft_job_add_option (job, options[0], options[1]);
+    if (g_str_equal (options[0], "event"))
+      weft_filter_add_name (weft_job_get_filter (job), WEFT_FILTER_KEY_EVENT, options[1]);
+    else
+      weft_job_add_option (job, options[0], options[1]);
   return job;
 }
 

@@ -101,6 +101,34 @@ add_log (WeftSink *sink, guint track, guint64 time, const char *message, GError 
   return NOTE (sink, "log %u %lu %s\n", track, time, message);
 }
 
+static WeftSinkFlags
+get_flags (WeftSink *sink)
+{
+  return enter (sink)->flags;
+}
+
+static gboolean
+add_lifetime (WeftSink *sink, guint process, WeftLifetime *lifetime, GError **error)
+{
+  static const char *const kinds[] = { [WEFT_SPAN_KIND_RUNNING] = "running",
+                                       [WEFT_SPAN_KIND_PAUSE] = "gc",
+                                       [WEFT_SPAN_KIND_PREEMPTED] = "preempted",
+                                       [WEFT_SPAN_KIND_RUNNABLE] = "runnable" };
+  GString *text = enter (sink)->text;
+
+  g_string_append_printf (text, "life %s %lu-%lu", weft_lifetime_get_name (lifetime),
+                          weft_lifetime_get_begin (lifetime), weft_lifetime_get_end (lifetime));
+  for (guint i = 0; i < weft_lifetime_get_n_parts (lifetime); i++)
+    {
+      const char *reason;
+      WeftSpanKind kind;
+      guint64 time = weft_lifetime_get_part (lifetime, i, &kind, &reason);
+
+      g_string_append_printf (text, " %s=%lu", reason != NULL ? reason : kinds[kind], time);
+    }
+  return NOTE (sink, "\n");
+}
+
 static gboolean
 add_notice (WeftSink *sink, WeftNotice *notice, GError **error)
 {
@@ -124,7 +152,7 @@ static void
 sink_init (WeftSinkInterface *iface)
 {
   *iface = (WeftSinkInterface){ iface->parent_iface,
-                                NULL,
+                                get_flags,
                                 add_event,
                                 add_process,
                                 add_track,
@@ -136,6 +164,7 @@ sink_init (WeftSinkInterface *iface)
                                 add_counter,
                                 add_counter_value,
                                 add_log,
+                                add_lifetime,
                                 add_notice,
                                 set_time_range,
                                 finish };

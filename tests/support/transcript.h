@@ -18,6 +18,7 @@ struct _Transcript
   GPtrArray *stacks;
   GPtrArray *counters;
   GThread *thread;
+  WeftSinkFlags flags;
   guint n_samples;
   guint fail_at_sample;
 };

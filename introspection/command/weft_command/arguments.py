@@ -26,6 +26,8 @@ def add_output_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--event", metavar="NAME", help=_("the perf event to show"))
     parser.add_argument("--weight", choices=["period", "samples"],
                         help=_("what a stack's weight adds up (default: period)"))
+    parser.add_argument("--clock-offset", action="append")
+    parser.add_argument("--green-threads", action="store_const", const="true")
     names = parser.add_argument_group(_("function names"))
     names.add_argument("--inline", action="store_const", const="true",
                        help=_("also find files, lines and inlined functions"))

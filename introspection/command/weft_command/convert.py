@@ -14,7 +14,7 @@ from gi.repository import Gio, GLib, Weft
 from .runner import DAMAGED, DONE, FAILED, Runner, open_input, report, say, standard_output
 
 DEFAULT_FORMAT = "syscap"
-OPTIONS = ("event", "weight", "inline", "sysroot", "debug-dir", "kallsyms")
+OPTIONS = ("weight", "clock-offset", "green-threads", "inline", "sysroot", "debug-dir", "kallsyms")
 INPUT_EXTENSIONS = (".gz", ".zst", ".data", ".eventlog")
 
 

@@ -1,0 +1,212 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later
+ * SPDX-FileCopyrightText: 2026 The Weft authors
+ */
+
+#include "config.h"
+
+#include "weft-lifetime.h"
+
+typedef struct
+{
+  WeftSpanKind kind;
+  char *reason;
+  guint64 time;
+} Part;
+
+/**
+ * WeftLifetime:
+ *
+ * How a green thread, such as a Haskell thread, spent its wall time. The parts add up to the time
+ * from its beginning to its end.
+ *
+ * Since: 1.0
+ */
+struct _WeftLifetime
+{
+  guint64 number;
+  char *name;
+  guint64 begin;
+  guint64 end;
+  GArray *parts;
+};
+
+G_DEFINE_BOXED_TYPE (WeftLifetime, weft_lifetime, weft_lifetime_ref, weft_lifetime_unref)
+
+static void
+part_clear (gpointer data)
+{
+  g_free (((Part *) data)->reason);
+}
+
+static void
+lifetime_clear (gpointer data)
+{
+  g_free (((WeftLifetime *) data)->name);
+  g_array_unref (((WeftLifetime *) data)->parts);
+}
+
+/**
+ * weft_lifetime_new:
+ * @number: the thread's number in its process
+ * @name: what to call it, such as `thread worker`
+ * @begin: when it was first seen
+ * @end: when it finished, or the recording did
+ *
+ * Returns: (transfer full): a lifetime with no parts yet
+ *
+ * Since: 1.0
+ */
+WeftLifetime *
+weft_lifetime_new (guint64 number, const char *name, guint64 begin, guint64 end)
+{
+  WeftLifetime *self;
+
+  g_return_val_if_fail (name != NULL && begin <= end, NULL);
+
+  self = g_atomic_rc_box_new (WeftLifetime);
+  *self = (WeftLifetime){ number, g_strdup (name), begin, end,
+                          g_array_sized_new (FALSE, FALSE, sizeof (Part), 4) };
+  g_array_set_clear_func (self->parts, part_clear);
+  return self;
+}
+
+/**
+ * weft_lifetime_ref:
+ * @self: the lifetime
+ *
+ * Returns: (transfer full): @self
+ *
+ * Since: 1.0
+ */
+WeftLifetime *
+weft_lifetime_ref (WeftLifetime *self)
+{
+  return g_atomic_rc_box_acquire (self);
+}
+
+/**
+ * weft_lifetime_unref:
+ * @self: (transfer full): the lifetime
+ *
+ * Drops a reference.
+ *
+ * Since: 1.0
+ */
+void
+weft_lifetime_unref (WeftLifetime *self)
+{
+  g_atomic_rc_box_release_full (self, lifetime_clear);
+}
+
+/**
+ * weft_lifetime_add_part:
+ * @self: the lifetime
+ * @kind: running, preempted, runnable, pause or blocked
+ * @reason: (nullable): what a blocked thread waited for, as a word that is not translated
+ * @time: for how many nanoseconds in all
+ *
+ * For importers: adds a part, before the lifetime goes to a sink.
+ *
+ * Since: 1.0
+ */
+void
+weft_lifetime_add_part (WeftLifetime *self, WeftSpanKind kind, const char *reason, guint64 time)
+{
+  g_return_if_fail (self != NULL);
+
+  g_array_append_vals (self->parts, &(Part){ kind, g_strdup (reason), time }, 1);
+}
+
+/**
+ * weft_lifetime_get_number:
+ * @self: the lifetime
+ *
+ * Returns: the thread's number in its process
+ *
+ * Since: 1.0
+ */
+guint64
+weft_lifetime_get_number (WeftLifetime *self)
+{
+  return self->number;
+}
+
+/**
+ * weft_lifetime_get_name:
+ * @self: the lifetime
+ *
+ * Returns: what to call the thread
+ *
+ * Since: 1.0
+ */
+const char *
+weft_lifetime_get_name (WeftLifetime *self)
+{
+  return self->name;
+}
+
+/**
+ * weft_lifetime_get_begin:
+ * @self: the lifetime
+ *
+ * Returns: when the thread was first seen
+ *
+ * Since: 1.0
+ */
+guint64
+weft_lifetime_get_begin (WeftLifetime *self)
+{
+  return self->begin;
+}
+
+/**
+ * weft_lifetime_get_end:
+ * @self: the lifetime
+ *
+ * Returns: when the thread finished, or the recording did
+ *
+ * Since: 1.0
+ */
+guint64
+weft_lifetime_get_end (WeftLifetime *self)
+{
+  return self->end;
+}
+
+/**
+ * weft_lifetime_get_n_parts:
+ * @self: the lifetime
+ *
+ * Returns: how many parts there are
+ *
+ * Since: 1.0
+ */
+guint
+weft_lifetime_get_n_parts (WeftLifetime *self)
+{
+  return self->parts->len;
+}
+
+/**
+ * weft_lifetime_get_part:
+ * @self: the lifetime
+ * @index: which part
+ * @kind: (out): what the thread did
+ * @reason: (out) (transfer none) (nullable): what it waited for, if it was blocked
+ *
+ * Returns: the part's nanoseconds
+ *
+ * Since: 1.0
+ */
+guint64
+weft_lifetime_get_part (WeftLifetime *self, guint index, WeftSpanKind *kind, const char **reason)
+{
+  const Part *part;
+
+  g_return_val_if_fail (self != NULL && index < self->parts->len, 0);
+
+  part = &g_array_index (self->parts, Part, index);
+  *kind = part->kind;
+  *reason = part->reason;
+  return part->time;
+}

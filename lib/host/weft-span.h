@@ -1,0 +1,61 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later
+ * SPDX-FileCopyrightText: 2026 The Weft authors
+ */
+
+#pragma once
+
+#if !defined(WEFT_INSIDE) && !defined(WEFT_COMPILATION)
+#error "Only <weft.h> or <weft-host.h> can be included directly."
+#endif
+
+#include "weft-version.h"
+#include <glib-object.h>
+
+G_BEGIN_DECLS
+
+/**
+ * WeftSpanKind:
+ * @WEFT_SPAN_KIND_USER: a stretch that the program itself marked; these may overlap
+ * @WEFT_SPAN_KIND_RUNNING: a thread ran
+ * @WEFT_SPAN_KIND_GC: the garbage collector ran
+ * @WEFT_SPAN_KIND_GC_SYNC: a collection was asked for and had not begun; the detail names the
+ *   thread that held it up, if one did
+ * @WEFT_SPAN_KIND_PAUSE: on a process's track, one whole collection with its sync; on a green
+ *   thread's, the thread waited for that to end
+ * @WEFT_SPAN_KIND_PREEMPTED: the kernel gave the thread's processor to another
+ * @WEFT_SPAN_KIND_RUNNABLE: a green thread waited for a capability
+ * @WEFT_SPAN_KIND_BLOCKED: a thread waited for something else, which the detail may name
+ *
+ * What happened during a span. Except for the first kind, the spans of a track do not overlap.
+ *
+ * Since: 1.0
+ */
+typedef enum
+{
+  WEFT_SPAN_KIND_USER,
+  WEFT_SPAN_KIND_RUNNING,
+  WEFT_SPAN_KIND_GC,
+  WEFT_SPAN_KIND_GC_SYNC,
+  WEFT_SPAN_KIND_PAUSE,
+  WEFT_SPAN_KIND_PREEMPTED,
+  WEFT_SPAN_KIND_RUNNABLE,
+  WEFT_SPAN_KIND_BLOCKED,
+} WeftSpanKind;
+
+/**
+ * WeftSpanFlags:
+ * @WEFT_SPAN_FLAGS_NONE: both ends were recorded
+ * @WEFT_SPAN_FLAGS_UNFINISHED: the recording lacks the span's end, so the true end is not
+ *   known
+ *
+ * How far a span can be trusted.
+ *
+ * Since: 1.0
+ */
+typedef enum /*< flags >*/
+{
+  WEFT_SPAN_FLAGS_NONE = 0,
+  WEFT_SPAN_FLAGS_UNFINISHED = 1 << 0,
+} WeftSpanFlags;
+
+G_END_DECLS

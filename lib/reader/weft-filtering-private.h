@@ -1,0 +1,18 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later
+ * SPDX-FileCopyrightText: 2026 The Weft authors
+ */
+
+#pragma once
+
+#include <weft-host.h>
+
+void _weft_filter_get_window (WeftFilter *filter, guint64 origin, guint64 *begin, guint64 *end);
+gboolean _weft_filter_has (WeftFilter *filter, WeftFilterKey key);
+gboolean _weft_filter_is_empty (WeftFilter *filter);
+gboolean _weft_filter_accepts_process (WeftFilter *filter, int pid, const char *name,
+                                       const char *thread_name);
+gboolean _weft_filter_check_keys (WeftFilter *filter, gboolean has_perf, gboolean has_eventlog,
+                                  GError **error);
+gboolean _weft_filter_accepts_event (WeftFilter *filter, const char *name, GPtrArray *names);
+gboolean _weft_filter_check_events (WeftFilter *filter, GPtrArray *names, const char *subject,
+                                    GError **error);

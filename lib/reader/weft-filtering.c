@@ -1,0 +1,111 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later
+ * SPDX-FileCopyrightText: 2026 The Weft authors
+ */
+
+#include "config.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "weft-filtering-private.h"
+
+/* What readers and interpreters share in applying a WeftFilter. */
+
+static guint64
+add_up_to_limit (guint64 a, guint64 b)
+{
+  return a + MIN (b, G_MAXUINT64 - a);
+}
+
+/* The filter's range on a recording's own clock. @origin is G_MAXUINT64 while it is not known. */
+void
+_weft_filter_get_window (WeftFilter *filter, guint64 origin, guint64 *begin, guint64 *end)
+{
+  weft_filter_get_time_range (filter, begin, end);
+  *begin = *begin > 0 ? add_up_to_limit (origin, *begin) : 0;
+  *end = add_up_to_limit (origin, *end);
+}
+
+gboolean
+_weft_filter_has (WeftFilter *filter, WeftFilterKey key)
+{
+  return weft_filter_get_values (filter, key) != NULL;
+}
+
+gboolean
+_weft_filter_is_empty (WeftFilter *filter)
+{
+  for (WeftFilterKey key = 0; key <= WEFT_FILTER_KEY_KIND; key++)
+    if (_weft_filter_has (filter, key))
+      return FALSE;
+  return !weft_filter_get_time_range (filter, NULL, NULL);
+}
+
+/* A name passes if it is the thread's or the process's. */
+gboolean
+_weft_filter_accepts_process (WeftFilter *filter, int pid, const char *name,
+                              const char *thread_name)
+{
+  return weft_filter_accepts_number (filter, WEFT_FILTER_KEY_PID, pid) &&
+         (weft_filter_accepts_name (filter, WEFT_FILTER_KEY_COMM, name) ||
+          weft_filter_accepts_name (filter, WEFT_FILTER_KEY_COMM, thread_name));
+}
+
+/* Refuses a key that no input has, since nothing could pass. */
+gboolean
+_weft_filter_check_keys (WeftFilter *filter, gboolean has_perf, gboolean has_eventlog,
+                         GError **error)
+{
+  const char *cause = NULL;
+
+  if (!has_eventlog && _weft_filter_has (filter, WEFT_FILTER_KEY_CAP))
+    cause = _ ("--cap needs an eventlog; a perf recording has no capabilities");
+  if (!has_perf && _weft_filter_has (filter, WEFT_FILTER_KEY_TID))
+    cause = _ ("--tid needs a perf recording; an eventlog's events have no kernel thread");
+  if (cause != NULL)
+    g_set_error_literal (error, WEFT_ERROR, WEFT_ERROR_INVALID_OPTION, cause);
+  return cause == NULL;
+}
+
+/* Whether @wanted stands for @name, which is one of @names. */
+static gboolean
+means_event (const char *wanted, const char *name, GPtrArray *names)
+{
+  return g_str_equal (wanted, name) ||
+         (g_str_has_prefix (name, wanted) && strchr (":/", name[strlen (wanted)]) != NULL &&
+          !g_ptr_array_find_with_equal_func (names, wanted, g_str_equal, NULL));
+}
+
+/* @names are those of all the recording's events. */
+gboolean
+_weft_filter_accepts_event (WeftFilter *filter, const char *name, GPtrArray *names)
+{
+  const char *const *wanted = weft_filter_get_values (filter, WEFT_FILTER_KEY_EVENT);
+
+  for (guint i = 0; wanted != NULL && wanted[i] != NULL; i++)
+    if (means_event (wanted[i], name, names))
+      return TRUE;
+  return wanted == NULL;
+}
+
+/* Refuses an event that is not among @names, which must end in NULL. */
+gboolean
+_weft_filter_check_events (WeftFilter *filter, GPtrArray *names, const char *subject,
+                           GError **error)
+{
+  for (const char *const *wanted = weft_filter_get_values (filter, WEFT_FILTER_KEY_EVENT);
+       wanted != NULL && *wanted != NULL; wanted++)
+    {
+      g_autofree char *list = NULL;
+      gboolean exists = FALSE;
+
+      for (guint i = 0; i < names->len; i++)
+        exists |= means_event (*wanted, names->pdata[i], names);
+      if (exists)
+        continue;
+      list = names->len > 0 ? g_strjoinv (", ", (char **) names->pdata) : g_strdup (_ ("none"));
+      g_set_error (error, WEFT_ERROR, WEFT_ERROR_INVALID_OPTION,
+                   _ ("%s: there is no event “%s”; the recording has %s"), subject, *wanted, list);
+      return FALSE;
+    }
+  return TRUE;
+}

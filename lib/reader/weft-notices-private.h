@@ -1,0 +1,11 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later
+ * SPDX-FileCopyrightText: 2026 The Weft authors
+ */
+
+#pragma once
+
+#include <weft-host.h>
+
+void _weft_job_take_notice (WeftJob *job, const char *code, guint64 count, char *message,
+                            const char *advice);
+void _weft_job_add_notices_of (WeftJob *job, WeftReader *reader);

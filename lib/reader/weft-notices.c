@@ -1,0 +1,38 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later
+ * SPDX-FileCopyrightText: 2026 The Weft authors
+ */
+
+#include "config.h"
+
+#include "weft-notices-private.h"
+
+/* Takes @message. */
+void
+_weft_job_take_notice (WeftJob *job, const char *code, guint64 count, char *message,
+                       const char *advice)
+{
+  g_autoptr (WeftNotice) notice = weft_notice_new (code, count, message, advice);
+
+  weft_job_add_notice (job, notice);
+  g_free (message);
+}
+
+/* Where the job has several inputs, each notice says which one it is about. */
+void
+_weft_job_add_notices_of (WeftJob *job, WeftReader *reader)
+{
+  g_autoptr (GPtrArray) notices = weft_reader_dup_notices (reader);
+  const char *name = weft_input_get_name (weft_reader_get_input (reader));
+
+  for (guint i = 0; i < notices->len; i++)
+    {
+      WeftNotice *notice = notices->pdata[i];
+
+      if (weft_job_get_inputs (job)->len == 1)
+        weft_job_add_notice (job, notice);
+      else
+        _weft_job_take_notice (job, weft_notice_get_code (notice), weft_notice_get_count (notice),
+                               g_strdup_printf ("%s: %s", name, weft_notice_get_message (notice)),
+                               weft_notice_get_advice (notice));
+    }
+}

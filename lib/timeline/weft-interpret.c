@@ -1,0 +1,94 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later
+ * SPDX-FileCopyrightText: 2026 The Weft authors
+ */
+
+#include "config.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "weft-filtering-private.h"
+
+#include "weft-interpreters-private.h"
+
+/* Drives an interpreter for each of a job's inputs, into one sink. */
+
+static gboolean
+check_events (WeftTimeline *timeline, WeftRecordings *recordings, GError **error)
+{
+  const char *const *wanted = weft_filter_get_values (timeline->filter, WEFT_FILTER_KEY_EVENT);
+
+  if (wanted != NULL && wanted[1] != NULL && (timeline->flags & WEFT_SINK_FLAGS_ONE_EVENT))
+    {
+      g_set_error_literal (error, WEFT_ERROR, WEFT_ERROR_INVALID_OPTION,
+                           _ ("this format shows one event, and several were chosen"));
+      return FALSE;
+    }
+  return _weft_recordings_check_events (recordings, error);
+}
+
+static gboolean
+start (WeftTimeline *timeline, WeftRecordings *recordings, GError **error)
+{
+  WEFT_FOR_EACH_STRAND (strand, recordings)
+    if (strand->format == WEFT_FORMAT_EVENTLOG)
+      strand->consumer = _weft_ghc_new (timeline, strand);
+  if (!_weft_recordings_align (recordings, error))
+    return FALSE;
+  WEFT_FOR_EACH_STRAND (strand, recordings)
+    {
+      if (strand->format == WEFT_FORMAT_EVENTLOG)
+        _weft_ghc_start (strand->consumer);
+      else
+        strand->consumer = _weft_perf_new (timeline, recordings, strand, error);
+      if (strand->consumer == NULL)
+        return FALSE;
+    }
+  return check_events (timeline, recordings, error);
+}
+
+static gboolean
+run (WeftTimeline *timeline, WeftRecordings *recordings, GError **error)
+{
+  guint64 origin = G_MAXUINT64;
+  WeftRun records;
+
+  while (timeline->error == NULL && _weft_recordings_take (recordings, &records))
+    {
+      if (recordings->origin != origin)
+        _weft_timeline_set_origin (timeline, origin = recordings->origin);
+      if (records.strand->format == WEFT_FORMAT_EVENTLOG)
+        _weft_ghc_interpret (records.strand->consumer, &records);
+      else
+        _weft_perf_interpret (records.strand->consumer, &records);
+    }
+  WEFT_FOR_EACH_STRAND (strand, recordings)
+    {
+      if (strand->format == WEFT_FORMAT_EVENTLOG)
+        _weft_ghc_finish (strand->consumer);
+      else
+        _weft_perf_finish (strand->consumer);
+    }
+  if (recordings->failure == NULL && timeline->n_shown == 0 &&
+      !_weft_filter_is_empty (timeline->filter))
+    _weft_job_take_notice (timeline->job, "nothing-chosen", 0,
+                           g_strdup (_ ("nothing in the recording passes the filters")), NULL);
+  return _weft_timeline_finish (timeline, _weft_recordings_steal_outcome (recordings), error);
+}
+
+gboolean
+_weft_interpret (WeftJob *job, WeftSink *sink, GCancellable *cancellable, GError **error)
+{
+  g_auto (WeftRecordings) recordings = { 0 };
+  g_auto (WeftTimeline) timeline = { 0 };
+  gboolean is_whole;
+
+  _weft_timeline_init (&timeline, job, sink);
+  is_whole = _weft_recordings_open (&recordings, job, cancellable, error) &&
+             start (&timeline, &recordings, error) && run (&timeline, &recordings, error);
+  WEFT_FOR_EACH_STRAND (strand, &recordings)
+    if (strand->consumer != NULL && strand->format == WEFT_FORMAT_EVENTLOG)
+      _weft_ghc_free (strand->consumer);
+    else if (strand->consumer != NULL)
+      _weft_perf_free (strand->consumer);
+  return is_whole;
+}

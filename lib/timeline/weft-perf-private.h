@@ -1,0 +1,72 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later
+ * SPDX-FileCopyrightText: 2026 The Weft authors
+ */
+
+#pragma once
+
+#include "weft-interpreters-private.h"
+#include "weft-perf-naming-private.h"
+#include "weft-perf-tally-private.h"
+
+#define WEFT_STATE_UNKNOWN ((WeftSpanKind) 0)
+
+/* Interprets one perf recording. */
+struct _WeftPerf
+{
+  WeftTimeline *timeline;
+  WeftRecordings *recordings;
+  WeftStrand *strand;
+  WeftProcesses *processes;
+  gboolean has_filter;
+  gboolean has_looked_ahead; /* in this batch */
+  guint64 last_time;
+
+  GArray *event_ids; /* the sink's, by the header's index */
+  guint only_event;  /* the index that a sink for one event gets, or G_MAXUINT */
+  WeftPerfTally tally;
+  WeftNamingHealth health;
+  GQueue held; /* samples that wait for a later record */
+  gsize held_bytes;
+
+  gboolean has_switch_records;
+  guint switch_event; /* the index of sched:sched_switch, or G_MAXUINT */
+  GHashTable *cpu_tracks;
+  guint cpu_process;
+  guint64 n_unseen_returns;
+};
+
+WeftSource *_weft_perf_open_source (WeftPerf *self, GError **error);
+void _weft_perf_declare_events (WeftPerf *self, const WeftPerfHeader *header);
+
+WeftGhc *_weft_perf_find_ghc (WeftPerf *self, const WeftProcess *process);
+gboolean _weft_perf_accepts (WeftPerf *self, const WeftThread *thread, int cap);
+guint _weft_perf_declare_track (WeftPerf *self, WeftThread *thread);
+
+void _weft_perf_add_sample (WeftPerf *self, const WeftPerfSample *sample);
+void _weft_perf_release_overdue (WeftPerf *self, guint64 now);
+void _weft_perf_release_process (WeftPerf *self, gint64 pid, gboolean all);
+void _weft_perf_release_deferred (WeftPerf *self, const WeftPerfCallchainDeferred *chain);
+void _weft_perf_release_all (WeftPerf *self);
+
+void _weft_perf_switch_by_record (WeftPerf *self, const WeftPerfSwitch *record);
+void _weft_perf_switch_by_sample (WeftPerf *self, const WeftPerfSample *sample);
+void _weft_perf_set_state (WeftPerf *self, const WeftPerfCommon *record, WeftSpanKind state);
+void _weft_perf_finish_states (WeftPerf *self);
+
+static inline WeftThread *
+_weft_perf_get_thread (WeftPerf *self, const WeftPerfCommon *record)
+{
+  return _weft_tasks_get_thread (&self->processes->tasks, (int) record->pid, (int) record->tid);
+}
+
+static inline guint64
+_weft_perf_get_time (const WeftPerf *self, const WeftPerfCommon *record)
+{
+  return _weft_clock_map (&self->strand->clock, record->any.record.time);
+}
+
+static inline gboolean
+_weft_perf_follows_switches (const WeftPerf *self)
+{
+  return self->has_switch_records || self->switch_event != G_MAXUINT;
+}

@@ -1,0 +1,191 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later
+ * SPDX-FileCopyrightText: 2026 The Weft authors
+ */
+
+#include "config.h"
+
+#include "weft-perf-private.h"
+
+/* A sample's way to the sink. One whose process or call chain has yet to come is held back. */
+
+#define MAX_HELD 8192
+#define MAX_HELD_BYTES (16 << 20)
+#define MAX_HELD_NANOSECONDS G_GUINT64_CONSTANT (5000000000)
+
+/* What a joined eventlog said at the sample's time. */
+typedef struct
+{
+  guint root;
+  int cap;
+} Activity;
+
+typedef struct
+{
+  WeftPerfSample *sample;
+  GArray *shares; /* NULL if it stands for itself */
+  Activity activity;
+  guint64 cookie;
+  gboolean awaits_chain;
+} Held;
+
+static guint
+get_event_id (WeftPerf *self, guint index)
+{
+  return index < self->event_ids->len ? g_array_index (self->event_ids, guint, index)
+                                      : WEFT_UNWANTED;
+}
+
+static void
+send_sample (WeftPerf *self, const WeftPerfSample *sample, GArray *shares, Activity activity,
+             const WeftSlice *deferred)
+{
+  WeftThread *thread = _weft_perf_get_thread (self, &sample->common);
+  WeftPerfShare own = { sample->common.event_index, sample->period };
+  const WeftStack *stack;
+  guint track;
+
+  if (!_weft_perf_accepts (self, thread, activity.cap))
+    return;
+  stack = _weft_processes_walk (self->processes, thread->process, sample, deferred);
+  track = _weft_perf_declare_track (self, thread);
+  _weft_naming_health_observe (&self->health, thread->process, stack);
+  for (guint i = 0; i < (shares != NULL ? shares->len : 1); i++)
+    {
+      const WeftPerfShare *share =
+          shares != NULL ? &g_array_index (shares, WeftPerfShare, i) : &own;
+      WeftSampleFacts facts = { track, _weft_perf_get_time (self, &sample->common),
+                                (int) sample->common.cpu, get_event_id (self, share->event),
+                                share->period };
+
+      if (facts.event != WEFT_UNWANTED)
+        _weft_timeline_add_sample (self->timeline, facts, stack->frames, stack->n_frames,
+                                   activity.root);
+    }
+}
+
+static gboolean
+is_announced (WeftPerf *self, const WeftPerfSample *sample)
+{
+  WeftProcess *process = _weft_perf_get_thread (self, &sample->common)->process;
+
+  if (process->pid == -1)
+    return TRUE;
+  return process->name != NULL &&
+         (sample->common.cpu_mode != WEFT_PERF_CPU_MODE_USER || sample->ip == 0 ||
+          _weft_space_lookup (process->space, sample->ip) != NULL);
+}
+
+static void
+release (WeftPerf *self, GList *link, const WeftSlice *deferred)
+{
+  g_autofree Held *held = link->data;
+
+  self->health.never_deferred += held->awaits_chain && deferred == NULL;
+  self->held_bytes -= held->sample->common.any.raw.size;
+  send_sample (self, held->sample, held->shares, held->activity, deferred);
+  weft_perf_sample_unref (held->sample);
+  g_clear_pointer (&held->shares, g_array_unref);
+  g_queue_delete_link (&self->held, link);
+}
+
+void
+_weft_perf_release_overdue (WeftPerf *self, guint64 now)
+{
+  while (self->held.head != NULL &&
+         (self->held.length > MAX_HELD || self->held_bytes > MAX_HELD_BYTES ||
+          now - MIN (now, ((Held *) self->held.head->data)->sample->common.any.record.time) >
+              MAX_HELD_NANOSECONDS))
+    release (self, self->held.head, NULL);
+}
+
+void
+_weft_perf_release_all (WeftPerf *self)
+{
+  while (self->held.head != NULL)
+    release (self, self->held.head, NULL);
+}
+
+/* With @all, the process is about to lose its address space, so waiting is of no more use. */
+void
+_weft_perf_release_process (WeftPerf *self, gint64 pid, gboolean all)
+{
+  for (GList *link = self->held.head, *next; link != NULL; link = next)
+    {
+      const Held *held = link->data;
+
+      next = link->next;
+      if (held->sample->common.pid == pid &&
+          (all || (!held->awaits_chain && is_announced (self, held->sample))))
+        release (self, link, NULL);
+    }
+}
+
+void
+_weft_perf_release_deferred (WeftPerf *self, const WeftPerfCallchainDeferred *chain)
+{
+  for (GList *link = self->held.head, *next; link != NULL; link = next)
+    {
+      const Held *held = link->data;
+
+      next = link->next;
+      if (held->awaits_chain && held->cookie == chain->cookie &&
+          (chain->common.tid == -1 || held->sample->common.tid == chain->common.tid))
+        release (self, link, &chain->callchain);
+    }
+}
+
+/* Every sample of a joined process is asked about, wanted or not, since each is also evidence. */
+static Activity
+find_activity (WeftPerf *self, const WeftPerfSample *sample)
+{
+  Activity activity = { WEFT_NO_ROOT, -1 };
+  WeftThread *thread;
+  WeftGhc *ghc;
+
+  if (self->recordings->n_logs == 0)
+    return activity;
+  thread = _weft_perf_get_thread (self, &sample->common);
+  ghc = _weft_perf_find_ghc (self, thread->process);
+  if (ghc != NULL)
+    activity.root = _weft_ghc_attribute (
+        ghc, thread->tid, _weft_perf_get_time (self, &sample->common),
+        _weft_classify_code (self->processes, thread->process, sample), &activity.cap);
+  return activity;
+}
+
+void
+_weft_perf_add_sample (WeftPerf *self, const WeftPerfSample *sample)
+{
+  const WeftSlice *chain = &sample->callchain;
+  gboolean awaits_chain = chain->length >= 2 && _weft_slice_number (chain, chain->length - 2) ==
+                                                    WEFT_CONTEXT_USER_DEFERRED;
+  GArray *shares = sample->counters.data != NULL && _weft_perf_tally_split (&self->tally, sample)
+                       ? self->tally.shares
+                       : NULL;
+  gboolean wanted =
+      shares == NULL && get_event_id (self, sample->common.event_index) != WEFT_UNWANTED;
+  Activity activity = find_activity (self, sample);
+  WeftHeaderHold *hold;
+  Held *held;
+
+  for (guint i = 0; shares != NULL && i < shares->len; i++)
+    wanted |= get_event_id (self, g_array_index (shares, WeftPerfShare, i).event) != WEFT_UNWANTED;
+  if (!wanted || (sample->common.any.raw.flags & WEFT_PERF_RAW_ORPHAN) ||
+      !_weft_timeline_shows (self->timeline, 0, _weft_perf_get_time (self, &sample->common)))
+    return;
+  if (G_LIKELY (!awaits_chain && is_announced (self, sample)))
+    {
+      send_sample (self, sample, shares, activity, NULL);
+      return;
+    }
+
+  hold = _weft_header_hold_new (sample->common.any.header);
+  held = g_new (Held, 1);
+  *held = (Held){ (WeftPerfSample *) _weft_any_new (&weft_perf_schema, &sample->common.any.raw,
+                                                    hold, 0),
+                  shares != NULL ? g_array_copy (shares) : NULL, activity,
+                  awaits_chain ? _weft_slice_number (chain, chain->length - 1) : 0, awaits_chain };
+  _weft_header_hold_release (hold);
+  self->held_bytes += sample->common.any.raw.size;
+  g_queue_push_tail (&self->held, held);
+}
