@@ -22,4 +22,5 @@
 #include "weft-perf-records.h"
 #include "weft-processes.h"
 #include "weft-recording-importer.h"
+#include "weft-report.h"
 #undef WEFT_INSIDE

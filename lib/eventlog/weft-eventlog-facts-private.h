@@ -11,6 +11,7 @@ typedef struct
 {
   char *runtime;
   char **args;
+  char *program;
   int pid; /* -1 if unknown */
   guint n_caps;
   gboolean has_wall_clock;
@@ -22,4 +23,3 @@ void _weft_eventlog_facts_clear (WeftEventlogFacts *self);
 void _weft_eventlog_facts_observe (WeftEventlogFacts *self, const WeftRaw *records,
                                    guint n_records);
 GVariant *_weft_eventlog_facts_describe (const WeftEventlogFacts *self, WeftEventlogHeader *header);
-char *_weft_eventlog_facts_dup_program (const WeftEventlogFacts *self);

@@ -13,6 +13,7 @@ _weft_eventlog_facts_clear (WeftEventlogFacts *self)
 {
   g_free (self->runtime);
   g_strfreev (self->args);
+  g_free (self->program);
 }
 
 static const gboolean is_telling[WEFT_KIND_FRAMING] = {
@@ -52,6 +53,7 @@ learn (WeftEventlogFacts *self, const WeftRaw *raw)
     {
       self->args = g_strdupv (
           (char **) weft_eventlog_program_args_get_args ((WeftEventlogProgramArgs *) record));
+      self->program = self->args[0] != NULL ? g_path_get_basename (self->args[0]) : NULL;
     }
   else if (raw->kind == WEFT_EVENTLOG_KIND_OSPROCESS_PID && self->pid < 0)
     {
@@ -107,11 +109,4 @@ _weft_eventlog_facts_describe (const WeftEventlogFacts *self, WeftEventlogHeader
       g_variant_dict_insert (&dict, "wall_nanoseconds", "t", self->wall_origin % NANOSECONDS);
     }
   return g_variant_dict_end (&dict);
-}
-
-char *
-_weft_eventlog_facts_dup_program (const WeftEventlogFacts *self)
-{
-  return g_path_get_basename (self->args != NULL && self->args[0] != NULL ? self->args[0]
-                                                                          : "[unknown]");
 }

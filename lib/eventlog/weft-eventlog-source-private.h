@@ -7,6 +7,9 @@
 #include "weft-eventlog-facts-private.h"
 #include "weft-eventlog-index-private.h"
 
+/* The name of the event that a log's cost-centre samples count as. */
+#define WEFT_TIME_PROFILE "time-profile"
+
 /* Sees the events in file order, in the worker thread. In time order it has seen them all before
  * the first is delivered, unless the input is followed. */
 typedef void (*WeftEventlogSurvey) (const WeftRaw *records, guint n_records,

@@ -8,6 +8,7 @@
 
 #include "weft-eventlog-source-private.h"
 #include "weft-eventlog-text-private.h"
+#include "weft-filtering-private.h"
 #include "weft-packing-private.h"
 
 #define CHUNK_SIZE (64 << 10)
@@ -228,6 +229,40 @@ advance (WeftSource *source, GCancellable *cancellable, GError **error)
   return *error == NULL;
 }
 
+/* The events that name the process are the file's last, so only a survey finds them in time. */
+static gboolean
+begin_sifting (WeftSource *source, GError **error)
+{
+  g_autoptr (GPtrArray) events = g_ptr_array_new_null_terminated (1, NULL, TRUE);
+
+  if ((source->order != WEFT_ORDER_TIME || source->follow) &&
+      (_weft_filter_has (source->filter, WEFT_FILTER_KEY_PID) ||
+       _weft_filter_has (source->filter, WEFT_FILTER_KEY_COMM)))
+    {
+      g_set_error_literal (
+          error, WEFT_ERROR, WEFT_ERROR_INVALID_OPTION,
+          _ ("for an eventlog, --pid and --comm need the whole file in time order"));
+      return FALSE;
+    }
+  g_ptr_array_add (events, WEFT_TIME_PROFILE);
+  return _weft_filter_check_keys (source->filter, FALSE, TRUE, error) &&
+         _weft_filter_check_events (source->filter, events, weft_input_get_name (source->input),
+                                    error);
+}
+
+static gboolean
+passes (WeftSource *source, const WeftRaw *raw, GObject *header)
+{
+  const WeftEventlogFacts *facts = &((WeftEventlogSource *) source)->facts;
+
+  return weft_filter_accepts_number (source->filter, WEFT_FILTER_KEY_CAP,
+                                     raw->context != WEFT_EVENTLOG_NO_CAP ? raw->context : -1) &&
+         _weft_filter_accepts_process (source->filter, facts->pid, facts->program, NULL) &&
+         weft_filter_accepts_name (
+             source->filter, WEFT_FILTER_KEY_EVENT,
+             raw->kind == WEFT_EVENTLOG_KIND_PROF_SAMPLE_COST_CENTRE ? WEFT_TIME_PROFILE : NULL);
+}
+
 static void
 conclude (WeftSource *source)
 {
@@ -275,6 +310,8 @@ clear (WeftSource *source)
 static const WeftSourceClass source_class = {
   .schema = &weft_eventlog_schema,
   .advance = advance,
+  .begin_sifting = begin_sifting,
+  .passes = passes,
   .conclude = conclude,
   .summarize = summarize,
   .print_prologue = _weft_eventlog_print_prologue,

@@ -24,6 +24,7 @@ typedef struct
   WeftEventlogHeader *header;
   WeftEventlogWriter *writer;
   GByteArray *buffer;
+  GArray *gc_ends; /* by capability: the time of one that is held back, or 0 */
   guint n_perf_numbers;
   guint64 n_left_out;
 } Export;
@@ -38,6 +39,7 @@ export_clear (Export *self)
   g_clear_object (&self->header);
   g_clear_object (&self->writer);
   g_byte_array_unref (self->buffer);
+  g_array_unref (self->gc_ends);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Export, export_clear)
@@ -207,6 +209,37 @@ passes (Export *self, const WeftStrand *log, const WeftRaw *raw)
 }
 
 static gboolean
+release_gc_end (Export *self, guint cap, GError **error)
+{
+  guint64 *time = _weft_array_reach (self->gc_ends, cap);
+  g_autoptr (WeftEventlogGcEnd) end =
+      *time != 0 ? weft_eventlog_gc_end_new (*time, (int) cap) : NULL;
+
+  *time = 0;
+  return end == NULL || weft_eventlog_writer_add_record (self->writer, (WeftRecord *) end,
+                                                         self->recordings.cancellable, error);
+}
+
+/* GHC writes a collection's end behind its statistics, although its time is earlier. ThreadScope
+ * counts no GC time unless they come in that order. */
+static gboolean
+write_event (Export *self, const WeftRaw *raw, GError **error)
+{
+  if (raw->context != WEFT_EVENTLOG_NO_CAP && raw->kind != WEFT_EVENTLOG_KIND_GC_GLOBAL_SYNC &&
+      raw->kind != WEFT_EVENTLOG_KIND_GC_STATS_GHC)
+    {
+      if (!release_gc_end (self, raw->context, error))
+        return FALSE;
+      if (raw->kind == WEFT_EVENTLOG_KIND_GC_END && raw->time != 0)
+        {
+          g_array_index (self->gc_ends, guint64, raw->context) = raw->time;
+          return TRUE;
+        }
+    }
+  return _weft_eventlog_writer_add_raw (self->writer, raw, self->recordings.cancellable, error);
+}
+
+static gboolean
 write_events (Export *self, const WeftRun *run, GError **error)
 {
   WeftClock clock = _weft_clock_rebase (&run->strand->clock, &self->base);
@@ -226,8 +259,7 @@ write_events (Export *self, const WeftRun *run, GError **error)
       _weft_renumbering_apply (numbers, &raw, self->buffer);
       if (would_change_kind (self->header, &raw))
         self->n_left_out++;
-      else if (!_weft_eventlog_writer_add_raw (self->writer, &raw, self->recordings.cancellable,
-                                               error))
+      else if (!write_event (self, &raw, error))
         return FALSE;
     }
   return TRUE;
@@ -279,6 +311,10 @@ merge (Export *self, GOutputStream *stream, GError **error)
               : _weft_perf_events_write (run.strand->consumer, &run, self->writer, error)))
       return FALSE;
 
+  for (guint cap = 0; cap < self->gc_ends->len; cap++)
+    if (!release_gc_end (self, cap, error))
+      return FALSE;
+
   WEFT_FOR_EACH_STRAND (strand, recordings)
     if (strand->format == WEFT_FORMAT_PERF)
       _weft_perf_events_report (strand->consumer);
@@ -297,7 +333,9 @@ gboolean
 _weft_write_eventlog (WeftJob *job, GOutputStream *stream, GCancellable *cancellable,
                       GError **error)
 {
-  g_auto (Export) self = { .filter = weft_job_get_filter (job), .buffer = g_byte_array_new () };
+  g_auto (Export) self = { .filter = weft_job_get_filter (job),
+                           .buffer = g_byte_array_new (),
+                           .gc_ends = _weft_array_new (sizeof (guint64), NULL) };
   gboolean is_copy;
   GError *outcome;
 

@@ -4,16 +4,18 @@
 
 #pragma once
 
+#include "weft-arrays-private.h"
 #include "weft-exporters.h"
 
-typedef gboolean (*WeftWriteFunc) (WeftJob *job, GOutputStream *stream, GCancellable *cancellable,
-                                   GError **error);
+char *_weft_frame_dup_tag (WeftFrame *frame);
 
-gboolean _weft_job_weighs_by_period (WeftJob *job, gboolean *by_period, GError **error);
-gpointer _weft_array_reach (GArray *array, guint id);
+/* Each is a WeftCollector. */
+GType _weft_flamegraph_get_type (void);
+GType _weft_folded_get_type (void);
+GType _weft_heap_chart_get_type (void);
+GType _weft_pprof_get_type (void);
+GType _weft_trace_get_type (void);
 
-gboolean _weft_write_folded (WeftJob *job, GOutputStream *stream, GCancellable *cancellable,
-                             GError **error);
 gboolean _weft_write_syscap (WeftJob *job, GOutputStream *stream, GCancellable *cancellable,
                              GError **error);
 gboolean _weft_write_eventlog (WeftJob *job, GOutputStream *stream, GCancellable *cancellable,

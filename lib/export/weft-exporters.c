@@ -6,6 +6,7 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "weft-collector-private.h"
 #include "weft-exporters-private.h"
 
 typedef struct
@@ -15,15 +16,24 @@ typedef struct
   const char *title;
   const char *extension;
   gboolean is_text;
-  WeftWriteFunc write;
+  GType (*get_sink_type) (void); /* NULL if the format needs more than a sink */
+  gboolean (*write) (WeftJob *job, GOutputStream *stream, GCancellable *cancellable,
+                     GError **error);
 } Format;
 
 /* Extension points hold types, so each row becomes a type whose class points back at the row. */
 static const Format formats[] = {
-  { "WeftSyscapExporter", "syscap", N_ ("Sysprof capture"), ".syscap", FALSE, _weft_write_syscap },
-  { "WeftFoldedExporter", "folded", N_ ("Folded stacks"), ".folded", TRUE, _weft_write_folded },
-  { "WeftEventlogExporter", "eventlog", N_ ("GHC eventlog"), ".eventlog", FALSE,
-    _weft_write_eventlog },
+  { "WeftSyscapExporter", "syscap", N_ ("Sysprof capture"), ".syscap",
+    .write = _weft_write_syscap },
+  { "WeftFoldedExporter", "folded", N_ ("Folded stacks"), ".folded", TRUE, _weft_folded_get_type },
+  { "WeftFlamegraphExporter", "flamegraph", N_ ("Flame graph"), ".svg", TRUE,
+    _weft_flamegraph_get_type },
+  { "WeftHeapExporter", "heap", N_ ("Heap profile chart"), ".heap.svg", TRUE,
+    _weft_heap_chart_get_type },
+  { "WeftPprofExporter", "pprof", N_ ("pprof profile"), ".pb.gz", FALSE, _weft_pprof_get_type },
+  { "WeftTraceExporter", "trace", N_ ("Trace Event JSON"), ".json", TRUE, _weft_trace_get_type },
+  { "WeftEventlogExporter", "eventlog", N_ ("GHC eventlog"), ".eventlog",
+    .write = _weft_write_eventlog },
 };
 
 typedef struct
@@ -66,7 +76,12 @@ static gboolean
 write_job (WeftExporter *self, WeftJob *job, GOutputStream *stream, GCancellable *cancellable,
            GError **error)
 {
-  return get_format (self)->write (job, stream, cancellable, error);
+  const Format *format = get_format (self);
+  g_autoptr (GObject) sink =
+      format->get_sink_type != NULL ? g_object_new (format->get_sink_type (), NULL) : NULL;
+
+  return sink != NULL ? _weft_collector_run (sink, job, stream, cancellable, error)
+                      : format->write (job, stream, cancellable, error);
 }
 
 static void
@@ -122,25 +137,13 @@ weft_get_exporter_types (guint *n_types)
   return types;
 }
 
-/* Reads the option "weight". */
-gboolean
-_weft_job_weighs_by_period (WeftJob *job, gboolean *by_period, GError **error)
+/* A short name for where the frame's code is from; it may be empty. */
+char *
+_weft_frame_dup_tag (WeftFrame *frame)
 {
-  const char *weight = weft_job_get_option (job, "weight");
+  const char *library = weft_frame_get_library (frame);
 
-  *by_period = g_strcmp0 (weight, "samples") != 0;
-  if (weight == NULL || !*by_period || g_str_equal (weight, "period"))
-    return TRUE;
-  g_set_error_literal (error, WEFT_ERROR, WEFT_ERROR_INVALID_OPTION,
-                       _ ("--weight takes “period” or “samples”"));
-  return FALSE;
-}
-
-/* The element @id of an array that is indexed by a sink's ids, which grows to hold it. */
-gpointer
-_weft_array_reach (GArray *array, guint id)
-{
-  if (id >= array->len)
-    g_array_set_size (array, id + 1);
-  return array->data + (gsize) id * g_array_get_element_size (array);
+  if (weft_frame_get_kind (frame) == WEFT_FRAME_KIND_KERNEL)
+    return g_strdup ("Kernel");
+  return library != NULL ? g_path_get_basename (library) : g_strdup ("");
 }

@@ -13,5 +13,6 @@ typedef struct _WeftSyscapSymbols WeftSyscapSymbols;
 WeftSyscapSymbols *_weft_syscap_symbols_new (void);
 void _weft_syscap_symbols_free (WeftSyscapSymbols *self);
 guint _weft_syscap_symbols_add (WeftSyscapSymbols *self, const char *name, const char *tag);
-guint64 _weft_syscap_symbols_get_address (WeftSyscapSymbols *self, guint number, guint32 pid);
+void _weft_syscap_symbols_get_addresses (WeftSyscapSymbols *self, const GArray *numbers,
+                                         guint32 pid, guint64 *addresses);
 GBytes *_weft_syscap_symbols_finish (WeftSyscapSymbols *self);

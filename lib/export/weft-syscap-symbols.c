@@ -90,31 +90,40 @@ _weft_syscap_symbols_add (WeftSyscapSymbols *self, const char *name, const char 
   return g_array_append_val (self->symbols, symbol)->len - 1;
 }
 
-guint64
-_weft_syscap_symbols_get_address (WeftSyscapSymbols *self, guint number, guint32 pid)
+static void
+find_entry (WeftSyscapSymbols *self, guint number, guint32 pid)
 {
   Symbol *symbol = &g_array_index (self->symbols, Symbol, number);
+  /* GLib 2.74 hashes only the low half. */
+  guint64 key = (guint64) pid << 32 | (guint32) (number + pid * 0x9e3779b1);
+  guint64 begin = FIRST_ADDRESS + (guint64) STRIDE * self->entries->len;
 
-  if (G_UNLIKELY (symbol->entry == 0 || symbol->pid != pid))
+  symbol->pid = pid;
+  symbol->entry = GPOINTER_TO_UINT (g_hash_table_lookup (self->entry_numbers, &key));
+  if (symbol->entry != 0)
+    return;
+  symbol->entry =
+      g_array_append_vals (self->entries,
+                           &(Entry){ begin, begin + LENGTH, pid, symbol->name, symbol->tag }, 1)
+          ->len;
+  g_hash_table_insert (self->entry_numbers, g_memdup2 (&key, sizeof key),
+                       GUINT_TO_POINTER (symbol->entry));
+}
+
+/* @numbers is an array of symbols' numbers. */
+void
+_weft_syscap_symbols_get_addresses (WeftSyscapSymbols *self, const GArray *numbers, guint32 pid,
+                                    guint64 *addresses)
+{
+  const Symbol *symbols = (const Symbol *) (gpointer) self->symbols->data;
+  const guint *number = (const guint *) (gpointer) numbers->data;
+
+  for (const guint *end = number + numbers->len; number < end; number++)
     {
-      /* GLib 2.74 hashes only the low half. */
-      guint64 key = (guint64) pid << 32 | (guint32) (number + pid * 0x9e3779b1);
-
-      symbol->pid = pid;
-      symbol->entry = GPOINTER_TO_UINT (g_hash_table_lookup (self->entry_numbers, &key));
-      if (symbol->entry == 0)
-        {
-          guint64 begin = FIRST_ADDRESS + (guint64) STRIDE * self->entries->len;
-
-          symbol->entry = g_array_append_vals (
-                              self->entries,
-                              &(Entry){ begin, begin + LENGTH, pid, symbol->name, symbol->tag }, 1)
-                              ->len;
-          g_hash_table_insert (self->entry_numbers, g_memdup2 (&key, sizeof key),
-                               GUINT_TO_POINTER (symbol->entry));
-        }
+      if (G_UNLIKELY (symbols[*number].entry == 0 || symbols[*number].pid != pid))
+        find_entry (self, *number, pid);
+      *addresses++ = FIRST_ADDRESS + (guint64) STRIDE * (symbols[*number].entry - 1) + LENGTH / 2;
     }
-  return FIRST_ADDRESS + (guint64) STRIDE * (symbol->entry - 1) + LENGTH / 2;
 }
 
 static int

@@ -7,6 +7,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "weft-capture-file-private.h"
+#include "weft-cpu-use-private.h"
 #include "weft-exporters-private.h"
 #include "weft-resampler-private.h"
 #include "weft-stack-table-private.h"
@@ -17,21 +18,14 @@
 /* A frame of the capture is under 64 KiB. */
 #define MAX_TEXT 60000
 #define FILE_CHUNK_SIZE 32000
-/* Above any pid that Linux gives out. */
-#define FIRST_SPARE_PID (1 << 23)
+
 #define NO_ROOT G_MAXUINT
 
-G_DECLARE_FINAL_TYPE (WeftSyscap, _weft_syscap, WEFT, SYSCAP, GObject)
+G_DECLARE_FINAL_TYPE (WeftSyscap, _weft_syscap, WEFT, SYSCAP, WeftCollector)
 
 typedef struct
 {
   int pid;
-  char *name;
-} Process;
-
-typedef struct
-{
-  guint process;
   int tid;
   guint root; /* the symbol that stands for the thread's name, which Sysprof has no place for */
   char group[sizeof ((SysprofCaptureMark *) NULL)->group];
@@ -39,32 +33,33 @@ typedef struct
 
 typedef struct
 {
-  guint id;
-  guint process;
-} Counter;
+  guint symbol;
+  gboolean is_activity;
+} Frame;
+
+typedef struct
+{
+  guint row;
+  gboolean has_activity; /* which says more than the thread's name */
+} Stack;
 
 struct _WeftSyscap
 {
-  GObject parent_instance;
+  WeftCollector parent_instance;
 
-  WeftJob *job;
-  GCancellable *cancellable;
-  gboolean by_period;
+  WeftCpuUse *cpu_use;
   WeftCaptureFile file;
   WeftSyscapSymbols *symbols;
   WeftResampler samples;
-  GArray *processes;
   GArray *tracks;
-  GArray *counters;
-  GArray *frame_symbols;
-  GArray *stack_rows;
+  GArray *counter_ids;
+  GArray *frames;
+  GArray *stacks;
   WeftStackTable rows;
   GArray *scratch;
-  GHashTable *used_pids;
+
   GHashTable *roots; /* by thread name */
   guint truncated;
-  guint64 begin;
-  guint64 end;
 };
 
 /* The writer cuts text without regard to UTF-8. Returns whether all of it fits. */
@@ -91,33 +86,10 @@ limit (const char *text, char **copy)
   return *copy;
 }
 
-static Process *
-get_process (WeftSyscap *self, guint track)
+static const Track *
+get_track (WeftSyscap *self, guint id)
 {
-  return &g_array_index (self->processes, Process,
-                         g_array_index (self->tracks, Track, track).process);
-}
-
-static WeftSinkFlags
-get_flags (WeftSink *sink)
-{
-  return WEFT_SINK_FLAGS_THREAD_SAFE | WEFT_SINK_FLAGS_ONE_EVENT;
-}
-
-/* Sysprof gives a pid one name, so a second program under the same pid gets a spare one. */
-static gboolean
-add_process (WeftSink *sink, guint id, int pid, const char *name, GError **error)
-{
-  WeftSyscap *self = WEFT_SYSCAP (sink);
-  Process *process = _weft_array_reach (self->processes, id);
-
-  if (process->name == NULL)
-    process->pid = pid > 0 && g_hash_table_add (self->used_pids, GINT_TO_POINTER (pid))
-                       ? pid
-                       : FIRST_SPARE_PID + (int) id;
-  g_free (process->name);
-  process->name = g_strdup (name);
-  return TRUE;
+  return &g_array_index (self->tracks, Track, id);
 }
 
 static gboolean
@@ -125,12 +97,18 @@ add_track (WeftSink *sink, guint id, guint process, WeftTrackKind kind, int numb
            const char *name, GError **error)
 {
   WeftSyscap *self = WEFT_SYSCAP (sink);
-  const Process *owner = &g_array_index (self->processes, Process, process);
+  const WeftCollectedProcess *owner = _weft_collector_get_process (self, process);
   Track *track = _weft_array_reach (self->tracks, id);
+  g_autofree char *group = NULL;
   gpointer root;
 
-  *track = (Track){ process, kind == WEFT_TRACK_KIND_THREAD ? number : owner->pid, NO_ROOT };
-  copy_cut (track->group, sizeof track->group, name);
+  _weft_collector_get_interface ()->add_track (sink, id, process, kind, number, name, error);
+  *track = (Track){ owner->unique_pid, kind == WEFT_TRACK_KIND_THREAD ? number : owner->unique_pid,
+                    NO_ROOT };
+  /* Sysprof gives each group of marks a row, and threads often share a name. */
+  if (kind == WEFT_TRACK_KIND_THREAD)
+    group = g_strdup_printf ("%d %s", number, name);
+  copy_cut (track->group, sizeof track->group, group != NULL ? group : name);
   if (kind != WEFT_TRACK_KIND_THREAD || g_str_equal (name, owner->name))
     return TRUE;
   if (!g_hash_table_lookup_extended (self->roots, name, NULL, &root))
@@ -146,13 +124,11 @@ static gboolean
 add_frame (WeftSink *sink, guint id, WeftFrame *frame, GError **error)
 {
   WeftSyscap *self = WEFT_SYSCAP (sink);
-  const char *library = weft_frame_get_library (frame);
-  g_autofree char *tag = weft_frame_get_kind (frame) == WEFT_FRAME_KIND_KERNEL ? g_strdup ("Kernel")
-                         : library != NULL ? g_path_get_basename (library)
-                                           : g_strdup ("");
+  g_autofree char *tag = _weft_frame_dup_tag (frame);
 
-  *(guint *) _weft_array_reach (self->frame_symbols, id) =
-      _weft_syscap_symbols_add (self->symbols, weft_frame_get_name (frame), tag);
+  *(Frame *) _weft_array_reach (self->frames, id) =
+      (Frame){ _weft_syscap_symbols_add (self->symbols, weft_frame_get_name (frame), tag),
+               weft_frame_get_kind (frame) == WEFT_FRAME_KIND_ACTIVITY };
   return TRUE;
 }
 
@@ -163,12 +139,17 @@ add_stack (WeftSink *sink, guint id, const guint *frames, guint n_frames, GError
   guint depth = MIN (n_frames, MAX_DEPTH - 1);
   guint *symbols = (guint *) (gpointer) g_array_set_size (self->scratch, depth)->data;
 
+  const Frame *root = &g_array_index (self->frames, Frame, frames[n_frames - 1]);
+
   for (guint i = 0; i < depth; i++)
-    symbols[i] = g_array_index (self->frame_symbols, guint, frames[i]);
+    symbols[i] = g_array_index (self->frames, Frame, frames[i]).symbol;
   if (depth < n_frames)
-    symbols[depth - 1] = self->truncated;
-  *(guint *) _weft_array_reach (self->stack_rows, id) =
-      _weft_stack_table_intern (&self->rows, symbols, depth);
+    {
+      symbols[depth - 1] = root->symbol;
+      symbols[depth - 1 - root->is_activity] = self->truncated;
+    }
+  *(Stack *) _weft_array_reach (self->stacks, id) =
+      (Stack){ _weft_stack_table_intern (&self->rows, symbols, depth), root->is_activity };
   return TRUE;
 }
 
@@ -178,10 +159,11 @@ add_sample (WeftSink *sink, guint track, guint64 time, int cpu, guint event, gui
 {
   WeftSyscap *self = (WeftSyscap *) sink;
 
+  _weft_cpu_use_add_sample (self->cpu_use, track, time, cpu, event, period);
   return _weft_resampler_add (
       &self->samples,
-      &(WeftWeightedSample){ time, self->by_period ? period : 1, track, stack,
-                             g_array_index (self->tracks, Track, track).root, cpu },
+      &(WeftWeightedSample){ time, self->parent_instance.by_period ? period : 1, track, stack,
+                             get_track (self, track)->root, cpu },
       error);
 }
 
@@ -189,20 +171,18 @@ static gboolean
 write_sample (const WeftWeightedSample *sample, gpointer data, GError **error)
 {
   WeftSyscap *self = data;
-  int pid = get_process (self, sample->track)->pid;
+  const Stack *stack = &g_array_index (self->stacks, Stack, sample->stack);
+  int pid = get_track (self, sample->track)->pid;
   SysprofCaptureAddress addresses[MAX_DEPTH];
 
-  _weft_stack_table_get (&self->rows, g_array_index (self->stack_rows, guint, sample->stack),
-                         self->scratch);
-  if (sample->root != NO_ROOT)
+  _weft_stack_table_get (&self->rows, stack->row, self->scratch);
+  if (sample->root != NO_ROOT && !stack->has_activity)
     g_array_append_val (self->scratch, sample->root);
-  for (guint i = 0; i < self->scratch->len; i++)
-    addresses[i] = _weft_syscap_symbols_get_address (self->symbols,
-                                                     g_array_index (self->scratch, guint, i), pid);
+  _weft_syscap_symbols_get_addresses (self->symbols, self->scratch, pid, addresses);
   return _weft_capture_check (
       sysprof_capture_writer_add_sample (self->file.writer, (gint64) sample->time, sample->cpu, pid,
-                                         g_array_index (self->tracks, Track, sample->track).tid,
-                                         addresses, self->scratch->len),
+                                         get_track (self, sample->track)->tid, addresses,
+                                         self->scratch->len),
       error);
 }
 
@@ -213,17 +193,21 @@ add_span (WeftSink *sink, guint track, guint64 begin, guint64 end, WeftSpanKind 
   WeftSyscap *self = (WeftSyscap *) sink;
   char short_name[sizeof ((SysprofCaptureMark *) NULL)->name] = { 0 };
   gboolean fits = copy_cut (short_name, sizeof short_name, name);
+  g_autofree char *cause = NULL;
   g_autofree char *message = NULL;
   g_autofree char *copy = NULL;
 
+  _weft_cpu_use_add_span (self->cpu_use, track, begin, end, kind);
+  if (kind == WEFT_SPAN_KIND_GC_SYNC && detail[0] != '\0')
+    detail = cause = g_strconcat ("held up by ", detail, NULL);
   if (!fits || (flags & WEFT_SPAN_FLAGS_UNFINISHED))
     detail = g_strstrip (
         message = g_strconcat (fits ? "" : name, " ", detail,
                                flags & WEFT_SPAN_FLAGS_UNFINISHED ? " (unfinished)" : "", NULL));
   return _weft_capture_check (
       sysprof_capture_writer_add_mark (
-          self->file.writer, (gint64) begin, -1, get_process (self, track)->pid, end - begin,
-          g_array_index (self->tracks, Track, track).group, short_name, limit (detail, &copy)),
+          self->file.writer, (gint64) begin, -1, get_track (self, track)->pid, end - begin,
+          get_track (self, track)->group, short_name, limit (detail, &copy)),
       error);
 }
 
@@ -235,37 +219,67 @@ add_instant (WeftSink *sink, guint track, guint64 time, const char *name, GError
 }
 
 static gboolean
+define_counter (WeftSyscap *self, int pid, const char *category, const char *name,
+                const char *description, guint *id, GError **error)
+{
+  SysprofCaptureCounter counter = { .id = sysprof_capture_writer_request_counter (self->file.writer,
+                                                                                  1),
+                                    .type = SYSPROF_CAPTURE_COUNTER_DOUBLE };
+
+  *id = counter.id;
+  copy_cut (counter.category, sizeof counter.category, category);
+  copy_cut (counter.name, sizeof counter.name, name);
+  copy_cut (counter.description, sizeof counter.description, description);
+  return _weft_capture_check (
+      sysprof_capture_writer_define_counters (self->file.writer, 0, -1, pid, &counter, 1), error);
+}
+
+static gboolean
+set_counter (WeftSyscap *self, int pid, guint id, guint64 time, double value, GError **error)
+{
+  return _weft_capture_check (
+      sysprof_capture_writer_set_counters (self->file.writer, (gint64) time, -1, pid, &id,
+                                           &(SysprofCaptureCounterValue){ .vdbl = value }, 1),
+      error);
+}
+
+static gboolean
 add_counter (WeftSink *sink, guint id, guint process, const char *group, const char *name,
              const char *unit, GError **error)
 {
   WeftSyscap *self = WEFT_SYSCAP (sink);
   g_autofree char *description = g_strdup_printf ("%s: %s", unit, name);
-  SysprofCaptureCounter counter = { .id = sysprof_capture_writer_request_counter (self->file.writer,
-                                                                                  1),
-                                    .type = SYSPROF_CAPTURE_COUNTER_DOUBLE };
 
-  *(Counter *) _weft_array_reach (self->counters, id) = (Counter){ counter.id, process };
-  copy_cut (counter.category, sizeof counter.category, group);
-  copy_cut (counter.name, sizeof counter.name, name);
-  copy_cut (counter.description, sizeof counter.description, description);
-  return _weft_capture_check (
-      sysprof_capture_writer_define_counters (self->file.writer, 0, -1,
-                                              g_array_index (self->processes, Process, process).pid,
-                                              &counter, 1),
-      error);
+  _weft_collector_get_interface ()->add_counter (sink, id, process, group, name, unit, error);
+  return define_counter (self, _weft_collector_get_process (self, process)->unique_pid, group, name,
+                         description, _weft_array_reach (self->counter_ids, id), error);
 }
 
 static gboolean
 add_counter_value (WeftSink *sink, guint id, guint64 time, double value, GError **error)
 {
   WeftSyscap *self = (WeftSyscap *) sink;
-  const Counter *counter = &g_array_index (self->counters, Counter, id);
 
-  return _weft_capture_check (sysprof_capture_writer_set_counters (
-                                  self->file.writer, (gint64) time, -1,
-                                  g_array_index (self->processes, Process, counter->process).pid,
-                                  &counter->id, &(SysprofCaptureCounterValue){ .vdbl = value }, 1),
-                              error);
+  return set_counter (
+      self,
+      _weft_collector_get_process (self, _weft_collector_get_counter (self, id)->process)
+          ->unique_pid,
+      g_array_index (self->counter_ids, guint, id), time, value, error);
+}
+
+/* Sysprof draws the counters that have these names. */
+static gboolean
+write_cpu_use (gpointer data, int cpu, guint n_cpus, const guint64 *times, const double *percents,
+               guint n_values, GError **error)
+{
+  g_autofree char *name = cpu < 0 ? g_strdup ("Combined") : g_strdup_printf ("Total CPU %d", cpu);
+  g_autofree char *description = g_strdup_printf ("percent; processors: %u", cpu < 0 ? n_cpus : 1);
+  guint id;
+  gboolean written = define_counter (data, -1, "CPU Percent", name, description, &id, error);
+
+  for (guint i = 0; written && i < n_values; i++)
+    written = set_counter (data, -1, id, times[i], percents[i], error);
+  return written;
 }
 
 static gboolean
@@ -275,9 +289,9 @@ add_log (WeftSink *sink, guint track, guint64 time, const char *message, GError 
   g_autofree char *copy = NULL;
 
   return _weft_capture_check (
-      sysprof_capture_writer_add_log (
-          self->file.writer, (gint64) time, -1, get_process (self, track)->pid, G_LOG_LEVEL_MESSAGE,
-          g_array_index (self->tracks, Track, track).group, limit (message, &copy)),
+      sysprof_capture_writer_add_log (self->file.writer, (gint64) time, -1,
+                                      get_track (self, track)->pid, G_LOG_LEVEL_MESSAGE,
+                                      get_track (self, track)->group, limit (message, &copy)),
       error);
 }
 
@@ -287,18 +301,11 @@ add_notice (WeftSink *sink, WeftNotice *notice, GError **error)
   WeftSyscap *self = WEFT_SYSCAP (sink);
   g_autofree char *copy = NULL;
 
-  return _weft_capture_check (sysprof_capture_writer_add_metadata (
-                                  self->file.writer, (gint64) self->begin, -1, -1, "weft.notice",
-                                  limit (weft_notice_get_message (notice), &copy), -1),
-                              error);
-}
-
-static gboolean
-set_time_range (WeftSink *sink, guint64 begin, guint64 end, GError **error)
-{
-  WEFT_SYSCAP (sink)->begin = begin;
-  WEFT_SYSCAP (sink)->end = end;
-  return TRUE;
+  return _weft_capture_check (
+      sysprof_capture_writer_add_metadata (self->file.writer, (gint64) WEFT_COLLECTOR (self)->begin,
+                                           -1, -1, "weft.notice",
+                                           limit (weft_notice_get_message (notice), &copy), -1),
+      error);
 }
 
 /* Newer Sysprof sorts frames by time, so all chunks have the same. */
@@ -311,9 +318,9 @@ write_symbols (WeftSyscap *self, GError **error)
 
   for (gsize at = 0; at < size; at += FILE_CHUNK_SIZE)
     if (!_weft_capture_check (
-            sysprof_capture_writer_add_file (self->file.writer, (gint64) self->end, -1, -1,
-                                             "__symbols__", size - at <= FILE_CHUNK_SIZE, data + at,
-                                             MIN (size - at, FILE_CHUNK_SIZE)),
+            sysprof_capture_writer_add_file (self->file.writer, (gint64) WEFT_COLLECTOR (self)->end,
+                                             -1, -1, "__symbols__", size - at <= FILE_CHUNK_SIZE,
+                                             data + at, MIN (size - at, FILE_CHUNK_SIZE)),
             error))
       return FALSE;
   return TRUE;
@@ -324,15 +331,17 @@ finish (WeftSink *sink, GError **error)
 {
   WeftSyscap *self = WEFT_SYSCAP (sink);
 
-  for (guint i = 0; i < self->processes->len; i++)
+  WeftCollector *base = WEFT_COLLECTOR (sink);
+
+  for (guint i = 0; i < base->processes->len; i++)
     {
-      const Process *process = &g_array_index (self->processes, Process, i);
+      const WeftCollectedProcess *process = _weft_collector_get_process (self, i);
       g_autofree char *copy = NULL;
 
-      if (!_weft_capture_check (
-              sysprof_capture_writer_add_process (self->file.writer, (gint64) self->begin, -1,
-                                                  process->pid, limit (process->name, &copy)),
-              error))
+      if (!_weft_capture_check (sysprof_capture_writer_add_process (
+                                    self->file.writer, (gint64) base->begin, -1,
+                                    process->unique_pid, limit (process->name, &copy)),
+                                error))
         return FALSE;
     }
   if (self->samples.periods_differ)
@@ -342,19 +351,19 @@ finish (WeftSink *sink, GError **error)
           _ ("Sysprof's samples have no weight, so they were resampled by their periods"),
           _ ("Keep each sample once with --weight samples."));
 
-      weft_job_add_notice (self->job, notice);
+      weft_job_add_notice (base->job, notice);
     }
-  return _weft_resampler_replay (&self->samples, write_sample, self, self->cancellable, error) &&
+  return _weft_resampler_replay (&self->samples, write_sample, self, base->cancellable, error) &&
+         _weft_cpu_use_foreach (self->cpu_use, write_cpu_use, self, error) &&
          write_symbols (self, error) &&
-         _weft_capture_file_finish (&self->file, self->begin, MAX (self->end, self->begin + 1),
-                                    self->cancellable, error);
+         _weft_capture_file_finish (&self->file, base->begin, MAX (base->end, base->begin + 1),
+                                    base->cancellable, error);
 }
 
 static void
 sink_init (WeftSinkInterface *iface)
 {
-  iface->get_flags = get_flags;
-  iface->add_process = add_process;
+
   iface->add_track = add_track;
   iface->add_frame = add_frame;
   iface->add_stack = add_stack;
@@ -365,12 +374,11 @@ sink_init (WeftSinkInterface *iface)
   iface->add_counter_value = add_counter_value;
   iface->add_log = add_log;
   iface->add_notice = add_notice;
-  iface->set_time_range = set_time_range;
+
   iface->finish = finish;
 }
 
-G_DEFINE_FINAL_TYPE_WITH_CODE (WeftSyscap, _weft_syscap, G_TYPE_OBJECT,
-                               G_IMPLEMENT_INTERFACE (WEFT_TYPE_SINK, sink_init))
+WEFT_DEFINE_COLLECTOR (WeftSyscap, _weft_syscap)
 
 static void
 finalize (GObject *object)
@@ -380,16 +388,14 @@ finalize (GObject *object)
   _weft_capture_file_clear (&self->file);
   _weft_syscap_symbols_free (self->symbols);
   _weft_resampler_clear (&self->samples);
-  for (guint i = 0; i < self->processes->len; i++)
-    g_free (g_array_index (self->processes, Process, i).name);
-  g_array_unref (self->processes);
+  _weft_cpu_use_free (self->cpu_use);
   g_array_unref (self->tracks);
-  g_array_unref (self->counters);
-  g_array_unref (self->frame_symbols);
-  g_array_unref (self->stack_rows);
+  g_array_unref (self->counter_ids);
+  g_array_unref (self->frames);
+  g_array_unref (self->stacks);
   _weft_stack_table_clear (&self->rows);
   g_array_unref (self->scratch);
-  g_hash_table_unref (self->used_pids);
+
   g_hash_table_unref (self->roots);
 
   G_OBJECT_CLASS (_weft_syscap_parent_class)->finalize (object);
@@ -407,14 +413,15 @@ _weft_syscap_init (WeftSyscap *self)
   self->symbols = _weft_syscap_symbols_new ();
   self->truncated = _weft_syscap_symbols_add (self->symbols, "[truncated]", "");
   _weft_resampler_init (&self->samples);
-  self->processes = g_array_new (FALSE, TRUE, sizeof (Process));
-  self->tracks = g_array_new (FALSE, TRUE, sizeof (Track));
-  self->counters = g_array_new (FALSE, TRUE, sizeof (Counter));
-  self->frame_symbols = g_array_new (FALSE, TRUE, sizeof (guint));
-  self->stack_rows = g_array_new (FALSE, TRUE, sizeof (guint));
+  WEFT_COLLECTOR (self)->flags = WEFT_SINK_FLAGS_ONE_EVENT;
+  self->cpu_use = _weft_cpu_use_new (WEFT_COLLECTOR (self));
+  self->tracks = _weft_array_new (sizeof (Track), NULL);
+  self->counter_ids = _weft_array_new (sizeof (guint), NULL);
+  self->frames = _weft_array_new (sizeof (Frame), NULL);
+  self->stacks = _weft_array_new (sizeof (Stack), NULL);
   _weft_stack_table_init (&self->rows);
   self->scratch = g_array_new (FALSE, FALSE, sizeof (guint));
-  self->used_pids = g_hash_table_new (NULL, NULL);
+
   self->roots = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
 }
 
@@ -423,9 +430,6 @@ _weft_write_syscap (WeftJob *job, GOutputStream *stream, GCancellable *cancellab
 {
   g_autoptr (WeftSyscap) self = g_object_new (_weft_syscap_get_type (), NULL);
 
-  self->job = job;
-  self->cancellable = cancellable;
-  return _weft_job_weighs_by_period (job, &self->by_period, error) &&
-         _weft_capture_file_open (&self->file, stream, error) &&
-         weft_job_load (job, WEFT_SINK (self), cancellable, error);
+  return _weft_capture_file_open (&self->file, stream, error) &&
+         _weft_collector_run (self, job, stream, cancellable, error);
 }

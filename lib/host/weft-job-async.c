@@ -33,9 +33,14 @@ run_free (gpointer data)
   g_free (run);
 }
 
-static void
-work (GTask *worker, gpointer unused, gpointer task, GCancellable *cancellable)
+/* GTask's pool would run no more than ten jobs at once, and long ones would starve its other users.
+ */
+static gpointer
+work (gpointer data)
 {
+  g_autoptr (GTask) worker = data;
+  GTask *task = g_task_get_task_data (worker);
+  GCancellable *cancellable = g_task_get_cancellable (task);
   WeftJob *self = g_task_get_source_object (task);
   Run *run = g_task_get_task_data (task);
 
@@ -52,6 +57,7 @@ work (GTask *worker, gpointer unused, gpointer task, GCancellable *cancellable)
     weft_job_write (self, run->exporter, G_OUTPUT_STREAM (run->target), cancellable,
                     &run->worker_error);
   g_task_return_boolean (worker, TRUE);
+  return NULL;
 }
 
 static void
@@ -103,6 +109,7 @@ start (WeftJob *self, gpointer tag, WeftExporter *exporter, gpointer target, int
   g_autoptr (GTask) worker = NULL;
   WeftSinkFlags flags =
       exporter == NULL ? weft_sink_get_flags (target) : WEFT_SINK_FLAGS_THREAD_SAFE;
+  GThread *thread;
   Run *run;
 
   g_task_set_source_tag (task, tag);
@@ -131,7 +138,16 @@ start (WeftJob *self, gpointer tag, WeftExporter *exporter, gpointer target, int
   worker = g_task_new (NULL, cancellable, on_worked, g_object_ref (task));
   g_task_set_task_data (worker, task, NULL);
   g_task_set_priority (worker, priority);
-  g_task_run_in_thread (worker, work);
+  thread = g_thread_try_new ("weft-job", work, g_object_ref (worker), &run->worker_error);
+  if (thread != NULL)
+    {
+      g_thread_unref (thread);
+      return;
+    }
+  if (run->relay != NULL)
+    _weft_channel_close (_weft_relay_get_channel (run->relay));
+  g_task_return_boolean (worker, TRUE);
+  g_object_unref (worker);
 }
 
 static gboolean

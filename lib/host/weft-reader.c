@@ -27,6 +27,7 @@
 typedef struct
 {
   WeftInput *input;
+  WeftFilter *filter;
   WeftOrder order;
   double progress;
   gboolean follow;
@@ -39,6 +40,7 @@ enum
   PROP_INPUT = 1,
   PROP_ORDER,
   PROP_FOLLOW,
+  PROP_FILTER,
   PROP_PROGRESS,
   PROP_PAUSED,
   N_PROPS
@@ -65,6 +67,9 @@ weft_reader_get_property (GObject *object, guint id, GValue *value, GParamSpec *
       break;
     case PROP_FOLLOW:
       g_value_set_boolean (value, weft_reader_get_follow (self));
+      break;
+    case PROP_FILTER:
+      g_value_set_object (value, weft_reader_get_filter (self));
       break;
     case PROP_PROGRESS:
       g_value_set_double (value, weft_reader_get_progress (self));
@@ -95,6 +100,9 @@ weft_reader_set_property (GObject *object, guint id, const GValue *value, GParam
     case PROP_FOLLOW:
       weft_reader_set_follow (self, g_value_get_boolean (value));
       break;
+    case PROP_FILTER:
+      weft_reader_set_filter (self, g_value_get_object (value));
+      break;
     default:
       G_OBJECT_WARN_INVALID_PROPERTY_ID (object, id, pspec);
     }
@@ -104,6 +112,7 @@ static void
 weft_reader_finalize (GObject *object)
 {
   g_clear_object (&PRIVATE (WEFT_READER (object))->input);
+  g_clear_object (&PRIVATE (WEFT_READER (object))->filter);
 
   G_OBJECT_CLASS (weft_reader_parent_class)->finalize (object);
 }
@@ -148,6 +157,17 @@ weft_reader_class_init (WeftReaderClass *klass)
    */
   properties[PROP_FOLLOW] =
       g_param_spec_boolean ("follow", NULL, NULL, FALSE, G_PARAM_READWRITE | common);
+
+  /**
+   * WeftReader:filter:
+   *
+   * Which records are delivered or dumped; with none, all. A record that lacks what a key chooses
+   * by does not pass, and a summary counts all records. It is fixed once reading has begun.
+   *
+   * Since: 1.0
+   */
+  properties[PROP_FILTER] =
+      g_param_spec_object ("filter", NULL, NULL, WEFT_TYPE_FILTER, G_PARAM_READWRITE | common);
 
   /**
    * WeftReader:progress:
@@ -254,6 +274,41 @@ weft_reader_set_order (WeftReader *self, WeftOrder order)
     return;
   PRIVATE (self)->order = order;
   g_object_notify_by_pspec (G_OBJECT (self), properties[PROP_ORDER]);
+}
+
+/**
+ * weft_reader_get_filter:
+ * @self: the reader
+ *
+ * Returns: (transfer none) (nullable): its filter
+ *
+ * Since: 1.0
+ */
+WeftFilter *
+weft_reader_get_filter (WeftReader *self)
+{
+  g_return_val_if_fail (WEFT_IS_READER (self), NULL);
+
+  return PRIVATE (self)->filter;
+}
+
+/**
+ * weft_reader_set_filter:
+ * @self: the reader
+ * @filter: (nullable): a filter
+ *
+ * Chooses, before reading begins, which records are delivered. A filter that cannot apply to the
+ * format makes the read fail with %WEFT_ERROR_INVALID_OPTION.
+ *
+ * Since: 1.0
+ */
+void
+weft_reader_set_filter (WeftReader *self, WeftFilter *filter)
+{
+  g_return_if_fail (WEFT_IS_READER (self) && (filter == NULL || WEFT_IS_FILTER (filter)));
+
+  if (g_set_object (&PRIVATE (self)->filter, filter))
+    g_object_notify_by_pspec (G_OBJECT (self), properties[PROP_FILTER]);
 }
 
 /**

@@ -8,6 +8,7 @@
 #error "Only <weft.h> or <weft-host.h> can be included directly."
 #endif
 
+#include "weft-filter.h"
 #include "weft-input.h"
 #include "weft-notice.h"
 #include "weft-record.h"
@@ -126,6 +127,10 @@ WEFT_AVAILABLE_IN_1_0
 gboolean weft_reader_get_follow (WeftReader *self);
 WEFT_AVAILABLE_IN_1_0
 void weft_reader_set_follow (WeftReader *self, gboolean follow);
+WEFT_AVAILABLE_IN_1_0
+WeftFilter *weft_reader_get_filter (WeftReader *self);
+WEFT_AVAILABLE_IN_1_0
+void weft_reader_set_filter (WeftReader *self, WeftFilter *filter);
 WEFT_AVAILABLE_IN_1_0
 double weft_reader_get_progress (WeftReader *self);
 WEFT_AVAILABLE_IN_1_0

@@ -4,6 +4,7 @@
 
 #include "config.h"
 
+#include "weft-arrays-private.h"
 #include "weft-log-survey-private.h"
 
 #define MAX_STRETCHES (1 << 18)
@@ -158,13 +159,6 @@ _weft_log_survey_observe (const WeftRaw *records, guint n_records, WeftEventlogH
     }
 }
 
-static int
-compare_stretches (gconstpointer a, gconstpointer b)
-{
-  return (((const WeftStretch *) a)->begin > ((const WeftStretch *) b)->begin) -
-         (((const WeftStretch *) a)->begin < ((const WeftStretch *) b)->begin);
-}
-
 static GArray *
 intersect (const GArray *first, const GArray *second)
 {
@@ -190,7 +184,7 @@ _weft_log_survey_finish (WeftLogSurvey *self)
 {
   if (self->collections->len == 0)
     g_array_append_vals (self->collections, self->followed->data, self->followed->len);
-  g_array_sort (self->collections, compare_stretches);
+  g_array_sort (self->collections, _weft_compare_u64);
   if (self->first_run < 0)
     return;
 
@@ -202,7 +196,7 @@ _weft_log_survey_finish (WeftLogSurvey *self)
 
       if (self->saw_exit && cap->stopped_at >= 0)
         g_array_append_vals (cap->gaps, &(WeftStretch){ cap->stopped_at, self->last_time }, 1);
-      g_array_sort (cap->gaps, compare_stretches);
+      g_array_sort (cap->gaps, _weft_compare_u64);
       self->idle = intersect (before, cap->gaps);
     }
 }

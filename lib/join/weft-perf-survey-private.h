@@ -11,7 +11,7 @@
 typedef enum
 {
   WEFT_CODE_OTHER,
-  WEFT_CODE_KERNEL,
+  WEFT_CODE_WAIT, /* the kernel, or where the runtime spins */
   WEFT_CODE_HASKELL,
   WEFT_CODE_COLLECTOR,
 } WeftCode;

@@ -4,6 +4,7 @@
 
 #include "config.h"
 
+#include "weft-arrays-private.h"
 #include "weft-log-survey-private.h"
 #include "weft-perf-survey-private.h"
 
@@ -20,14 +21,16 @@ _weft_classify_code (WeftProcesses *processes, WeftProcess *process, const WeftP
   const char *name;
 
   if (sample->common.cpu_mode != WEFT_PERF_CPU_MODE_USER)
-    return WEFT_CODE_KERNEL;
+    return WEFT_CODE_WAIT;
   site = _weft_processes_find_site (processes, process, sample->ip, sample->common.any.record.time);
   if (site->flags & WEFT_SITE_HASKELL)
     return WEFT_CODE_HASKELL;
   name = weft_frame_get_name (
       processes->frames->frames->pdata[site->site->frames[site->site->n_frames - 1]]);
-  return g_str_has_prefix (name, "evacuate") || g_str_has_prefix (name, "scavenge")
-             ? WEFT_CODE_COLLECTOR
+  if (g_str_has_prefix (name, "evacuate") || g_str_has_prefix (name, "scavenge"))
+    return WEFT_CODE_COLLECTOR;
+  return g_str_equal (name, "waitForGcThreads") || g_str_has_suffix (name, "sched_yield")
+             ? WEFT_CODE_WAIT
              : WEFT_CODE_OTHER;
 }
 
@@ -100,10 +103,7 @@ add_witness (WeftProgram *program, WeftWitness witness)
     return;
   if (witnesses->len == MAX_WITNESSES)
     {
-      for (guint i = 0; i < MAX_WITNESSES / 2; i++)
-        g_array_index (witnesses, WeftWitness, i) =
-            g_array_index (witnesses, WeftWitness, 2 * (gsize) i);
-      g_array_set_size (witnesses, MAX_WITNESSES / 2);
+      _weft_array_halve (witnesses);
       program->stride *= 2;
     }
   g_array_append_val (witnesses, witness);

@@ -8,9 +8,6 @@
 #include "weft-eventlog-source-private.h"
 #include "weft-log-survey-private.h"
 
-/* The name of the event that a log's cost-centre samples count as. */
-#define WEFT_TIME_PROFILE "time-profile"
-
 typedef enum
 {
   WEFT_FORMAT_OTHER,
@@ -86,7 +83,7 @@ gboolean _weft_recordings_take (WeftRecordings *self, WeftRun *run);
 GError *_weft_recordings_steal_outcome (WeftRecordings *self);
 WeftStrand *_weft_recordings_find_log (WeftRecordings *self, const WeftStrand *perf, int pid,
                                        guint64 start_time);
-char *_weft_strand_dup_program (const WeftStrand *log);
+const char *_weft_strand_get_program (const WeftStrand *log);
 int _weft_strand_get_pid (const WeftStrand *log);
 gboolean _weft_strand_passes (const WeftStrand *log, WeftFilter *filter);
 gboolean _weft_recordings_check_events (WeftRecordings *self, GError **error);

@@ -186,11 +186,12 @@ _weft_recordings_find_log (WeftRecordings *self, const WeftStrand *perf, int pid
 }
 
 /* The name of a log's program. */
-char *
-_weft_strand_dup_program (const WeftStrand *log)
+const char *
+_weft_strand_get_program (const WeftStrand *log)
 {
-  return log->pairing.name != NULL ? g_strdup (log->pairing.name)
-                                   : _weft_eventlog_facts_dup_program (&log->source->facts);
+  const char *name = log->pairing.name != NULL ? log->pairing.name : log->source->facts.program;
+
+  return name != NULL ? name : "[unknown]";
 }
 
 int
@@ -203,9 +204,9 @@ _weft_strand_get_pid (const WeftStrand *log)
 gboolean
 _weft_strand_passes (const WeftStrand *log, WeftFilter *filter)
 {
-  g_autofree char *program = _weft_strand_dup_program (log);
 
-  return _weft_filter_accepts_process (filter, _weft_strand_get_pid (log), program, NULL);
+  return _weft_filter_accepts_process (filter, _weft_strand_get_pid (log),
+                                       _weft_strand_get_program (log), NULL);
 }
 
 /* Refuses a filter's event that no input has. The perf recordings must have their readers. */

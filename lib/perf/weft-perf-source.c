@@ -12,6 +12,7 @@
 #include "weft-perf-file-private.h"
 #include "weft-perf-folder-private.h"
 #include "weft-perf-health-private.h"
+#include "weft-perf-sieve-private.h"
 #include "weft-perf-source-private.h"
 
 #define CHUNK_SIZE (256 << 10)
@@ -22,6 +23,7 @@ typedef struct
   WeftSource parent;
   WeftPerfFile file; /* its header is the one being built */
   WeftPerfHealth health;
+  WeftPerfSieve *sieve;
 
   WeftInput *part; /* the file being read */
   char *part_name; /* NULL for the one with the header */
@@ -331,6 +333,22 @@ advance (WeftSource *source, GCancellable *cancellable, GError **error)
   return found == FOUND_SOME || (found != FOUND_FAILURE && open_next_part (self));
 }
 
+static gboolean
+begin_sifting (WeftSource *source, GError **error)
+{
+  PerfSource *self = (PerfSource *) source;
+
+  self->sieve = _weft_perf_sieve_new (source->filter, source->input,
+                                      WEFT_PERF_HEADER (source->header), error);
+  return self->sieve != NULL;
+}
+
+static gboolean
+passes (WeftSource *source, const WeftRaw *raw, GObject *header)
+{
+  return _weft_perf_sieve_passes (((PerfSource *) source)->sieve, raw, WEFT_PERF_HEADER (header));
+}
+
 static void
 conclude (WeftSource *source)
 {
@@ -352,6 +370,7 @@ clear (WeftSource *source)
 
   g_clear_object (&self->file.header);
   _weft_perf_health_clear (&self->health);
+  g_clear_pointer (&self->sieve, _weft_perf_sieve_free);
   g_clear_object (&self->part);
   g_free (self->part_name);
   g_clear_object (&self->folder);
@@ -364,6 +383,8 @@ clear (WeftSource *source)
 static const WeftSourceClass source_class = {
   .schema = &weft_perf_schema,
   .advance = advance,
+  .begin_sifting = begin_sifting,
+  .passes = passes,
   .conclude = conclude,
   .summarize = summarize,
   .epilogue = "",

@@ -20,7 +20,7 @@ typedef struct
 
 WeftFeed *_weft_feed_new (WeftSource *source);
 void _weft_feed_free (WeftFeed *self);
-void _weft_feed_start (WeftFeed *self, WeftOrder order, gboolean follow);
+void _weft_feed_start (WeftFeed *self, WeftOrder order, gboolean follow, WeftFilter *filter);
 void _weft_feed_start_inline (WeftFeed *self, gboolean follow);
 WeftBatch *_weft_feed_poll (WeftFeed *self);
 WeftBatch *_weft_feed_next (WeftFeed *self, GCancellable *cancellable, GError **error);

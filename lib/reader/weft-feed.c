@@ -5,6 +5,7 @@
 #include "config.h"
 
 #include "weft-feed-private.h"
+#include "weft-sieve-private.h"
 
 /* Takes @source. */
 WeftFeed *
@@ -73,7 +74,7 @@ _weft_feed_start_inline (WeftFeed *self, gboolean follow)
 
 /* Does nothing the second time. */
 void
-_weft_feed_start (WeftFeed *self, WeftOrder order, gboolean follow)
+_weft_feed_start (WeftFeed *self, WeftOrder order, gboolean follow, WeftFilter *filter)
 {
   WeftSource *source = self->source;
   g_autoptr (GError) error = NULL;
@@ -83,6 +84,7 @@ _weft_feed_start (WeftFeed *self, WeftOrder order, gboolean follow)
     return;
   self->has_worker = TRUE;
   prepare (self, order, follow);
+  _weft_source_set_filter (source, filter);
   thread = g_thread_try_new ("weft-reader", work, g_atomic_rc_box_acquire (self), &error);
   if (thread != NULL)
     {

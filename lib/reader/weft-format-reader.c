@@ -52,7 +52,7 @@ static WeftFormatReaderPrivate *
 start (WeftReader *self)
 {
   _weft_feed_start (PRIVATE (self)->feed, weft_reader_get_order (self),
-                    weft_reader_get_follow (self));
+                    weft_reader_get_follow (self), weft_reader_get_filter (self));
   return PRIVATE (self);
 }
 
@@ -132,7 +132,7 @@ has_listener (WeftReader *self, guint signal, Answer *answer, guint emission)
   return answer->listens;
 }
 
-/* Reading the clock costs a fifth of a quick emission, so while they are quick it is read only for
+/* Reading the clock costs time too, so while emissions are quick it is read only for
  * every few. */
 typedef struct
 {

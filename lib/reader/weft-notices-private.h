@@ -9,3 +9,4 @@
 void _weft_job_take_notice (WeftJob *job, const char *code, guint64 count, char *message,
                             const char *advice);
 void _weft_job_add_notices_of (WeftJob *job, WeftReader *reader);
+GVariant *_weft_describe_notices (GPtrArray *notices);

@@ -36,3 +36,23 @@ _weft_job_add_notices_of (WeftJob *job, WeftReader *reader)
                                weft_notice_get_advice (notice));
     }
 }
+
+GVariant *
+_weft_describe_notices (GPtrArray *notices)
+{
+  GVariantBuilder list = G_VARIANT_BUILDER_INIT (G_VARIANT_TYPE ("aa{sv}"));
+
+  for (guint i = 0; i < notices->len; i++)
+    {
+      WeftNotice *notice = notices->pdata[i];
+      GVariantDict entry = G_VARIANT_DICT_INIT (NULL);
+
+      g_variant_dict_insert (&entry, "code", "s", weft_notice_get_code (notice));
+      g_variant_dict_insert (&entry, "count", "t", weft_notice_get_count (notice));
+      g_variant_dict_insert (&entry, "message", "s", weft_notice_get_message (notice));
+      if (weft_notice_get_advice (notice) != NULL)
+        g_variant_dict_insert (&entry, "advice", "s", weft_notice_get_advice (notice));
+      g_variant_builder_add_value (&list, g_variant_dict_end (&entry));
+    }
+  return g_variant_builder_end (&list);
+}

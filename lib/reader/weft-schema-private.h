@@ -14,8 +14,8 @@
 
 typedef struct _WeftKind WeftKind;
 
-/* A reference to a header that many records share. A GObject's own count costs a tenth of an
- * emission for each. */
+/* A reference to a header that many records share. A GObject's own count would be
+ * touched twice for each, which is slower. */
 typedef struct
 {
   int ref_count;

@@ -17,6 +17,10 @@ typedef struct
   /* Does a bounded amount of work, with at most one _weft_source_emit(). Returns FALSE at the end,
    * and on a failure, which is not the same as damage. */
   gboolean (*advance) (WeftSource *self, GCancellable *cancellable, GError **error);
+  /* Checks that the filter can apply. */
+  gboolean (*begin_sifting) (WeftSource *self, GError **error);
+  /* Applies the filter's keys, other than kind and time, to each record in turn. */
+  gboolean (*passes) (WeftSource *self, const WeftRaw *raw, GObject *header);
   /* Adds the last notices. */
   void (*conclude) (WeftSource *self);
   /* Adds the format's keys to the summary. */
@@ -35,6 +39,7 @@ struct _WeftSource
   GObject *header;
   WeftOrder order;
   gboolean follow;
+  WeftFilter *filter; /* NULL if everything passes */
   double progress;    /* of the framing */
   guint64 start_time; /* G_MAXUINT64 until it is known */
   gboolean start_is_final;

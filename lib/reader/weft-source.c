@@ -6,7 +6,7 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "weft-source-private.h"
+#include "weft-sieve-private.h"
 
 #define MAX_DAMAGE_NOTICES 20
 
@@ -31,6 +31,7 @@ _weft_source_free (WeftSource *self)
   self->klass->clear (self);
   g_object_unref (self->input);
   g_clear_object (&self->header);
+  g_clear_object (&self->filter);
   g_free (self->found);
   g_clear_pointer (&self->ready, _weft_batch_free);
   _weft_sorter_free (self->sorter);
@@ -182,7 +183,7 @@ advance (WeftSource *self, GCancellable *cancellable)
   self->klass->conclude (self);
 }
 
-static WeftBatch *
+static void
 label (WeftSource *self, WeftBatch *batch)
 {
   for (guint i = 0; !self->start_is_final && i < batch->n_records; i++)
@@ -195,7 +196,6 @@ label (WeftSource *self, WeftBatch *batch)
   batch->header = g_object_ref (self->header);
   batch->progress = self->progress *
                     (self->order == WEFT_ORDER_TIME ? _weft_sorter_get_fraction (self->sorter) : 1);
-  return batch;
 }
 
 /* The next batch, or NULL at the end. _weft_source_get_outcome() then says how it ended. */
@@ -210,7 +210,13 @@ _weft_source_next (WeftSource *self, GCancellable *cancellable)
       if (batch == NULL && self->releasing)
         batch = _weft_sorter_take (self->sorter, self->release_limit, &error);
       if (batch != NULL)
-        return label (self, batch);
+        {
+          label (self, batch);
+          if (self->filter == NULL || _weft_source_sift (self, batch))
+            return batch;
+          _weft_batch_free (batch);
+          continue;
+        }
       self->releasing = FALSE;
       if (error != NULL)
         fail (self, error);

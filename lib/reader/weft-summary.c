@@ -5,26 +5,7 @@
 #include "config.h"
 
 #include "weft-format-reader-private.h"
-
-static GVariant *
-describe_notices (GPtrArray *notices)
-{
-  GVariantBuilder list = G_VARIANT_BUILDER_INIT (G_VARIANT_TYPE ("aa{sv}"));
-
-  for (guint i = 0; i < notices->len; i++)
-    {
-      WeftNotice *notice = notices->pdata[i];
-      GVariantDict entry = G_VARIANT_DICT_INIT (NULL);
-
-      g_variant_dict_insert (&entry, "code", "s", weft_notice_get_code (notice));
-      g_variant_dict_insert (&entry, "count", "t", weft_notice_get_count (notice));
-      g_variant_dict_insert (&entry, "message", "s", weft_notice_get_message (notice));
-      if (weft_notice_get_advice (notice) != NULL)
-        g_variant_dict_insert (&entry, "advice", "s", weft_notice_get_advice (notice));
-      g_variant_builder_add_value (&list, g_variant_dict_end (&entry));
-    }
-  return g_variant_builder_end (&list);
-}
+#include "weft-notices-private.h"
 
 static void
 add_counts (GVariantDict *summary, const WeftSchema *schema, const guint64 *counts)
@@ -83,7 +64,7 @@ _weft_format_reader_summarize (WeftReader *self, GCancellable *cancellable, GErr
     g_variant_dict_insert_value (&summary, "damage",
                                  g_variant_new_parsed ("{'offset': <%t>, 'message': <%s>}",
                                                        source->damage_offset, outcome->message));
-  g_variant_dict_insert_value (&summary, "notices", describe_notices (source->notices));
+  g_variant_dict_insert_value (&summary, "notices", _weft_describe_notices (source->notices));
   source->klass->summarize (source, &summary);
   return g_variant_ref_sink (g_variant_dict_end (&summary));
 }

@@ -49,3 +49,4 @@ gboolean _weft_text_flush (WeftText *self, GOutputStream *stream, GCancellable *
                            GError **error);
 gboolean _weft_text_flush_if_full (WeftText *self, GOutputStream *stream, GCancellable *cancellable,
                                    GError **error);
+char *_weft_dup_printable (const char *text);

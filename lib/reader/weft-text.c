@@ -106,3 +106,13 @@ _weft_text_flush_if_full (WeftText *self, GOutputStream *stream, GCancellable *c
 {
   return self->string->len < FLUSH_SIZE || _weft_text_flush (self, stream, cancellable, error);
 }
+
+/* @text with each control character as \xNN. */
+char *
+_weft_dup_printable (const char *text)
+{
+  WeftText copy = { g_string_new (NULL), TRUE };
+
+  _weft_text_add_foreign (&copy, (const guint8 *) text, strlen (text));
+  return g_string_free (copy.string, FALSE);
+}

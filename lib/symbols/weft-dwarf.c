@@ -6,6 +6,7 @@
 
 #include <dwarf.h>
 
+#include "weft-arrays-private.h"
 #include "weft-dwarf-private.h"
 #include "weft-symtab-private.h"
 
@@ -37,13 +38,6 @@ add_ranges (GArray *ranges, Dwarf_Die *die)
       g_array_append_vals (ranges, &(Range){ start, end, *die }, 1);
 }
 
-static int
-compare_ranges (gconstpointer a, gconstpointer b)
-{
-  return (((const Range *) a)->start > ((const Range *) b)->start) -
-         (((const Range *) a)->start < ((const Range *) b)->start);
-}
-
 static Dwarf_Die *
 find (GArray *ranges, guint64 address)
 {
@@ -66,7 +60,7 @@ _weft_dwarf_new (Dwarf *dwarf)
   while (dwarf_get_units (dwarf, unit, &unit, NULL, NULL, &die, NULL) == 0)
     if (die.addr != NULL)
       add_ranges (self->units, &die);
-  g_array_sort (self->units, compare_ranges);
+  g_array_sort (self->units, _weft_compare_u64);
   return self;
 }
 
@@ -101,7 +95,7 @@ get_functions (WeftDwarf *self, Dwarf_Die *unit)
     return ranges;
   ranges = g_array_new (FALSE, FALSE, sizeof (Range));
   list_functions (ranges, unit, 0);
-  g_array_sort (ranges, compare_ranges);
+  g_array_sort (ranges, _weft_compare_u64);
   g_hash_table_insert (self->functions, unit->addr, ranges);
   return ranges;
 }

@@ -8,6 +8,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "weft-arrays-private.h"
 #include "weft-search-private.h"
 #include "weft-symtab-private.h"
 
@@ -167,13 +168,6 @@ add_stub (WeftSymtab *self, guint64 start, guint64 size, const Import *import)
     _weft_symtab_add (self, (WeftSymbol){ start, size, name, .binding = STB_GLOBAL });
 }
 
-static int
-compare_slots (gconstpointer a, gconstpointer b)
-{
-  return (((const Import *) a)->slot > ((const Import *) b)->slot) -
-         (((const Import *) a)->slot < ((const Import *) b)->slot);
-}
-
 /* Linkers lay x86-64 stubs out in many ways, but each has a "jmp *slot(%rip)". */
 static void
 add_x86_stubs (WeftSymtab *self, Elf *elf, const char *section_name, GArray *imports)
@@ -210,7 +204,7 @@ _weft_symtab_add_plt (WeftSymtab *self, Elf *elf)
   if (file.e_machine == EM_X86_64)
     {
       list_imports (elf, ".rela.dyn", imports);
-      g_array_sort (imports, compare_slots);
+      g_array_sort (imports, _weft_compare_u64);
       add_x86_stubs (self, elf, ".plt", imports);
       add_x86_stubs (self, elf, ".plt.sec", imports);
       add_x86_stubs (self, elf, ".plt.got", imports);

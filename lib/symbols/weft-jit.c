@@ -6,6 +6,7 @@
 
 #include <stdio.h>
 
+#include "weft-arrays-private.h"
 #include "weft-jit-private.h"
 #include "weft-symtab-private.h"
 
@@ -59,20 +60,13 @@ add (WeftJit *self, guint64 start, guint64 size, guint64 time, const char *name)
     g_array_append_vals (self->codes, &(Code){ start, size, time, 0, self->codes->len, name }, 1);
 }
 
-static int
-compare_starts (gconstpointer a, gconstpointer b)
-{
-  return (((const Code *) a)->start > ((const Code *) b)->start) -
-         (((const Code *) a)->start < ((const Code *) b)->start);
-}
-
 static WeftJit *
 finish (WeftJit *self, FILE *file)
 {
   guint64 reach = 0;
 
   (void) fclose (file);
-  g_array_sort (self->codes, compare_starts);
+  g_array_sort (self->codes, _weft_compare_u64);
   for (guint i = 0; i < self->codes->len; i++)
     {
       Code *code = &g_array_index (self->codes, Code, i);

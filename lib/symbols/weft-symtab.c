@@ -6,6 +6,7 @@
 
 #include <string.h>
 
+#include "weft-arrays-private.h"
 #include "weft-symtab-private.h"
 
 /* A function may hold a few smaller symbols. */
@@ -37,15 +38,6 @@ _weft_symtab_add (WeftSymtab *self, WeftSymbol symbol)
   g_array_append_val (self->symbols, symbol);
 }
 
-static int
-compare_starts (gconstpointer a, gconstpointer b)
-{
-  const WeftSymbol *first = a;
-  const WeftSymbol *second = b;
-
-  return (first->start > second->start) - (first->start < second->start);
-}
-
 /* Of several names for one function, people know the public and least decorated one. */
 static gboolean
 is_better (const WeftSymbol *a, const WeftSymbol *b)
@@ -75,7 +67,7 @@ _weft_symtab_finish (WeftSymtab *self, gboolean last_wins)
   for (guint i = 1; i < self->symbols->len && is_sorted; i++)
     is_sorted = symbols[i - 1].start <= symbols[i].start;
   if (!is_sorted)
-    g_array_sort (self->symbols, compare_starts);
+    g_array_sort (self->symbols, _weft_compare_u64);
   for (guint i = 0; i < self->symbols->len; i++)
     {
       WeftSymbol *kept = count > 0 ? &symbols[count - 1] : NULL;

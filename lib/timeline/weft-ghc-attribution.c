@@ -14,6 +14,8 @@
 #define MAX_DOUBTS 2
 /* How long a capability takes to pass between tasks, at the least. */
 #define HANDOVER_TIME 3000
+/* How long a call may wait for its capability, at the runtime's default. */
+#define TIME_SLICE 20000000
 
 typedef enum
 {
@@ -111,11 +113,20 @@ doubt (WeftGhc *self, WeftGhcTask *task, guint64 time)
   return TRUE;
 }
 
+/* performGC is a foreign call that leads a collection. Which of the calls it is, the log does not
+ * say, so a sample that spins or collects overrules the guess. */
 static gboolean
-collects_from_call (WeftGhc *self, const WeftGhcTask *task, WeftCode code)
+collects_from_call (WeftGhc *self, WeftGhcTask *task, WeftCode code)
 {
-  return self->pause.leader != NULL &&
-         (code == WEFT_CODE_COLLECTOR || task == self->tasks->requester);
+  const WeftGhcCap *leader = self->pause.leader;
+
+  if (leader == NULL)
+    return FALSE;
+  if (code == WEFT_CODE_COLLECTOR ||
+      (code == WEFT_CODE_WAIT && task->cap == leader && leader->is_syncing &&
+       !leader->has_overflowed && task->call_time + TIME_SLICE > self->pause.start))
+    self->tasks->requester = task;
+  return task == self->tasks->requester;
 }
 
 /* The root frame of a sample. @cap_number becomes the capability that the thread is with, or -1. */

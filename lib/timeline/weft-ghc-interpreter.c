@@ -44,7 +44,7 @@ _weft_ghc_free (WeftGhc *self)
   g_hash_table_unref (self->frame_ids);
   g_hash_table_unref (self->bands);
   g_ptr_array_unref (self->band_order);
-  g_free (self->program);
+
   g_free (self);
 }
 
@@ -56,7 +56,8 @@ _weft_ghc_get_process (WeftGhc *self)
     {
       self->process = self->timeline->n_processes++;
       WEFT_TIMELINE_SEND (self->timeline, add_process, self->process,
-                          _weft_strand_get_pid (self->strand), self->program);
+                          _weft_strand_get_pid (self->strand),
+                          _weft_strand_get_program (self->strand));
     }
   return self->process;
 }
@@ -72,7 +73,6 @@ _weft_ghc_start (WeftGhc *self)
       g_strcmp0 (weft_job_get_option (timeline->job, "green-threads"), "true") == 0 &&
       !(timeline->flags & WEFT_SINK_FLAGS_SAMPLES_ONLY);
 
-  self->program = _weft_strand_dup_program (self->strand);
   self->is_wanted = _weft_strand_passes (self->strand, timeline->filter);
   if (pairing->perf != NULL)
     self->tasks = _weft_ghc_tasks_new ();

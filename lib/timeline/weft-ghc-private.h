@@ -58,9 +58,10 @@ typedef struct
   /* Only in a join. */
   guint64 known_until;
   WeftGhcTask *holder;
-  WeftGhcTask *newcomer; /* a holder that has just been created */
-  GQueue spare;          /* workers, the last to go to sleep first */
-  guint32 last_caller;   /* the thread that last made a foreign call */
+  WeftGhcTask *newcomer;   /* a holder that has just been created */
+  GQueue spare;            /* workers, the last to go to sleep first */
+  gboolean has_overflowed; /* the last run ended for want of heap */
+  guint32 last_caller;     /* the thread that last made a foreign call */
 } WeftGhcCap;
 
 /* From the request for a collection to its end. */
@@ -78,7 +79,7 @@ struct _WeftGhc
   WeftTimeline *timeline;
   WeftStrand *strand;
   WeftGhcNames *names;
-  char *program;
+
   guint process;
   gboolean is_wanted; /* by the filter */
   guint64 last_time;

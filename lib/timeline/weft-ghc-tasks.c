@@ -17,8 +17,8 @@
 
 /* Without the log's word, no more tasks are made up than this. */
 #define MAX_UNNAMED 1024
-/* performGC is a safe foreign call, and asks for its collection sooner than this. */
-#define MAX_REQUEST_DELAY 1000000
+/* performGC is a safe foreign call, and mostly asks for its collection sooner than this. */
+#define MAX_REQUEST_DELAY 100000
 
 static void
 task_free (gpointer data)
@@ -281,6 +281,7 @@ _weft_ghc_tasks_stop (WeftGhc *self, WeftGhcCap *cap, const WeftEventlogStopThre
   WeftGhcTask *task = cap->holder;
   guint32 thread = stop->thread;
 
+  cap->has_overflowed = stop->status == WEFT_EVENTLOG_STOP_STATUS_HEAP_OVERFLOW;
   if (stop->status == WEFT_EVENTLOG_STOP_STATUS_FINISHED)
     _weft_ghc_tasks_unbind (self, thread);
   if (stop->status != WEFT_EVENTLOG_STOP_STATUS_FOREIGN_CALL || task == NULL)

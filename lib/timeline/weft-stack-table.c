@@ -164,6 +164,6 @@ _weft_stack_table_get (const WeftStackTable *self, guint number, GArray *frames)
   if (row[0] & WIDE)
     memcpy (frames->data, row + HEAD_WORDS, frames->len * sizeof (guint));
   else
-    for (guint i = 0; i < frames->len; i++)
-      g_array_index (frames, guint, i) = row[HEAD_WORDS + i];
+    for (guint i = 0, *copy = (guint *) (gpointer) frames->data; i < row[0]; i++)
+      copy[i] = row[HEAD_WORDS + i];
 }

@@ -5,8 +5,10 @@
 import argparse
 from locale import gettext as _
 
+DEFAULT_FILE = "perf.data"
 
-class Formatter(argparse.HelpFormatter):
+
+class Formatter(argparse.RawDescriptionHelpFormatter):
     """Has a fixed width. Asking for the terminal's imports several compression libraries."""
 
     def __init__(self, prog: str) -> None:
@@ -19,15 +21,42 @@ def file_name(word: str) -> str:
     return word
 
 
-def add_output_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--to", metavar="FORMAT",
-                        help=_("syscap, folded, eventlog, or a plugin's format; without it, "
-                               "OUT's extension decides, or else syscap"))
-    parser.add_argument("--event", metavar="NAME", help=_("the perf event to show"))
-    parser.add_argument("--weight", choices=["period", "samples"],
-                        help=_("what a stack's weight adds up (default: period)"))
-    parser.add_argument("--clock-offset", action="append")
-    parser.add_argument("--green-threads", action="store_const", const="true")
+def numbers(word: str) -> list[int]:
+    parts = word.split(",")
+    if not all(part.isascii() and part.isdigit() and int(part[:11]) < 2 ** 31 for part in parts):
+        raise argparse.ArgumentTypeError(_("give numbers, with commas between them"))
+    return list(map(int, parts))
+
+
+def count(word: str) -> int:
+    values = numbers(word)
+    if len(values) != 1 or values[0] == 0:
+        raise argparse.ArgumentTypeError(_("give a number above 0"))
+    return values[0]
+
+
+def add_filters(parser: argparse.ArgumentParser, by_kind: bool = False) -> None:
+    group = parser.add_argument_group(_("filters (all but --time may be repeated)"))
+    for flag, summary in [("--pid", _("only these processes")),
+                          ("--tid", _("only these kernel threads")),
+                          ("--cap", _("only these capabilities"))]:
+        group.add_argument(flag, metavar="N,…", type=numbers, action="extend", help=summary)
+    group.add_argument("--comm", metavar="NAME", action="append",
+                       help=_("only the processes and threads of this name"))
+    group.add_argument("--event", metavar="NAME", action="append", help=_("only this event"))
+    group.add_argument("--time", metavar="START..END",
+                       help=_("only this time from the start, as in 1.5s..2s or 200ms.."))
+    if by_kind:
+        group.add_argument("--kind", metavar="KIND,…", type=lambda word: word.split(","),
+                           action="extend", help=_("only these kinds of record"))
+
+
+def add_import_options(parser: argparse.ArgumentParser, joins: bool) -> None:
+    if joins:
+        parser.add_argument("--clock-offset", metavar="TIME", action="append",
+                            help=_("perf's time at an eventlog's time 0, as in 5130.561s; once for "
+                                   "each eventlog"))
+    add_filters(parser)
     names = parser.add_argument_group(_("function names"))
     names.add_argument("--inline", action="store_const", const="true",
                        help=_("also find files, lines and inlined functions"))
@@ -38,46 +67,102 @@ def add_output_options(parser: argparse.ArgumentParser) -> None:
                        help=_("a copy of the recorded kernel's /proc/kallsyms"))
 
 
-def parse(words: list[str], version: str) -> argparse.Namespace:
-    parser = argparse.ArgumentParser(
-        prog="weft", allow_abbrev=False, formatter_class=Formatter,
-        description=_("Reads Linux perf.data recordings and GHC eventlogs."),
-        epilog=_("A FILE or OUT of - is standard input or output. Exit status: 0 done, 1 failed, "
-                 "2 wrong usage, 3 the input was damaged and the output holds what was readable."))
-    parser.add_argument("--version", action="version", version=f"weft {version}")
-    commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
+def add_output_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--to", metavar="FORMAT",
+                        help=_("syscap, folded, flamegraph, heap, pprof, trace, eventlog, or a "
+                               "plugin's format; without it, OUT's extension decides, or else "
+                               "syscap"))
+    parser.add_argument("--weight", choices=["period", "samples"],
+                        help=_("what a stack's weight adds up (default: period)"))
+    parser.add_argument("--green-threads", action="store_const", const="true",
+                        help=_("give each Haskell thread a track of its own"))
 
-    def add_command(name: str, summary: str) -> argparse.ArgumentParser:
-        return commands.add_parser(name, help=summary, description=summary, allow_abbrev=False,
-                                   formatter_class=Formatter)
 
-    info = add_command("info", _("say what a file is and how healthy"))
-    info.add_argument("file", metavar="FILE", type=file_name)
-    info.add_argument("--json", action="store_true", help=_("print one JSON object"))
+def define_info(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", metavar="FILE", type=file_name, nargs="?", default=DEFAULT_FILE)
+    parser.add_argument("--json", action="store_true", help=_("print one JSON object"))
 
-    dump = add_command("dump", _("print every record"))
-    dump.add_argument("file", metavar="FILE", type=file_name)
-    dump.add_argument("--json", action="store_true", help=_("print one JSON object per line"))
-    dump.add_argument("--order", choices=["time", "file"], default="time",
-                      help=_("the order of the records (default: time)"))
-    dump.add_argument("--follow", action="store_true",
-                      help=_("wait for more while the file is being written"))
 
-    convert = add_command("convert", _("write each file in another format"))
-    convert.add_argument("files", metavar="FILE", type=file_name, nargs="+")
-    target = convert.add_mutually_exclusive_group()
+def define_dump(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", metavar="FILE", type=file_name, nargs="?", default=DEFAULT_FILE)
+    parser.add_argument("--json", action="store_true", help=_("print one JSON object per line"))
+    parser.add_argument("--order", choices=["time", "file"], default="time",
+                        help=_("the order of the records (default: time)"))
+    parser.add_argument("--follow", action="store_true",
+                        help=_("wait for more while the file is being written"))
+    add_filters(parser, by_kind=True)
+
+
+def add_files(parser: argparse.ArgumentParser, summary: str) -> None:
+    parser.add_argument("files", metavar="FILE", type=file_name, nargs="*", default=[DEFAULT_FILE],
+                        help=summary)
+
+
+def define_convert(parser: argparse.ArgumentParser) -> None:
+    add_files(parser, _("a recording, or a folder to search for them"))
+    target = parser.add_mutually_exclusive_group()
     target.add_argument("-o", "--output", metavar="OUT", type=file_name,
                         help=_("the output, for one FILE"))
     target.add_argument("-d", "--directory", metavar="DIR",
                         help=_("the outputs' folder (default: the present one)"))
-    add_output_options(convert)
+    parser.add_argument("-j", "--jobs", metavar="N", type=count,
+                        help=_("convert so many files at once (default: the cores)"))
+    parser.add_argument("--list-formats", action="store_true",
+                        help=_("print each format's name, extension and title"))
+    add_output_options(parser)
+    add_import_options(parser, joins=False)
 
-    merge = add_command("merge", _("put several eventlogs on one timeline"))
-    merge.add_argument("files", metavar="FILE", type=file_name, nargs="+")
-    merge.add_argument("-o", "--output", metavar="OUT", type=file_name,
-                       required=True, help=_("the output"))
-    add_output_options(merge)
 
-    arguments = parser.parse_args(words)
-    arguments.parser = commands.choices[arguments.command]
-    return arguments
+def define_merge(parser: argparse.ArgumentParser) -> None:
+    add_files(parser, _("a perf recording or an eventlog"))
+    parser.add_argument("-o", "--output", metavar="OUT", type=file_name, required=True,
+                        help=_("the output"))
+    add_output_options(parser)
+    add_import_options(parser, joins=True)
+
+
+def define_report(parser: argparse.ArgumentParser) -> None:
+    add_files(parser, _("a perf recording or an eventlog; several are joined"))
+    parser.add_argument("--json", action="store_true", help=_("print one JSON object"))
+    parser.add_argument("--top", metavar="N", type=count,
+                        help=_("list so many of each (default: what fits one screen; 20 in JSON)"))
+    add_import_options(parser, joins=True)
+
+
+def describe_examples(examples: list[str]) -> str:
+    return "\n  weft ".join([_("examples:"), *examples])
+
+
+def parse(words: list[str], version: str) -> argparse.Namespace:
+    commands = {
+        "info": (define_info, _("say what a file is and how healthy"),
+                 ["info perf.data", "info --json prog.eventlog"]),
+        "dump": (define_dump, _("print every record"),
+                 ["dump prog.eventlog --kind gc-start,gc-end", "dump --json --time 1s..1.2s"]),
+        "convert": (define_convert, _("write each file in another format"),
+                    ["convert perf.data -o flames.svg", "convert runs/ --to pprof -d profiles"]),
+        "merge": (define_merge, _("put several files on one timeline"),
+                  ["merge perf.data prog.eventlog -o prog.syscap",
+                   "merge perf.data prog.eventlog -o total.eventlog"]),
+        "report": (define_report, _("say where the time went"),
+                   ["report perf.data prog.eventlog", "report --comm prog --top 40"]),
+    }
+    parser = argparse.ArgumentParser(
+        prog="weft", allow_abbrev=False, formatter_class=Formatter,
+        description=_("Reads Linux perf.data recordings and GHC eventlogs."),
+        epilog=describe_examples([examples[0] for _d, _s, examples in commands.values()]) + "\n\n"
+        + _("With no FILE, perf.data is taken. A FILE or OUT of - is standard input or\n"
+            "output. Exit status: 0 done, 1 failed, 2 wrong usage, 3 the input was damaged\n"
+            "and the output holds what was readable."))
+    parser.add_argument("--version", action="version", version=f"weft {version}")
+    subparsers = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
+    for name, (define, summary, examples) in commands.items():
+        subparser = subparsers.add_parser(
+            name, help=summary, description=summary, epilog=describe_examples(examples),
+            allow_abbrev=False, formatter_class=Formatter)
+        subparser.set_defaults(parser=subparser, command=name)
+        if words[:1] == [name]:
+            define(subparser)
+            # Only this way may files follow options that follow files.
+            return subparser.parse_intermixed_args(words[1:])
+    return parser.parse_args(words)

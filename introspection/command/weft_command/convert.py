@@ -11,16 +11,20 @@ from locale import gettext as _
 
 from gi.repository import Gio, GLib, Weft
 
-from .runner import DAMAGED, DONE, FAILED, Runner, open_input, report, say, standard_output
+from .jobs import make_job, print_notices
+from .progress import Progress
+from .runner import (DAMAGED, DONE, FAILED, Runner, open_input, report_error, say, standard_output,
+                     write_text)
 
 DEFAULT_FORMAT = "syscap"
-OPTIONS = ("weight", "clock-offset", "green-threads", "inline", "sysroot", "debug-dir", "kallsyms")
 INPUT_EXTENSIONS = (".gz", ".zst", ".data", ".eventlog")
+
+# The inputs and the output of one job.
+Task = tuple[list[str], str]
 
 
 def choose_exporter(arguments: argparse.Namespace) -> Weft.Exporter:
-    registry = Weft.Registry.get_default()
-    exporters = registry.get_exporters()
+    exporters = Weft.Registry.get_default().get_exporters()
     if arguments.to is None and arguments.output is not None:
         matching = [e for e in exporters if arguments.output.endswith(e.get_extension())]
         if matching:
@@ -33,54 +37,55 @@ def choose_exporter(arguments: argparse.Namespace) -> Weft.Exporter:
         name=name, names=", ".join(sorted(e.get_name() for e in exporters))))
 
 
+def is_recording(path: str) -> bool:
+    """A file that cannot be read counts as one, so that its failure is reported."""
+    try:
+        Weft.Registry.get_default().find_importer(open_input(path), None)
+    except GLib.Error as error:
+        return not error.matches(Weft.error_quark(), Weft.Error.UNKNOWN_FORMAT)
+    return True
+
+
+def find_recordings(runner: Runner, path: str) -> Iterator[str]:
+    """A folder that perf made is one recording. Any other is searched, without following links."""
+    runner.check_signals()
+    if path == "-" or not os.path.isdir(path) or is_recording(path):
+        yield path
+        return
+    for entry in sorted(os.scandir(path), key=lambda entry: entry.name):
+        if entry.is_dir(follow_symlinks=False):
+            yield from find_recordings(runner, entry.path)
+        elif entry.is_file() and is_recording(entry.path):
+            yield entry.path
+
+
 def name_outputs(files: list[str], folder: str, extension: str) -> Iterator[str]:
     """Names each output after its input. None takes another's name, or an input's."""
-    taken: set[str] = set()
-    inputs = {os.path.realpath(file) for file in files}
+    taken = {os.path.realpath(file) for file in files}
     for file in files:
         stem = "stdin" if file == "-" else os.path.basename(os.path.abspath(file))
         for ending in INPUT_EXTENSIONS:
             stem = stem.removesuffix(ending) or stem
         path, number = os.path.join(folder, stem + extension), 1
-        while path in taken or os.path.realpath(path) in inputs:
+        while os.path.realpath(path) in taken:
             number += 1
             path = os.path.join(folder, f"{stem}-{number}{extension}")
-        taken.add(path)
+        taken.add(os.path.realpath(path))
         yield path
 
 
-def make_job(arguments: argparse.Namespace, files: list[str]) -> Weft.Job:
-    job = Weft.Job.new()
-    for file in files:
-        job.add_input(open_input(file))
-    for option in OPTIONS:
-        given = getattr(arguments, option.replace("-", "_"))
-        for value in [given] if isinstance(given, str) else given or []:
-            job.add_option(option, value)
-    return job
+def start(runner: Runner, job: Weft.Job, exporter: Weft.Exporter, output: str) -> None:
+    if output == "-":
+        runner.start(job.write_async, exporter, standard_output())
+    else:
+        runner.start(job.save_async, exporter, Gio.File.new_for_path(output))
 
 
-def print_notices(job: Weft.Job, already_said: str) -> None:
-    inputs = job.get_inputs()
-    subject = f"{inputs[0].get_name()}: " if len(inputs) == 1 else ""
-    for notice in job.get_notices():
-        if not already_said.endswith(notice.get_message()):
-            advice = f". {notice.get_advice()}" if notice.get_advice() else ""
-            say(f"{subject}{notice.get_message()}{advice}")
-
-
-def write(runner: Runner, job: Weft.Job, exporter: Weft.Exporter, output: str) -> int:
-    if output == "-" and os.isatty(1) and not exporter.is_text():
-        say(_("{format} is not text, so it is not written to a terminal; give -o a file").format(
-            format=exporter.get_name()))
-        return FAILED
+def conclude(job: Weft.Job, result: Gio.AsyncResult, output: str) -> int:
     try:
-        if output == "-":
-            job.write_finish(runner.wait(job.write_async, exporter, standard_output()))
-        else:
-            job.save_finish(runner.wait(job.save_async, exporter, Gio.File.new_for_path(output)))
+        (job.write_finish if output == "-" else job.save_finish)(result)
     except GLib.Error as error:
-        status = report(error)
+        status = report_error(error)
         if status == DAMAGED:
             print_notices(job, error.message)
         return status
@@ -88,21 +93,64 @@ def write(runner: Runner, job: Weft.Job, exporter: Weft.Exporter, output: str) -
     return DONE
 
 
+def run_tasks(runner: Runner, arguments: argparse.Namespace, exporter: Weft.Exporter,
+              tasks: list[Task], at_once: int) -> list[int]:
+    """Returns each task's exit status."""
+    statuses = [FAILED] * len(tasks)
+    if tasks[0][1] == "-" and os.isatty(1) and not exporter.is_text():
+        say(_("{format} is not text, so it is not written to a terminal; give -o a file").format(
+            format=exporter.get_name()))
+        return statuses
+    waiting = list(reversed(range(len(tasks))))
+    running: dict[Weft.Job, int] = {}
+    shares_screen = tasks[0][1] == "-" and os.isatty(1)
+    with Progress([file for files, _output in tasks for file in files], shares_screen) as progress:
+        while waiting or running:
+            while waiting and len(running) < at_once:
+                index = waiting.pop()
+                job = make_job(arguments, tasks[index][0])
+                start(runner, job, exporter, tasks[index][1])
+                progress.watch(job, tasks[index][0])
+                running[job] = index
+            job, result = runner.wait_for_any()
+            index = running.pop(job)
+            progress.finish(job)
+            statuses[index] = conclude(job, result, tasks[index][1])
+    return statuses
+
+
+def list_failures(files: list[str], statuses: list[int]) -> None:
+    for status, heading in [(DAMAGED, _("damaged, and converted in part: {count} of {total}")),
+                            (FAILED, _("failed: {count} of {total}"))]:
+        if status in statuses:
+            say(heading.format(count=statuses.count(status), total=len(files)))
+        for file in (file for file, outcome in zip(files, statuses) if outcome == status):
+            say(f"  {file}")
+
+
 def convert(runner: Runner, arguments: argparse.Namespace) -> int:
-    if arguments.output is not None and len(arguments.files) > 1:
-        arguments.parser.error(_("-o takes one FILE; use -d for several, or weft merge"))
+    if arguments.list_formats:
+        write_text("\n".join(f"{e.get_name():12}{e.get_extension():12}{e.get_title()}"
+                             for e in Weft.Registry.get_default().get_exporters()))
+        return DONE
     exporter = choose_exporter(arguments)
+    make_job(arguments, arguments.files)
+    files = [file for path in arguments.files
+             for file in list(find_recordings(runner, path)) or [path]]
+    if arguments.output is not None and len(files) > 1:
+        arguments.parser.error(_("-o takes one FILE; use -d for several, or weft merge"))
     if arguments.directory:
         os.makedirs(arguments.directory, exist_ok=True)
     outputs = [arguments.output] if arguments.output is not None else name_outputs(
-        arguments.files, arguments.directory or "", exporter.get_extension())
-    statuses = {write(runner, make_job(arguments, [file]), exporter, output)
-                for file, output in zip(arguments.files, outputs)}
+        files, arguments.directory or "", exporter.get_extension())
+    statuses = run_tasks(runner, arguments, exporter,
+                         [([file], output) for file, output in zip(files, outputs)],
+                         arguments.jobs or len(os.sched_getaffinity(0)))
+    if len(files) > 1:
+        list_failures(files, statuses)
     return FAILED if FAILED in statuses else max(statuses)
 
 
 def merge(runner: Runner, arguments: argparse.Namespace) -> int:
-    if arguments.files.count("-") > 1:
-        arguments.parser.error(_("standard input can be given only once"))
-    return write(runner, make_job(arguments, arguments.files), choose_exporter(arguments),
-                 arguments.output)
+    return run_tasks(runner, arguments, choose_exporter(arguments),
+                     [(arguments.files, arguments.output)], 1)[0]

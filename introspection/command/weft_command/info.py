@@ -5,13 +5,12 @@
 from __future__ import annotations
 
 import argparse
-import sys
 from collections.abc import Iterator
 from locale import gettext as _
 
-from gi.repository import GLib, Weft
+from gi.repository import Weft
 
-from .runner import DAMAGED, DONE, Runner, printable, say
+from .runner import DAMAGED, DONE, Runner, printable, say, unpack, write_text
 
 TYPE_CHECKING = False  # importing typing costs more than counting a small file
 if TYPE_CHECKING:
@@ -20,8 +19,6 @@ if TYPE_CHECKING:
 
 Row = tuple[str, object]
 LONGEST_LIST = 8
-GETTERS = {"s": "get_string", "b": "get_boolean", "d": "get_double", "i": "get_int32",
-           "u": "get_uint32", "x": "get_int64", "t": "get_uint64"}
 
 
 def outline(value: object) -> str:
@@ -90,18 +87,6 @@ def text_lines(summary: Summary) -> Iterator[str]:
         yield "  " + _("nothing to report")
 
 
-def unpack(value: GLib.Variant) -> Any:
-    """Like GLib.Variant.unpack, which takes as long for a summary as C does for 100 MB."""
-    kind = value.get_type_string()
-    if kind[0] == "a":
-        children = [value.get_child_value(index) for index in range(value.n_children())]
-        if kind[1] != "{":
-            return list(map(unpack, children))
-        return {child.get_child_value(0).get_string(): unpack(child.get_child_value(1))
-                for child in children}
-    return unpack(value.get_variant()) if kind == "v" else getattr(value, GETTERS[kind])()
-
-
 def binary_notices(reader: Weft.PerfReader) -> Iterator[Summary]:
     for notice in Weft.Processes.new(reader).check_binaries():
         yield {"code": notice.get_code(), "count": notice.get_count(),
@@ -118,7 +103,7 @@ def info(runner: Runner, arguments: argparse.Namespace) -> int:
         text = json.dumps(summary, indent=2, sort_keys=True)
     else:
         text = "\n".join(text_lines(summary))
-    sys.stdout.buffer.write(f"{text}\n".encode(sys.stdout.encoding, "backslashreplace"))
+    write_text(text)
     if summary["complete"]:
         return DONE
     say(summary["damage"]["message"])

@@ -11,19 +11,20 @@ from locale import gettext as _
 
 from gi.repository import GLib
 
-from .runner import FAILED, Runner, Stopped, report, say
+from .runner import FAILED, Runner, Stopped, report_error, say
 
-MODULES = {"info": "info", "dump": "dump", "convert": "convert", "merge": "convert"}
+MODULES = {"merge": "convert"}
 
 
 def run(arguments: argparse.Namespace) -> int:
-    module = importlib.import_module(f".{MODULES[arguments.command]}", __package__)
+    module = importlib.import_module(f".{MODULES.get(arguments.command, arguments.command)}",
+                                     __package__)
     runner = Runner()
     try:
         status: int = getattr(module, arguments.command)(runner, arguments)
         sys.stdout.flush()
     except GLib.Error as error:
-        status = report(error)
+        status = report_error(error)
     except OSError as error:
         say(f"{error.filename or _('standard output')}: {error.strerror}")
         status = FAILED

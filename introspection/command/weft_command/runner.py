@@ -4,6 +4,7 @@
 
 from __future__ import annotations
 
+import os
 import signal
 import sys
 from collections.abc import Callable
@@ -11,8 +12,15 @@ from locale import gettext as _
 
 from gi.repository import Gio, GLib, Weft
 
+TYPE_CHECKING = False  # importing typing costs more than counting a small file
+if TYPE_CHECKING:
+    from typing import Any, TextIO
+
 DONE, FAILED, DAMAGED = 0, 1, 3
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+ERASE_LINE = "\r\033[K"
+GETTERS = {"s": "get_string", "b": "get_boolean", "d": "get_double", "i": "get_int32",
+           "u": "get_uint32", "x": "get_int64", "t": "get_uint64"}
 
 
 def printable(text: str) -> str:
@@ -22,11 +30,38 @@ def printable(text: str) -> str:
     return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
 
 
+def is_terminal(stream: TextIO) -> bool:
+    return stream.isatty() and os.environ.get("TERM") != "dumb"
+
+
+def styled(text: str, code: str, stream: TextIO) -> str:
+    is_plain = not is_terminal(stream) or os.environ.get("NO_COLOR")
+    return text if is_plain else f"\033[{code}m{text}\033[m"
+
+
 def say(message: str) -> None:
-    print(f"weft: {printable(message)}", file=sys.stderr)
+    """Takes the place of the progress bar, if there is one."""
+    start = ERASE_LINE if is_terminal(sys.stderr) else ""
+    print(f"{start}weft: {printable(message)}", file=sys.stderr)
 
 
-def report(error: GLib.Error) -> int:
+def write_text(text: str) -> None:
+    sys.stdout.buffer.write(f"{text}\n".encode(sys.stdout.encoding, "backslashreplace"))
+
+
+def unpack(value: GLib.Variant) -> Any:
+    """Like GLib.Variant.unpack, which takes as long for a summary as C does for 100 MB."""
+    kind = value.get_type_string()
+    if kind[0] == "a":
+        children = [value.get_child_value(index) for index in range(value.n_children())]
+        if kind[1] != "{":
+            return list(map(unpack, children))
+        return {child.get_child_value(0).get_string(): unpack(child.get_child_value(1))
+                for child in children}
+    return unpack(value.get_variant()) if kind == "v" else getattr(value, GETTERS[kind])()
+
+
+def report_error(error: GLib.Error) -> int:
     """Prints an error, and returns its exit status."""
     say(error.message)
     return DAMAGED if Weft.error_is_damage(error) else FAILED
@@ -47,11 +82,13 @@ class Stopped(Exception):
 
 
 class Runner:
-    """Runs asynchronous calls one at a time. Python cannot see Ctrl-C inside a blocking one."""
+    """Runs asynchronous calls. Python cannot see Ctrl-C inside a blocking one."""
 
     def __init__(self) -> None:
         self.stop_signal = 0
         self._cancellable = Gio.Cancellable()
+        self._n_running = 0
+        self._results: list[tuple[Any, Gio.AsyncResult]] = []
         for number in STOP_SIGNALS:
             if signal.getsignal(number) != signal.SIG_IGN:
                 GLib.unix_signal_add(GLib.PRIORITY_HIGH, number, self._stop, number)
@@ -62,16 +99,34 @@ class Runner:
         self._cancellable.cancel()
         return False
 
-    def wait(self, start: Callable[..., None], *arguments: object) -> Gio.AsyncResult:
-        results: list[Gio.AsyncResult] = []
-        start(*arguments, GLib.PRIORITY_DEFAULT, self._cancellable,
-              lambda _source, result: results.append(result))
-        while not results:
-            # PyGObject's own wrapper would take Ctrl-C over.
-            GLib.MainContext.iteration(GLib.MainContext.default(), True)
+    def _iterate(self, may_block: bool) -> None:
+        # PyGObject's own wrapper would take Ctrl-C over.
+        GLib.MainContext.iteration(GLib.MainContext.default(), may_block)
+
+    def check_signals(self) -> None:
+        """Raises Stopped after a signal, once every call has cleaned up."""
+        self._iterate(False)
+        while self.stop_signal and len(self._results) < self._n_running:
+            self._iterate(True)
         if self.stop_signal:
             raise Stopped
-        return results[0]
+
+    def start(self, call: Callable[..., None], *arguments: object) -> None:
+        call(*arguments, GLib.PRIORITY_DEFAULT, self._cancellable,
+             lambda source, result: self._results.append((source, result)))
+        self._n_running += 1
+
+    def wait_for_any(self) -> tuple[Any, Gio.AsyncResult]:
+        """Returns the object of a call that has ended, and its result."""
+        while not self._results:
+            self._iterate(True)
+        self.check_signals()
+        self._n_running -= 1
+        return self._results.pop(0)
+
+    def wait(self, call: Callable[..., None], *arguments: object) -> Gio.AsyncResult:
+        self.start(call, *arguments)
+        return self.wait_for_any()[1]
 
     def open_reader(self, name: str, follow: bool = False) -> Weft.Reader:
         source = open_input(name)

@@ -1,0 +1,452 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later
+ * SPDX-FileCopyrightText: 2026 The Weft authors
+ */
+
+#include "config.h"
+
+#include <yajl/yajl_gen.h>
+
+#include "weft-collector-private.h"
+#include "weft-exporters-private.h"
+#include "weft-scratch-private.h"
+#include "weft-stack-table-private.h"
+#include "weft-text-private.h"
+
+/* Trace Event JSON, written as it comes. Perfetto reads only "traceEvents", so there each sample is
+ * an instant that is named after its function. chrome://tracing and speedscope take the stacks from
+ * "samples" and "stackFrames", which follow; the samples wait in a temporary file.
+ *
+ * An event has a fixed shape, so only its strings go through the JSON library. */
+
+G_DECLARE_FINAL_TYPE (WeftTrace, _weft_trace, WEFT, TRACE, WeftCollector)
+
+typedef struct
+{
+  char *name; /* as JSON */
+  char *category;
+} Frame;
+
+typedef struct
+{
+  guint node; /* its leaf's in the tree of calls, from 1 */
+  guint leaf;
+} Stack;
+
+struct _WeftTrace
+{
+  WeftCollector parent_instance;
+
+  WeftText text;
+  yajl_gen json; /* prints to the target */
+  WeftText *target;
+  gboolean has_events;
+  guint64 n_user_spans;
+  GArray *frames;
+  GArray *stacks;
+  WeftStackTable nodes; /* parent and frame */
+  WeftText samples;
+  GFileIOStream *spool;
+  gboolean has_samples;
+};
+
+static void
+print_json (void *data, const char *json, size_t length)
+{
+  _weft_text_add_len (((WeftTrace *) data)->target, json, length);
+}
+
+static void
+add_string (WeftTrace *self, WeftText *text, const char *string)
+{
+  self->target = text;
+  yajl_gen_reset (self->json, NULL);
+  yajl_gen_string (self->json, (const guchar *) string, strlen (string));
+}
+
+static char *
+dup_json (WeftTrace *self, const char *string)
+{
+  WeftText text = { g_string_new (NULL) };
+
+  add_string (self, &text, string);
+  return g_string_free (text.string, FALSE);
+}
+
+static inline void
+add_microseconds (WeftText *text, guint64 time)
+{
+  guint rest = time % 1000;
+
+  _weft_text_add_decimal (text, time / 1000);
+  _weft_text_add_len (text,
+                      (char[]){ '.', (char) ('0' + rest / 100), (char) ('0' + rest / 10 % 10),
+                                (char) ('0' + rest % 10) },
+                      4);
+}
+
+static void
+add_ids (WeftTrace *self, WeftText *text, guint id)
+{
+  const WeftCollectedTrack *track = _weft_collector_get_track (self, id);
+
+  _weft_text_add (text, "\"pid\":");
+  _weft_text_add_decimal (text, _weft_collector_get_owner (self, id)->unique_pid);
+  _weft_text_add (text, ",\"tid\":");
+  _weft_text_add_decimal (text, track->kind == WEFT_TRACK_KIND_THREAD && track->number > 0
+                                    ? (guint) track->number
+                                    : WEFT_FIRST_SPARE_PID + id);
+}
+
+static inline void
+open_object (WeftTrace *self, const char *start)
+{
+  _weft_text_add (&self->text,
+                  self->has_events ? ",\n" : "{\"displayTimeUnit\":\"ns\",\"traceEvents\":[\n");
+  _weft_text_add (&self->text, start);
+  self->has_events = TRUE;
+}
+
+/* Leaves the event open for its name. */
+static inline void
+open_event (WeftTrace *self, const char *start, guint track, guint64 time)
+{
+  open_object (self, start);
+  add_ids (self, &self->text, track);
+  _weft_text_add (&self->text, ",\"ts\":");
+  add_microseconds (&self->text, time);
+  _weft_text_add (&self->text, ",\"name\":");
+}
+
+static inline gboolean
+close_event (WeftTrace *self, const char *end, GError **error)
+{
+  _weft_text_add (&self->text, end);
+  return _weft_text_flush_if_full (&self->text, self->parent_instance.stream,
+                                   self->parent_instance.cancellable, error);
+}
+
+static gboolean
+add_frame (WeftSink *sink, guint id, WeftFrame *frame, GError **error)
+{
+  WeftTrace *self = WEFT_TRACE (sink);
+  g_autofree char *tag = _weft_frame_dup_tag (frame);
+
+  *(Frame *) _weft_array_reach (self->frames, id) =
+      (Frame){ dup_json (self, weft_frame_get_name (frame)), dup_json (self, tag) };
+  return TRUE;
+}
+
+static gboolean
+add_stack (WeftSink *sink, guint id, const guint *frames, guint n_frames, GError **error)
+{
+  WeftTrace *self = (WeftTrace *) sink;
+  guint node = 0;
+
+  for (guint i = n_frames; i > 0; i--)
+    node = _weft_stack_table_intern (&self->nodes, (guint[]){ node, frames[i - 1] }, 2) + 1;
+  *(Stack *) _weft_array_reach (self->stacks, id) = (Stack){ node, frames[0] };
+  return TRUE;
+}
+
+static gboolean
+add_sample (WeftSink *sink, guint track, guint64 time, int cpu, guint event, guint id,
+            guint64 period, GError **error)
+{
+  WeftTrace *self = (WeftTrace *) sink;
+  const Stack *stack = &g_array_index (self->stacks, Stack, id);
+  WeftText *text = &self->samples;
+
+  open_event (self, "{\"ph\":\"i\",\"s\":\"t\",\"cat\":\"sample\",", track, time);
+  _weft_text_add (&self->text, g_array_index (self->frames, Frame, stack->leaf).name);
+
+  _weft_text_add (text, self->has_samples ? ",\n{" : "\n],\"samples\":[\n{");
+  self->has_samples = TRUE;
+  add_ids (self, text, track);
+  _weft_text_add (text, ",\"ts\":");
+  add_microseconds (text, time);
+  _weft_text_add (text, ",\"name\":");
+  add_string (self, text, _weft_collector_get_event (self, event)->name);
+  _weft_text_add (text, ",\"sf\":");
+  _weft_text_add_decimal (text, stack->node);
+  if (cpu >= 0)
+    {
+      _weft_text_add (text, ",\"cpu\":");
+      _weft_text_add_decimal (text, cpu);
+    }
+  _weft_text_add (text, ",\"weight\":");
+  _weft_text_add_decimal (text, self->parent_instance.by_period ? period : 1);
+  _weft_text_add (text, "}");
+
+  if (self->spool == NULL)
+    self->spool = _weft_scratch_new (error);
+  return self->spool != NULL && close_event (self, "}", error) &&
+         _weft_text_flush_if_full (text, g_io_stream_get_output_stream (G_IO_STREAM (self->spool)),
+                                   NULL, error);
+}
+
+/* A track's slices must nest, and the program's own spans need not. So they are asynchronous. */
+static gboolean
+add_user_span (WeftTrace *self, guint track, guint64 begin, guint64 end, const char *name,
+               GError **error)
+{
+  self->n_user_spans++;
+  for (guint i = 0; i < 2; i++)
+    {
+      open_event (self,
+                  i == 0 ? "{\"ph\":\"b\",\"cat\":\"user\"," : "{\"ph\":\"e\",\"cat\":\"user\",",
+                  track, i == 0 ? begin : end);
+      add_string (self, &self->text, name);
+      _weft_text_add (&self->text, ",\"id\":");
+      _weft_text_add_decimal (&self->text, self->n_user_spans);
+      _weft_text_add (&self->text, "}");
+    }
+  return close_event (self, "", error);
+}
+
+static gboolean
+add_span (WeftSink *sink, guint track, guint64 begin, guint64 end, WeftSpanKind kind,
+          WeftSpanFlags flags, const char *name, const char *detail, GError **error)
+{
+  WeftTrace *self = (WeftTrace *) sink;
+
+  if (kind == WEFT_SPAN_KIND_USER)
+    return add_user_span (self, track, begin, end, name, error);
+  open_event (self, "{\"ph\":\"X\",", track, begin);
+  add_string (self, &self->text, name);
+  _weft_text_add (&self->text, ",\"dur\":");
+  add_microseconds (&self->text, end - begin);
+  if (detail[0] == '\0' && flags == WEFT_SPAN_FLAGS_NONE)
+    return close_event (self, "}", error);
+  _weft_text_add (&self->text, kind == WEFT_SPAN_KIND_GC_SYNC ? ",\"args\":{\"held up by\":"
+                                                              : ",\"args\":{\"detail\":");
+  add_string (self, &self->text, detail);
+  return close_event (self, flags & WEFT_SPAN_FLAGS_UNFINISHED ? ",\"unfinished\":true}}" : "}}",
+                      error);
+}
+
+static gboolean
+add_instant (WeftSink *sink, guint track, guint64 time, const char *name, GError **error)
+{
+  WeftTrace *self = (WeftTrace *) sink;
+
+  open_event (self, "{\"ph\":\"i\",\"s\":\"p\",\"cat\":\"marker\",", track, time);
+  add_string (self, &self->text, name);
+  return close_event (self, "}", error);
+}
+
+static gboolean
+add_log (WeftSink *sink, guint track, guint64 time, const char *message, GError **error)
+{
+  WeftTrace *self = (WeftTrace *) sink;
+
+  open_event (self, "{\"ph\":\"i\",\"s\":\"t\",\"cat\":\"message\",", track, time);
+  add_string (self, &self->text, message);
+  return close_event (self, "}", error);
+}
+
+static gboolean
+add_counter_value (WeftSink *sink, guint id, guint64 time, double value, GError **error)
+{
+  WeftTrace *self = (WeftTrace *) sink;
+  const WeftCollectedCounter *counter = _weft_collector_get_counter (self, id);
+  g_autofree char *name = g_strconcat (counter->group, ": ", counter->name, NULL);
+  char digits[G_ASCII_DTOSTR_BUF_SIZE];
+
+  if (!__builtin_isfinite (value))
+    return TRUE;
+  open_object (self, "{\"ph\":\"C\",\"pid\":");
+  _weft_text_add_decimal (&self->text,
+                          _weft_collector_get_process (self, counter->process)->unique_pid);
+  _weft_text_add (&self->text, ",\"ts\":");
+  add_microseconds (&self->text, time);
+  _weft_text_add (&self->text, ",\"name\":");
+  add_string (self, &self->text, name);
+  _weft_text_add (&self->text, ",\"args\":{");
+  add_string (self, &self->text, counter->unit);
+  _weft_text_add (&self->text, ":");
+  _weft_text_add (&self->text, g_ascii_dtostr (digits, sizeof digits, value));
+  return close_event (self, "}}", error);
+}
+
+static gboolean
+add_notice (WeftSink *sink, WeftNotice *notice, GError **error)
+{
+  WeftTrace *self = WEFT_TRACE (sink);
+
+  open_object (self, "{\"ph\":\"M\",\"pid\":0,\"name\":\"weft_notice\",\"args\":{\"message\":");
+  add_string (self, &self->text, weft_notice_get_message (notice));
+  return close_event (self, "}}", error);
+}
+
+static gboolean
+name_tracks (WeftTrace *self, GError **error)
+{
+  static const guint ranks[] = { [WEFT_TRACK_KIND_PROCESS] = 0,
+                                 [WEFT_TRACK_KIND_CAPABILITY] = 1,
+                                 [WEFT_TRACK_KIND_CPU] = 2,
+                                 [WEFT_TRACK_KIND_GREEN_THREAD] = 3,
+                                 [WEFT_TRACK_KIND_THREAD] = 4 };
+  WeftCollector *base = WEFT_COLLECTOR (self);
+  gboolean written = TRUE;
+
+  for (guint id = 0; written && id < base->processes->len; id++)
+    {
+      open_object (self, "{\"ph\":\"M\",\"name\":\"process_name\",\"pid\":");
+      _weft_text_add_decimal (&self->text, _weft_collector_get_process (self, id)->unique_pid);
+      _weft_text_add (&self->text, ",\"args\":{\"name\":");
+      add_string (self, &self->text, _weft_collector_get_process (self, id)->name);
+      written = close_event (self, "}}", error);
+    }
+  for (guint id = 0; written && id < base->tracks->len; id++)
+    {
+      const WeftCollectedTrack *track = _weft_collector_get_track (self, id);
+
+      open_event (self, "{\"ph\":\"M\",", id, base->begin);
+      _weft_text_add (&self->text, "\"thread_name\",\"args\":{\"name\":");
+      add_string (self, &self->text, track->name);
+      _weft_text_add (&self->text, "}}");
+      open_event (self, "{\"ph\":\"M\",", id, base->begin);
+      _weft_text_add (&self->text, "\"thread_sort_index\",\"args\":{\"sort_index\":");
+      _weft_text_add_decimal (&self->text, ranks[MIN (track->kind, G_N_ELEMENTS (ranks) - 1)] *
+                                                   WEFT_FIRST_SPARE_PID +
+                                               CLAMP (track->number, 0, WEFT_FIRST_SPARE_PID - 1));
+      written = close_event (self, "}}", error);
+    }
+  return written;
+}
+
+static gboolean
+write_samples (WeftTrace *self, GError **error)
+{
+  WeftCollector *base = WEFT_COLLECTOR (self);
+
+  return _weft_text_flush (&self->text, base->stream, base->cancellable, error) &&
+         g_seekable_seek (G_SEEKABLE (self->spool), 0, G_SEEK_SET, base->cancellable, error) &&
+         g_output_stream_splice (base->stream,
+                                 g_io_stream_get_input_stream (G_IO_STREAM (self->spool)),
+                                 G_OUTPUT_STREAM_SPLICE_NONE, base->cancellable, error) >= 0 &&
+         _weft_text_flush (&self->samples, base->stream, base->cancellable, error);
+}
+
+static gboolean
+write_nodes (WeftTrace *self, GError **error)
+{
+  g_autoptr (GArray) pair = g_array_new (FALSE, FALSE, sizeof (guint));
+  gboolean written = TRUE;
+
+  for (guint node = 1; written && node <= self->nodes.places->len; node++)
+    {
+      const Frame *frame;
+
+      _weft_stack_table_get (&self->nodes, node - 1, pair);
+      frame = &g_array_index (self->frames, Frame, g_array_index (pair, guint, 1));
+      _weft_text_add (&self->text, node == 1 ? "\n],\"stackFrames\":{\n\"" : ",\n\"");
+      _weft_text_add_decimal (&self->text, node);
+      _weft_text_add (&self->text, "\":{\"name\":");
+      _weft_text_add (&self->text, frame->name);
+      _weft_text_add (&self->text, ",\"category\":");
+      _weft_text_add (&self->text, frame->category);
+      if (g_array_index (pair, guint, 0) != 0)
+        {
+          _weft_text_add (&self->text, ",\"parent\":");
+          _weft_text_add_decimal (&self->text, g_array_index (pair, guint, 0));
+        }
+      written = close_event (self, "}", error);
+    }
+  return written;
+}
+
+/* A sample's weight has no unit of its own. */
+static void
+add_units (WeftTrace *self)
+{
+  WeftCollector *base = WEFT_COLLECTOR (self);
+
+  _weft_text_add (&self->text, "\n},\"otherData\":{\"weight_units\":{");
+  for (guint id = 0; id < base->events->len; id++)
+    {
+      _weft_text_add (&self->text, id > 0 ? "," : "");
+      add_string (self, &self->text, _weft_collector_get_event (self, id)->name);
+      _weft_text_add (&self->text, ":");
+      add_string (self, &self->text,
+                  base->by_period ? _weft_collector_get_event (self, id)->unit : "samples");
+    }
+  _weft_text_add (&self->text, "}}");
+}
+
+static gboolean
+finish (WeftSink *sink, GError **error)
+{
+  WeftTrace *self = WEFT_TRACE (sink);
+  WeftCollector *base = WEFT_COLLECTOR (sink);
+
+  if (!name_tracks (self, error))
+    return FALSE;
+  if (!self->has_events)
+    open_object (self, "");
+  if (!self->has_samples)
+    _weft_text_add (&self->text, "\n]");
+  else if (write_samples (self, error) && write_nodes (self, error))
+    add_units (self);
+  else
+    return FALSE;
+  _weft_text_add (&self->text, "}\n");
+  return _weft_text_flush (&self->text, base->stream, base->cancellable, error);
+}
+
+static void
+sink_init (WeftSinkInterface *iface)
+{
+  iface->add_frame = add_frame;
+  iface->add_stack = add_stack;
+  iface->add_sample = add_sample;
+  iface->add_span = add_span;
+  iface->add_instant = add_instant;
+  iface->add_counter_value = add_counter_value;
+  iface->add_log = add_log;
+  iface->add_notice = add_notice;
+  iface->finish = finish;
+}
+
+WEFT_DEFINE_COLLECTOR (WeftTrace, _weft_trace)
+
+static void
+finalize (GObject *object)
+{
+  WeftTrace *self = WEFT_TRACE (object);
+
+  g_string_free (self->text.string, TRUE);
+  yajl_gen_free (self->json);
+  g_array_unref (self->frames);
+  g_array_unref (self->stacks);
+  _weft_stack_table_clear (&self->nodes);
+  g_string_free (self->samples.string, TRUE);
+  g_clear_object (&self->spool);
+
+  G_OBJECT_CLASS (_weft_trace_parent_class)->finalize (object);
+}
+
+static void
+_weft_trace_class_init (WeftTraceClass *klass)
+{
+  G_OBJECT_CLASS (klass)->finalize = finalize;
+}
+
+static void
+frame_clear (gpointer data)
+{
+  g_free (((Frame *) data)->name);
+  g_free (((Frame *) data)->category);
+}
+
+static void
+_weft_trace_init (WeftTrace *self)
+{
+  self->text.string = g_string_new (NULL);
+  self->json = yajl_gen_alloc (NULL);
+  yajl_gen_config (self->json, yajl_gen_print_callback, print_json, self);
+  self->frames = _weft_array_new (sizeof (Frame), frame_clear);
+  self->stacks = _weft_array_new (sizeof (Stack), NULL);
+  _weft_stack_table_init (&self->nodes);
+  self->samples.string = g_string_new (NULL);
+}

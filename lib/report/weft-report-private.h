@@ -1,0 +1,43 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later
+ * SPDX-FileCopyrightText: 2026 The Weft authors
+ */
+
+#pragma once
+
+#include "weft-arrays-private.h"
+#include "weft-collector-private.h"
+#include "weft-names-private.h"
+#include "weft-report.h"
+#include "weft-totals-private.h"
+
+/* Each part of the report gathers its own figures, and adds its keys to the summary. */
+typedef struct _WeftReportSamples WeftReportSamples;
+typedef struct _WeftReportPauses WeftReportPauses;
+typedef struct _WeftReportThreads WeftReportThreads;
+
+WeftReportSamples *_weft_report_samples_new (WeftCollector *collector);
+void _weft_report_samples_free (WeftReportSamples *self);
+void _weft_report_samples_add_frame (WeftReportSamples *self, guint id, WeftFrame *frame);
+void _weft_report_samples_add_stack (WeftReportSamples *self, guint id, const guint *frames,
+                                     guint n_frames);
+void _weft_report_samples_add (WeftReportSamples *self, guint track, guint event, guint stack,
+                               guint64 period);
+void _weft_report_samples_summarize (WeftReportSamples *self, guint limit, GVariantDict *summary);
+
+WeftReportPauses *_weft_report_pauses_new (WeftCollector *collector);
+void _weft_report_pauses_free (WeftReportPauses *self);
+void _weft_report_pauses_add (WeftReportPauses *self, guint64 duration);
+void _weft_report_pauses_add_sync (WeftReportPauses *self, guint process, guint64 begin,
+                                   guint64 end, const char *cause);
+void _weft_report_pauses_summarize (WeftReportPauses *self, guint limit, GVariantDict *summary);
+
+WeftReportThreads *_weft_report_threads_new (WeftCollector *collector);
+void _weft_report_threads_free (WeftReportThreads *self);
+void _weft_report_name_track (WeftCollector *collector, guint id, GVariantDict *dict);
+void _weft_report_threads_add_span (WeftReportThreads *self, guint track, WeftSpanKind kind,
+                                    guint64 duration);
+void _weft_report_threads_add_lifetime (WeftReportThreads *self, guint process,
+                                        WeftLifetime *lifetime);
+void _weft_report_threads_summarize (WeftReportThreads *self, guint limit, GVariantDict *summary);
+
+#define WEFT_LIST_BUILDER_INIT G_VARIANT_BUILDER_INIT (G_VARIANT_TYPE ("aa{sv}"))
