@@ -41,6 +41,7 @@ c_tests = {
   'symbols/test-demangle': weft_internal_dep,
   'symbols/test-processes': public,
   'timeline/test-ghc': public,
+  'timeline/test-switches': public,
 }
 foreach name, dependencies : c_tests
   program = executable(fs.name(name), name + '.c', dependencies: dependencies,
@@ -71,8 +72,9 @@ if introspection
     script_env += {'LD_PRELOAD': runtime, 'ASAN_OPTIONS': 'detect_leaks=0'}
   endif
 
-  foreach name : ['command/test_command', 'introspection/test_bindings', 'perf/test_against_perf',
-                  'symbols/test_names']
+  foreach name : ['command/test_batch', 'command/test_command', 'export/test_formats',
+                  'introspection/test_bindings', 'perf/test_against_perf', 'symbols/test_names',
+                  'timeline/test_join']
     test(fs.name(name), python, args: files(name + '.py'), suite: fs.parent(name), protocol: 'tap',
          env: script_env, depends: [gir, plugin_module], timeout: 600)
   endforeach

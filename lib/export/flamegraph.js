@@ -3,13 +3,16 @@
 
 // Zoom and search for a flame graph. The boxes come depth first, each with its share of the whole.
 
+/* eslint-env browser */
+
 'use strict';
 
 (function () {
     const graph = document.getElementById('graph');
     const status = document.getElementById('status');
     const search = document.getElementById('search');
-    const [left, width, charWidth] = ['left', 'width', 'char'].map(key => Number(graph.dataset[key]));
+    const [left, width, charWidth] =
+        ['left', 'width', 'char'].map(key => Number(graph.dataset[key]));
     const boxes = Array.from(graph.children, group => ({
         group,
         rect: group.querySelector('rect'),
@@ -68,7 +71,8 @@
             }
             box.group.classList.toggle('match', matches);
         }
-        status.textContent = wanted === '' ? hint : `${status.dataset.matched} ${(100 * total).toFixed(1)}%`;
+        status.textContent =
+            wanted === '' ? hint : `${status.dataset.matched} ${(100 * total).toFixed(1)}%`;
     }
 
     for (const box of boxes)

@@ -168,7 +168,7 @@ finish (WeftJob *self, GAsyncResult *result, GError **error)
  * @user_data: data for @callback
  *
  * Starts [method@Weft.Job.load] in a thread. The sink is called from the thread-default main
- * context, in slices of at most 4 ms, unless it declares itself thread-safe.
+ * context, in slices of about 4 ms, unless it declares itself thread-safe.
  *
  * Since: 1.0
  */

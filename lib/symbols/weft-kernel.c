@@ -63,7 +63,7 @@ note_anchor (WeftKernel *self, const char *name, guint64 address)
     self->shift = self->anchor_address - address;
 }
 
-/* A conversion waits for some 200,000 of these, and strtoull() was half of that wait. */
+/* A conversion waits for some 200,000 of these, and strtoull() is slow. */
 static guint64
 parse_address (char *text, char **rest)
 {

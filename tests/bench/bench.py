@@ -48,6 +48,15 @@ RACES = [
      "samply import -s -o samply.json.gz dwarf.data", 1.5, 5),
     ("info-eventlog", f"{WEFT} info chatter.eventlog", "./count chatter.eventlog", 12, 2),
     ("dump-eventlog", f"{WEFT} dump chatter.eventlog", "ghc-events show chatter.eventlog", 15, 1),
+    *[(f"{to}-perf", f"{WEFT} convert stacks.data --to {to} -o out",
+       "samply import -s -o samply.json.gz stacks.data", 6, 2) for to in ("syscap", "pprof")],
+    *[(f"{to}-eventlog", f"{WEFT} convert chatter.eventlog --to {to} -o out",
+       "ghc-events show chatter.eventlog", 10, 1) for to in ("syscap", "trace")],
+    *[(f"merge-{name}", f"{WEFT} merge {name}.data {name}.eventlog -o out",
+       f"sh -c '{WEFT} convert {name}.data -o out && {WEFT} convert {name}.eventlog -o out'",
+       0.67, 5) for name in ("phases", "noclock", "busy")],
+    ("batch", f"{WEFT} convert {'stacks.data ' * 4} --to folded -d batch",
+     f"{WEFT} convert {'stacks.data ' * 4} --to folded -d batch -j 1", "the cores", 3),
 ]
 
 

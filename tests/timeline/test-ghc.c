@@ -6,7 +6,8 @@
 #include "transcript.h"
 
 #define TYPES                                                                                      \
-  "1=4 2=10 9=0 10=0 12=0 18=14 19=65535 30=65535 32=8 34=56 44=65535 49=12 50=12 53=58 58=65535 " \
+  "0=4 1=4 2=10 8=6 9=0 10=0 12=0 18=14 19=65535 30=65535 32=8 34=56 44=65535 49=12 50=12 53=58 "  \
+  "58=65535 "                                                                                      \
   "59=0 161=65535 162=8 163=65535 164=65535 166=16 167=65535 168=8 169=65535"
 
 static void
@@ -15,7 +16,7 @@ check (const char *on_cap_0, const char *on_cap_1, const char *global, const cha
   GByteArray *out = g_byte_array_new ();
   g_autoptr (GBytes) log = NULL;
   g_autoptr (WeftJob) job = NULL;
-  g_autofree char *text = NULL;
+  g_autoptr (Transcript) sink = transcript_new ();
 
   log_add_header (out, TYPES);
   log_add_block (out, 0, 1, 99, on_cap_0);
@@ -23,8 +24,11 @@ check (const char *on_cap_0, const char *on_cap_1, const char *global, const cha
   log_add_block (out, 0xffff, 1, 99, global);
   log = log_finish (out);
   job = job_for_bytes (log, NULL);
-  text = transcribe (job);
-  assert_contains (text, expected);
+  sink->flags = g_str_has_prefix (expected, "life")
+                    ? WEFT_SINK_FLAGS_LIFETIMES | WEFT_SINK_FLAGS_SAMPLES_ONLY
+                    : 0;
+  g_assert_true (weft_job_load (job, WEFT_SINK (sink), NULL, NULL));
+  assert_contains (sink->text->str, expected);
 }
 
 static void
@@ -49,8 +53,28 @@ test_collections (void)
 {
   check ("2:12 8:10 2:9 8:15 2:53 8:22 4:0 2:1 p:52 2:10 8:20 2:12 8:40",
          "2:9 8:12 2:10 8:25 2:9 8:45", "",
-         "span 0 10-15 GC sync ()\nspan 0 15-20 GC (generation 1)\nspan 1 12-25 GC (generation "
-         "1)\nspan 0 40-45 GC sync () open\nspan 1 45-45 GC () open\n");
+         "span 0 10-15 GC sync ()\nspan 1 12-15 GC sync ()\nspan 0 15-20 GC (generation 1)\ntrack "
+         "2 0 -1 Program\nspan 2 10-20 GC pause (generation 1)\nspan 1 15-25 GC (generation "
+         "1)\nspan 0 40-45 GC sync () open\n");
+}
+
+static void
+test_holdup (void)
+{
+  check ("2:12 8:10 2:9 8:50", "2:1 8:5 4:6 2:2 8:45 4:6 2:3 4:0 2:9 8:47", "",
+         "span 0 10-50 GC sync (thread 6)\nspan 1 47-50 GC sync (thread 6)\n");
+  check ("2:12 8:10 2:9 8:50", "2:1 8:5 4:6 2:2 8:12 4:6 2:3 4:0 2:9 8:47", "",
+         "span 0 10-50 GC sync ()\n");
+}
+
+/* It waits from 10, runs from 12, overflows at 20, is stopped from 22 to 30, runs from 31, blocks
+ * at 40, is woken at 60, and runs from 65 to 70. */
+static void
+test_lifetime (void)
+{
+  check ("2:0 8:10 4:5 2:1 8:12 4:5 2:2 8:20 4:5 2:1 4:0 2:12 8:22 2:9 8:23 2:10 8:30 2:1 8:31 4:5 "
+         "2:2 8:40 4:5 2:12 4:0 2:1 8:65 4:5 2:2 8:70 4:5 2:5 4:0",
+         "2:8 8:60 4:5 2:0", "", "life thread 5 10-70 running=22 runnable=10 gc=8 stm=20\n");
 }
 
 static void
@@ -99,6 +123,8 @@ main (int argc, char **argv)
   g_test_add_func ("/ghc/process", test_process);
   g_test_add_func ("/ghc/runs", test_runs);
   g_test_add_func ("/ghc/collections", test_collections);
+  g_test_add_func ("/ghc/holdup", test_holdup);
+  g_test_add_func ("/ghc/lifetime", test_lifetime);
   g_test_add_func ("/ghc/counters-add-up", test_counters_add_up);
   g_test_add_func ("/ghc/messages", test_messages);
   g_test_add_func ("/ghc/time-profile", test_time_profile);

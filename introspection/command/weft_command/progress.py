@@ -11,7 +11,7 @@ from locale import gettext as _
 
 from gi.repository import GLib, Weft
 
-from .runner import ERASE_LINE, is_terminal, styled
+from .runner import StatusLine, is_terminal, styled
 
 FIRST_DELAY = 0.25
 INTERVAL_MS = 100
@@ -47,7 +47,7 @@ class Progress:
     def __exit__(self, *exception: object) -> None:
         if self._timer:
             GLib.source_remove(self._timer)
-            print(ERASE_LINE, end="", file=sys.stderr, flush=True)
+            StatusLine.show("")
 
     def watch(self, job: Weft.Job, files: list[str]) -> None:
         self._running[job] = sum(self._sizes[file] for file in files)
@@ -72,6 +72,5 @@ class Progress:
         width = max(0, min(40, columns - 40))
         filled = round(width * done / self._total)
         bar = styled("#" * filled, "32", sys.stderr) + "-" * (width - filled)
-        print(f"{ERASE_LINE}[{bar}] {text[:max(0, columns - width - 4)]}", end="", file=sys.stderr,
-              flush=True)
+        StatusLine.show(f"[{bar}] {text[:max(0, columns - width - 4)]}")
         return True

@@ -108,7 +108,7 @@ class Page:
 
         yield from self._table(
             [_("life"), _("running"), _("preempted"), _("runnable"), _("GC"), _("blocked"),
-             _("Haskell thread, of {:n} (blocked on)").format(self._summary["green_thread_count"])],
+             _("Haskell thread (of {:n})").format(self._summary["green_thread_count"])],
             [[duration(t["lifetime"]), *(share(t[part], t["lifetime"]) for part in LIFE_PARTS),
               name(t)] for t in self._summary["green_threads"][:length]])
 

@@ -18,7 +18,6 @@ if TYPE_CHECKING:
 
 DONE, FAILED, DAMAGED = 0, 1, 3
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
-ERASE_LINE = "\r\033[K"
 GETTERS = {"s": "get_string", "b": "get_boolean", "d": "get_double", "i": "get_int32",
            "u": "get_uint32", "x": "get_int64", "t": "get_uint64"}
 
@@ -39,10 +38,21 @@ def styled(text: str, code: str, stream: TextIO) -> str:
     return text if is_plain else f"\033[{code}m{text}\033[m"
 
 
+class StatusLine:
+    """The terminal's last line, which each new text replaces."""
+
+    _is_used = False
+
+    @classmethod
+    def show(cls, text: str) -> None:
+        if text or cls._is_used:
+            print(f"\r\033[K{text}", end="", file=sys.stderr, flush=True)
+        cls._is_used = bool(text)
+
+
 def say(message: str) -> None:
-    """Takes the place of the progress bar, if there is one."""
-    start = ERASE_LINE if is_terminal(sys.stderr) else ""
-    print(f"{start}weft: {printable(message)}", file=sys.stderr)
+    StatusLine.show("")
+    print(f"weft: {printable(message)}", file=sys.stderr)
 
 
 def write_text(text: str) -> None:

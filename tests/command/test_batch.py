@@ -1,0 +1,224 @@
+# SPDX-License-Identifier: LGPL-2.1-or-later
+# SPDX-FileCopyrightText: 2026 The Weft authors
+"""Filters, the report, and converting many files."""
+
+import gzip
+import json
+import os
+import pty
+import re
+import resource
+import shutil
+import signal
+import statistics
+import subprocess
+import time
+from pathlib import Path
+
+from harness import N_SPIN_SAMPLES, QUEENS, SPIN, TESTS, WEFT, main, need, run, weft
+
+SHOWN = gzip.decompress((TESTS / "fixtures/queens.eventlog.expected.gz").read_bytes()).decode()
+DATA = TESTS.parent / "data"
+
+
+def dump(path, *options):
+    return [json.loads(line) for line in weft("dump", "--json", path, *options).stdout.splitlines()]
+
+
+def report(*arguments, **options):
+    return json.loads(weft("report", "--json", *arguments, **options).stdout)
+
+
+def count_folded(*arguments):
+    lines = weft("convert", "--to", "folded", "--weight", "samples", "-o", "-", *arguments).stdout
+    return sum(int(line.split()[-1]) for line in lines.splitlines())
+
+
+def test_perf_filters():
+    records = dump(SPIN)
+    start = min(record["time"] for record in records if record.get("time"))
+    samples = [record for record in records if record["kind"] == "sample"]
+    tid, middle = samples[-1]["tid"], samples[len(samples) // 2]["time"] - start
+    for options, passes in [
+            (["--tid", f"{tid},1"], lambda s: s["tid"] == tid),
+            (["--pid", samples[0]["pid"]], lambda s: s["pid"] == samples[0]["pid"]),
+            (["--time", f"..{middle}ns"], lambda s: s["time"] - start < middle),
+            (["--time", f"{middle / 1000}us..", "--tid", tid],
+             lambda s: s["time"] - start >= middle and s["tid"] == tid),
+            (["--comm", "spin", "--event", "cpu-clock"], lambda s: True)]:
+        expected = list(filter(passes, samples))
+        assert expected and dump(SPIN, "--kind", "sample", *options) == expected, options
+        assert count_folded(SPIN, *options) == len(expected)
+        assert report(SPIN, *options)["events"][0]["samples"] == len(expected)
+        weft("convert", SPIN, "-o", "part.eventlog", *options)
+        assert len(dump("part.eventlog", "--kind", "perf-counter")) == len(expected)
+    assert dump(SPIN, "--comm", "nobody") == []
+    assert b"filters" in weft("convert", SPIN, "--comm", "nobody", "--to", "folded", status=1).stderr
+    assert b"passes the filters" in weft("convert", SPIN, "--comm", "nobody").stderr
+
+
+def test_eventlog_filters():
+    expected = [int(t) for t in re.findall(r"^(\d+): cap 1: (?:starting|finished) GC", SHOWN, re.M)
+                if 10 ** 8 <= int(t) < 3 * 10 ** 8]
+    options = ["--cap", "1", "--time", "100ms..0.3"]
+    assert [r["time"] for r in dump(QUEENS, "--kind", "gc-start,gc-end", *options)] == expected
+    weft("convert", QUEENS, "-o", "part.eventlog", *options)
+    assert [r["time"] for r in dump("part.eventlog", "--kind", "gc-start,gc-end")] == expected
+    assert dump(QUEENS, "--comm", "queens") == dump(QUEENS) and dump(QUEENS, "--pid", "1") == []
+
+    trace = json.loads(weft("convert", QUEENS, "--to", "trace", "-o", "-", *options).stdout)
+    assert all(1e5 <= e["ts"] and e["ts"] + e.get("dur", 0) <= 3e5 + 1e-3
+               for e in trace["traceEvents"] if e["ph"] != "M")
+    assert "Capability 0" not in json.dumps(trace)
+    threads = report(QUEENS, "--time", "100ms..0.3")["green_threads"]
+    assert max(thread["lifetime"] for thread in threads) == 2 * 10 ** 8
+
+
+def test_filters_that_cannot_apply():
+    for status, words, arguments in [
+            (2, "START..END", [SPIN, "--time", "2s..1s"]), (2, "START..END", [SPIN, "--time", "2s"]),
+            (2, "not a time", [SPIN, "--time", "1x.."]), (2, "not a time", [SPIN, "--time", "nan.."]),
+            (2, "numbers", [SPIN, "--pid", "x"]), (2, "numbers", [SPIN, "--pid", "9" * 30]),
+            (1, "needs an eventlog", [SPIN, "--cap", "0"]),
+            (1, "needs a perf recording", [QUEENS, "--tid", "1"]),
+            (1, "the recording has cpu-clock", [SPIN, "--event", "cycles"])]:
+        for command in "dump", "convert", "report":
+            assert words in weft(command, *arguments, status=status).stderr.decode()
+    assert b"gc-start" in weft("dump", QUEENS, "--kind", "sample", status=1).stderr
+
+
+def test_report_figures():
+    pauses, since, leader = [], None, None
+    for t, cap, what in re.findall(r"^(\d+): cap (\d): (requesting \w+ GC|finished GC)", SHOWN, re.M):
+        if what != "finished GC":
+            since, leader = int(t), cap
+        elif cap == leader:
+            pauses.append(int(t) - since)
+            leader = None
+    summary = report(QUEENS)
+    assert {key: summary["gc"][key] for key in ("count", "total", "median", "p99", "longest")} == {
+        "count": len(pauses), "total": sum(pauses), "median": statistics.median_low(pauses),
+        "p99": sorted(pauses)[-(len(pauses) // 100) - 1], "longest": max(pauses)}
+    assert summary["heap"]["peak_size"] == max(
+        map(int, re.findall(r"size of heap capset 0: (\d+)", SHOWN)))
+    assert summary["green_thread_count"] == SHOWN.count("creating thread")
+    functions = {f["name"]: f for f in summary["events"][0]["functions_by_total"]}
+    assert functions["MAIN"]["total"] == summary["events"][0]["total"]
+
+
+def test_report_of_a_cut_file():
+    Path("perf.data").write_bytes(SPIN.read_bytes()[:SPIN.stat().st_size // 2])
+    summary = report(status=3)
+    assert not summary["complete"] and 0 < summary["events"][0]["samples"] < N_SPIN_SAMPLES
+
+
+def on_terminal(*arguments, env=None, rows=24, feed=None):
+    """What the command shows, with both of its outputs on a terminal."""
+    ours, theirs = pty.openpty()
+    run("stty", "-F", os.ttyname(theirs), "rows", rows, "cols", 80)
+    with subprocess.Popen([WEFT, *map(str, arguments)], stdin=subprocess.PIPE, stdout=theirs,
+                          stderr=theirs, env=os.environ | {"TERM": "xterm"} | (env or {})) as child:
+        os.close(theirs)
+        shown = b""
+        try:
+            while True:
+                shown += os.read(ours, 4096)
+                if feed and b"%" in shown:
+                    child.stdin.write(feed)
+                    child.stdin.close()
+                    feed = None
+        except OSError:
+            os.close(ours)
+    return shown.decode()
+
+
+def test_report_fits_the_screen():
+    for rows in 24, 50:
+        lines = on_terminal("report", QUEENS, env={"NO_COLOR": "1"}, rows=rows).splitlines()
+        assert rows // 2 < len(lines) < rows and max(map(len, lines)) <= 80
+        assert "\033[1m" not in "".join(lines)
+    assert "\033[1m" in on_terminal("report", QUEENS)
+    assert b"\033" not in weft("report", QUEENS).stdout
+
+
+def test_progress_bar():
+    shown = on_terminal("convert", "-", "-o", "out.folded", feed=QUEENS.read_bytes())
+    assert re.search(r"\[.*-+\] +0%", shown) and shown.endswith("\r\033[K")
+    assert weft("convert", QUEENS, "-o", "out.folded").stderr == b""
+
+
+def test_batch():
+    for path in "runs/a/perf.data", "runs/b/perf.data", "runs/b/c/log":
+        os.makedirs(os.path.dirname(path), exist_ok=True)
+        shutil.copy(SPIN if path.endswith("data") else QUEENS, path)
+    Path("runs/notes.txt").write_text("not a recording")
+    Path("runs/cut.eventlog").write_bytes(QUEENS.read_bytes()[:-50])
+    os.symlink(".", "runs/loop")
+    listed = weft("convert", "runs", "--to", "trace", "-d", "out", "-j", 3, status=3).stderr.decode()
+    assert sorted(os.listdir("out")) == ["cut.json", "log.json", "perf-2.json", "perf.json"]
+    assert listed.endswith("in part: 1 of 4\nweft:   runs/cut.eventlog\n")
+
+    os.mkdir("empty")
+    listed = weft("convert", "missing", "runs", "-d", "more", "empty", status=1).stderr.decode()
+    assert listed.endswith("failed: 2 of 6\nweft:   missing\nweft:   empty\n")
+    assert len(os.listdir("more")) == 4
+
+
+def test_jobs_run_at_once():
+    """Each pipe is fed only once all are open, so this ends only if all are read together."""
+    names = [f"pipe{i}" for i in range(12)]
+    for name in names:
+        os.mkfifo(name)
+    with subprocess.Popen([WEFT, "convert", "-j", "12", "--to", "folded", *names]) as child:
+        for pipe in [open(name, "wb") for name in names]:
+            with pipe:
+                pipe.write(QUEENS.read_bytes())
+    assert child.returncode == 0 and len(list(Path().glob("*.folded"))) == 12
+
+
+def test_interrupted_batch():
+    for name in "a", "b", "c":
+        os.mkfifo(name)
+    with subprocess.Popen([WEFT, "convert", "-j", "2", "-d", "out", "a", "b", "c"]) as child:
+        with open("a", "wb"), open("b", "wb"):
+            while len(os.listdir("out")) < 2:
+                time.sleep(0.01)
+            child.send_signal(signal.SIGINT)
+            assert child.wait() == -signal.SIGINT
+    assert os.listdir("out") == []
+
+
+def test_no_room():
+    def limit_size():
+        signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (200, 200))
+
+    for line in weft("convert", "--list-formats").stdout.decode().splitlines():
+        name = line.split()[0]
+        Path("old").write_text("kept")
+        weft("convert", QUEENS, "--to", name, "-o", "old", status=1, preexec_fn=limit_size)
+        assert os.listdir() == ["old"] and Path("old").read_text() == "kept", name
+        assert b"No space" in weft("convert", QUEENS, "--to", name, "-o", "/dev/full",
+                                   status=1).stderr, name
+
+
+def complete(*words):
+    return run("bash", "-c", 'source "$0"; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1)); '
+               '_weft "$1" "${@: -1}" "${@: -2:1}"; echo "${COMPREPLY[@]}"',
+               DATA / "weft.bash", WEFT, *words, env=os.environ).stdout.decode().split()
+
+
+def test_completion_and_manual():
+    need("bash")
+    assert sorted(complete("convert", "--to", "f")) == ["flamegraph", "folded"]
+    assert complete("merge", "--o") == ["--output"]
+    manual = (DATA / "weft.1").read_text().replace("\\-", "-")
+    commands = [word for word in complete("") if not word.startswith("-")]
+    assert {"info", "report"} <= set(commands)
+    for command in commands:
+        assert b"examples:" in weft(command, "--help").stdout
+        for word in [f"weft {command}", *complete(command, "--")]:
+            assert word in manual, word
+
+
+main(globals())

@@ -1,0 +1,302 @@
+# SPDX-License-Identifier: LGPL-2.1-or-later
+# SPDX-FileCopyrightText: 2026 The Weft authors
+"""Joins fresh recordings. A sample's own symbol tells which thread it should have."""
+
+import functools
+import json
+import os
+import re
+import shutil
+import struct
+import subprocess
+import tempfile
+import time
+from collections import Counter
+from pathlib import Path
+
+from harness import TESTS, main, need, record, run, weft
+
+BUILT = tempfile.TemporaryDirectory()
+MONO = ("-k", "mono")
+
+
+@functools.cache
+def build(name, *flags):
+    need("ghc")
+    folder = Path(tempfile.mkdtemp(dir=BUILT.name))
+    sources = {"phases": ["bench/workloads/Phases.hs"],
+               "calls": ["programs/Calls.hs", "programs/calls.c"]}[name]
+    for source in sources:
+        shutil.copy(TESTS / source, folder)
+    run("ghc", "-O", "-g", "-eventlog", "-rtsopts", *flags, *(Path(s).name for s in sources),
+        "-o", name, cwd=folder)
+    return folder / name
+
+
+def phases(rounds=400):
+    return [build("phases", "-threaded"), rounds]
+
+
+def calls(mode, rounds=300):
+    return [build("calls", "-threaded"), mode, rounds]
+
+
+def profile(command, *options, rts=("-N2",), name="run"):
+    record("-e", "cpu-clock", "-F", "5000", "-m", "1024", *options, "--", *command, "+RTS", *rts,
+           "-l", f"-ol{name}.eventlog", output=f"{name}.data")
+    return [f"{name}.data", f"{name}.eventlog"]
+
+
+def fold(*arguments, status=0):
+    done = weft("merge", "--to", "folded", "--weight", "samples", "-o", "-", *arguments,
+                status=status)
+    lines = [line.rsplit(" ", 1) for line in done.stdout.decode().splitlines()]
+    return [(stack.split(";"), int(count)) for stack, count in lines], done.stderr.decode()
+
+
+def share_right(stacks):
+    verdicts = Counter()
+    for frames, count in stacks:
+        named = re.search(r"(alpha|beta|delta|epsilon|zeta|hog)(Loop|Work)", frames[-1])
+        if named or frames[-1].startswith(("evacuate", "scavenge")):
+            verdicts[frames[1] == (f"thread {named[1]}" if named else "GC")] += count
+    assert sum(verdicts.values()) > 200, verdicts
+    return verdicts[True] / sum(verdicts.values())
+
+
+def check(files, least, method, status=0):
+    stacks, notices = fold(*files, status=status)
+    assert method in notices, notices
+    assert all(re.fullmatch("thread .+|GC|GC sync|runtime", frames[1])
+               for frames, _count in stacks if frames[0] != "perf-exec")
+    assert share_right(stacks) >= least, (share_right(stacks), notices)
+    return notices
+
+
+def report(*arguments):
+    return json.loads(weft("report", "--json", *arguments).stdout)
+
+
+def events_of(log):
+    """The offset and id of each event, by the format's own framing."""
+    sizes, at = {}, 8
+    while log[at:at + 4] == b"etb\0":
+        kind, sizes[kind], length = struct.unpack_from(">HHI", log, at + 4)
+        at += 12 + length
+        at += 8 + struct.unpack_from(">I", log, at)[0]
+    at += 12
+    while (kind := struct.unpack_from(">H", log, at)[0]) != 0xffff:
+        yield at, kind
+        is_variable = sizes[kind] == 0xffff
+        at += 10 + (2 + struct.unpack_from(">H", log, at + 10)[0] if is_variable else sizes[kind])
+
+
+def drop_global_block(path):
+    """Leaves what a killed program leaves: the capabilities' blocks, and no start-up events."""
+    log = Path(path).read_bytes()
+    start = next(at for at, kind in events_of(log)
+                 if kind == 18 and log[at + 22:at + 24] == b"\xff\xff")
+    Path(path).write_bytes(log[:start])
+
+
+def test_wall_clock():
+    files = profile(phases(), *MONO)
+    check(files, 0.995, "by the wall clock")
+    counted = re.search(rb"SAMPLE events: +(\d+)", run("perf", "report", "--stats", "-i",
+                                                       files[0]).stdout)
+    assert sum(count for _frames, count in fold(*files)[0]) == int(counted[1])
+    with open(files[0], "rb") as recording:
+        piped = weft("merge", files[1], "-", "--to", "folded", "-o", "-", input=recording.read())
+    assert piped.stdout == weft("merge", *files, "--to", "folded", "-o", "-").stdout
+
+
+def test_fitted_clock():
+    check(profile(phases()), 0.99, "by fitting")
+
+
+def test_fit_finds_the_wall_clock_offset():
+    data, log = profile(phases(), *MONO)
+    offset = int(re.search(r"clock offset (\d+)ns", fold(data, log)[1])[1])
+    content = bytearray(Path(log).read_bytes())
+    at = next(at for at, kind in events_of(content) if kind == 43)
+    block = max(start for start, kind in events_of(content) if kind == 18 and start < at) + 10
+    struct.pack_into(">I", content, block, struct.unpack_from(">I", content, block)[0] - 26)
+    Path("timeless.eventlog").write_bytes(content[:at] + content[at + 26:])
+    found = re.search(r"by fitting.*clock offset (\d+)ns, likely error (\d+)",
+                      fold(data, "timeless.eventlog")[1])
+    assert abs(int(found[1]) - offset) < 1000 * int(found[2]) + 10_000, (found[0], offset)
+
+    given, notices = fold(data, "timeless.eventlog", "--clock-offset", f"{offset}ns")
+    assert "as --clock-offset says" in notices and share_right(given) >= 0.995
+    assert share_right(fold(data, log, "--clock-offset", f"{offset + 3_000_000}ns")[0]) < 0.9
+
+
+def test_drifting_clock():
+    data, log = profile(phases(1500))
+    content = bytearray(Path(log).read_bytes())
+    for at, _kind in list(events_of(content)):
+        (nanoseconds,) = struct.unpack_from(">Q", content, at + 2)
+        struct.pack_into(">Q", content, at + 2, nanoseconds + nanoseconds * 200 // 10 ** 6)
+    Path(log).write_bytes(content)
+    check([data, log], 0.99, "by fitting")
+
+
+def test_stripped_program():
+    run("strip", "-o", "phases", phases()[0])
+    assert "by when its threads began" in fold(*profile(["./phases", 100]))[1]
+
+
+def test_killed_run():
+    files = profile(phases())
+    drop_global_block(files[1])
+    check(files, 0.9, "on a guess", status=3)
+
+    log = Path(files[1]).read_bytes()
+    Path(files[1]).write_bytes(log[:next(events_of(log))[0]])
+    stacks, notices = fold(*files, status=3)
+    assert {frames[1] for frames, _count in stacks if "Loop" in frames[-1]} == {"thread ?"}
+    assert "does not cover" in notices
+
+
+def test_different_runs():
+    first, second = profile(phases(100), *MONO), profile(calls("foreign", 100), name="other")
+    refusal = weft("merge", first[0], second[1], "-o", "out.folded", status=1).stderr.decode()
+    assert "not from the same run: the log is of process" in refusal
+    assert not os.path.exists("out.folded")
+
+    # In containers, different runs do have the same pid.
+    third = profile(phases(100), *MONO, name="third")
+    log = bytearray(Path(third[1]).read_bytes())
+    pid = json.loads(weft("info", "--json", first[1]).stdout)["header"]["pid"]
+    struct.pack_into(">I", log, next(at for at, kind in events_of(log) if kind == 32) + 14, pid)
+    Path(third[1]).write_bytes(log)
+    assert " s apart" in fold(first[0], third[1], status=1)[1]
+    drop_global_block(third[1])
+    longer = profile(phases(), name="longer")
+    assert "of the samples agree" in fold(longer[0], third[1], status=1)[1]
+
+
+def test_foreign_calls():
+    check(profile(calls("foreign"), *MONO), 0.97, "by the wall clock")
+    check(profile(calls("foreign")), 0.97, "by fitting")
+
+
+def test_bound_threads_on_more_capabilities_than_cores():
+    check(profile(calls("bound"), *MONO, rts=[f"-N{min(os.cpu_count() + 2, 8)}"]), 0.97, "wall")
+
+
+def test_callbacks():
+    check(profile(calls("callback"), *MONO), 0.97, "wall")
+
+
+def test_runtime_without_threads():
+    check(profile([build("calls"), "foreign", 150], *MONO, rts=[]), 0.995, "wall")
+
+
+def test_several_programs():
+    both = " & ".join(f"{' '.join(map(str, command))} +RTS -N2 -l -ol{name}.eventlog"
+                      for name, command in [("a", phases(200)), ("b", calls("foreign", 200)),
+                                            ("left-out", phases(100))])
+    record("-e", "cpu-clock", "-F", "5000", "-m", "1024", *MONO, "sh", "-c", f"{both}; wait")
+    files = ["a.eventlog", "perf.data", "b.eventlog"]
+    for log in "a", "b", "left-out":
+        pid = json.loads(weft("info", "--json", f"{log}.eventlog").stdout)["header"]["pid"]
+        stacks, _notices = fold(*files, "--pid", pid)
+        if log == "left-out":
+            assert stacks and not any(frames[1].startswith("thread ") for frames, _count in stacks)
+        else:
+            assert share_right(stacks) >= 0.97
+
+
+def test_holdup():
+    files = profile(calls("holdup", 8), *MONO)
+    summary = report(*files)
+    longest = summary["gc"]["syncs"][0]
+    assert longest["held_up_by"] == "thread hog" and longest["duration"] > 10 ** 7, longest
+    assert "GC sync" in [activity["name"] for activity in summary["events"][0]["activities"]]
+    assert report(files[1])["gc"]["syncs"][0]["held_up_by"] == "thread hog"
+
+
+def test_wall_time():
+    for files in profile(calls("waits", 1), *MONO, "--switch-events"), ["run.eventlog"]:
+        threads = {thread["name"]: thread for thread in report(*files)["green_threads"]}
+        for thread in threads.values():
+            assert thread["lifetime"] == sum(thread[part] for part in (
+                "running", "preempted", "runnable", "stopped_for_gc", "blocked"))
+            assert thread["blocked"] == sum(thread["blocked_on"].values())
+        for name, reason in ("sleeper", "foreign-call"), ("retrier", "stm"), ("taker", "mvar"):
+            assert threads[f"thread {name}"]["blocked_on"][reason] > 100_000_000
+
+
+def test_preemption():
+    """On one core, threads that never block take turns."""
+    need("taskset")
+    core = min(os.sched_getaffinity(0))
+    summary = report(*profile(["taskset", "-c", core, *calls("foreign", 200)], *MONO,
+                              "--switch-events"))
+    sampled = {a["name"]: a["total"] for a in summary["events"][0]["activities"]}
+    for thread in summary["green_threads"]:
+        if thread["name"] in ("thread zeta", "thread alpha"):
+            assert 0.7 < thread["running"] / sampled[thread["name"]] < 1.4, (thread, sampled)
+    assert sum(thread["preempted"] for thread in summary["green_threads"]) > 10 ** 7
+    assert 0.8 < summary["off_cpu"]["running"] / summary["events"][0]["total"] < 1.25
+
+
+def test_sched_switch():
+    record("-e", "sched:sched_switch", "-a", "sleep", "0.3")
+    summary = report("perf.data", "--comm", "sleep")
+    assert 0.3e9 <= summary["off_cpu"]["blocked"] < 0.6e9, summary["off_cpu"]
+    trace = json.loads(weft("convert", "perf.data", "-o", "-", "--to", "trace").stdout)
+    assert any(event["name"] == "thread_name" and event["args"]["name"].startswith("CPU ")
+               for event in trace["traceEvents"])
+
+    record("-e", "sched:sched_switch", "sh", "-c", "sleep 0.05; sleep 0.05")
+    assert "missing-switches" in [notice["code"] for notice in report("perf.data")["notices"]]
+
+
+def test_running_program():
+    need("perf")
+    command = [*map(str, phases(2500)), "+RTS", "-N2", "-l", "-olrun.eventlog"]
+    with subprocess.Popen(command, env={}) as program:
+        time.sleep(0.3)
+        record("-e", "cpu-clock", "-F", "5000", "-p", program.pid, "sleep", "0.5")
+    stacks, notices = fold("perf.data", "run.eventlog")
+    assert "by fitting" in notices and share_right(stacks) >= 0.99, notices
+
+
+def test_total_eventlog():
+    need("ghc-events")
+    data, log = profile(phases(100), *MONO, "-e", "sched:sched_switch")
+    notices = weft("merge", data, log, "-o", "total.eventlog").stderr.decode()
+    offset = int(re.search(r"clock offset (\d+)ns", notices)[1])
+    shown = run("ghc-events", "show", "total.eventlog").stdout.decode().split("\nEvents:\n")[1]
+    original = run("ghc-events", "show", log).stdout.decode().split("\nEvents:\n")[1]
+    assert sorted(line for line in shown.splitlines() if ": perf event " not in line) \
+        == sorted(original.splitlines())
+
+    script = run("perf", "script", "-i", data, "--ns", "-F", "tid,time,event").stdout.decode()
+    samples = [(int(t.replace(".", "")), int(tid), event.startswith("sched"))
+               for tid, t, event in re.findall(r"(\d+) +([\d.]+): +(\S+)", script)]
+
+    def perf_events(text):
+        return sorted((int(t), int(tid), "tracepoint" in what) for t, what, tid in re.findall(
+            r"(\d+): perf event (.*) in OS thread (\d+)", text))
+
+    assert perf_events(shown) == sorted((t - offset, *rest) for t, *rest in samples if t > offset)
+    weft("convert", data, "--to", "eventlog", "-o", "alone.eventlog")
+    alone = perf_events(run("ghc-events", "show", "alone.eventlog").stdout.decode())
+    assert [event[1:] for event in alone] == [sample[1:] for sample in sorted(samples)]
+
+    order = [kind for _at, kind in events_of(Path("total.eventlog").read_bytes())
+             if kind in (53, 10)]
+    assert (53, 10) in zip(order, order[1:])
+
+
+def test_capability_filter():
+    files = profile(phases(200), *MONO)
+    total = sum(count for _frames, count in fold(*files)[0])
+    parts = [sum(count for _frames, count in fold(*files, "--cap", cap)[0]) for cap in (0, 1)]
+    assert all(parts) and 0.9 * total < sum(parts) <= total
+
+
+main(globals())
