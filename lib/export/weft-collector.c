@@ -173,7 +173,7 @@ _weft_collector_refuse (gpointer collector, const char *lack, const char *advice
   WeftJob *job = WEFT_COLLECTOR (collector)->job;
   const char *name = weft_input_get_name (weft_job_get_inputs (job)->pdata[0]);
 
-  if (_weft_filter_is_empty (weft_job_get_filter (job)))
+  if (weft_filter_is_empty (weft_job_get_filter (job)))
     g_set_error (error, WEFT_ERROR, WEFT_ERROR_UNSUPPORTED, "%s: %s; %s", name, lack, advice);
   else
     g_set_error (

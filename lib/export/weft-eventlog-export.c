@@ -244,7 +244,7 @@ write_events (Export *self, const WeftRun *run, GError **error)
 {
   WeftClock clock = _weft_clock_rebase (&run->strand->clock, &self->base);
   WeftRenumbering *numbers = run->strand->consumer;
-  gboolean has_filter = !_weft_filter_is_empty (self->filter);
+  gboolean has_filter = !weft_filter_is_empty (self->filter);
 
   if (has_filter && !_weft_strand_passes (run->strand, self->filter))
     return TRUE;
@@ -342,8 +342,7 @@ _weft_write_eventlog (WeftJob *job, GOutputStream *stream, GCancellable *cancell
   if (!_weft_recordings_open (&self.recordings, job, cancellable, error))
     return FALSE;
   is_copy = self.recordings.n_strands == 1 && self.recordings.n_logs == 1 &&
-            _weft_filter_is_empty (self.filter) &&
-            weft_job_get_option (job, "clock-offset") == NULL;
+            weft_filter_is_empty (self.filter) && weft_job_get_option (job, "clock-offset") == NULL;
   if (!(is_copy ? _weft_copy_eventlog (&self.recordings, stream, error)
                 : merge (&self, stream, error)))
     return FALSE;

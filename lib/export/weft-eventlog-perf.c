@@ -185,7 +185,7 @@ _weft_perf_events_report (WeftPerfEvents *self)
   if (self->n_early > 0)
     _weft_job_take_notice (self->recordings->job, "before-log", self->n_early,
                            g_strdup_printf (_ ("samples left out because they come before the "
-                                               "eventlog's clock starts: %" G_GUINT64_FORMAT),
-                                            self->n_early),
+                                               "eventlog's clock starts: %llu"),
+                                            (unsigned long long) self->n_early),
                            NULL);
 }

@@ -113,7 +113,7 @@ format_weight (WeftFlamegraph *self, guint64 weight)
   const WeftCollectedEvent *event = _weft_collector_get_event (self, 0);
 
   if (!WEFT_COLLECTOR (self)->by_period)
-    return g_strdup_printf (_ ("%" G_GUINT64_FORMAT " samples"), weight);
+    return g_strdup_printf (_ ("%llu samples"), (unsigned long long) weight);
   if (g_str_equal (event->unit, "nanoseconds"))
     return g_strdup_printf (_ ("%.3f ms"), (double) weight / 1e6);
   return g_strdup_printf ("%" G_GUINT64_FORMAT " %s", weight, event->name);
@@ -272,8 +272,9 @@ finish (WeftSink *sink, GError **error)
   lay_out (self, (Path *) (gpointer) self->paths->data, self->paths->len, 0, 0, ranks);
 
   total = format_weight (self, self->total);
-  subtitle = g_strdup_printf (_ ("%s; samples: %" G_GUINT64_FORMAT "; full width: %s"),
-                              _weft_collector_get_event (self, 0)->name, self->n_samples, total);
+  subtitle = g_strdup_printf (_ ("%s; samples: %llu; full width: %s"),
+                              _weft_collector_get_event (self, 0)->name,
+                              (unsigned long long) self->n_samples, total);
   svg = _weft_svg_begin (base->job, WIDTH, TOP + (int) self->depth * ROW_HEIGHT + MARGIN,
                          _ ("Flame graph"), subtitle);
   add_controls (svg);

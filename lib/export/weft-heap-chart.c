@@ -306,9 +306,9 @@ finish (WeftSink *sink, GError **error)
   step = MAX (choose_step (self->peak, 7), 1);
   top = ceil (self->peak / step) * step;
   peak = g_format_size ((guint64) MIN (self->peak, 0x1p63));
-  subtitle = g_strdup_printf (_ ("Live bytes, at most %s; censuses: %" G_GUINT64_FORMAT
-                                 ". The legend gives each band's peak."),
-                              peak, self->n_seen);
+  subtitle = g_strdup_printf (
+      _ ("Live bytes, at most %s; censuses: %llu. The legend gives each band's peak."), peak,
+      (unsigned long long) self->n_seen);
   svg = _weft_svg_begin (base->job, WIDTH, HEIGHT, _ ("Heap profile"), subtitle);
   add_axes (svg, seconds, top, step);
   add_layers (self, svg, seconds, top);

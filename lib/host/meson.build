@@ -9,7 +9,8 @@ version_h = configure_file(
 host_headers = files(
   'weft-error.h', 'weft-exporter.h', 'weft-filter.h', 'weft-frame.h', 'weft-host.h',
   'weft-importer.h', 'weft-input.h', 'weft-job.h', 'weft-lifetime.h', 'weft-notice.h',
-  'weft-reader.h', 'weft-record.h', 'weft-registry.h', 'weft-sink.h', 'weft-span.h', 'weft-types.h',
+  'weft-plugin.h', 'weft-reader.h', 'weft-record.h', 'weft-registry.h', 'weft-sink.h',
+  'weft-span.h', 'weft-types.h',
 )
 host_sources = files(
   'weft-error.c', 'weft-exporter.c', 'weft-filter.c', 'weft-frame.c', 'weft-growth.c',
@@ -20,7 +21,8 @@ host_sources = files(
 )
 host_enums = gnome.mkenums_simple('weft-enum-types',
   sources: files(
-    'weft-error.h', 'weft-filter.h', 'weft-frame.h', 'weft-reader.h', 'weft-sink.h', 'weft-span.h',
+    'weft-error.h', 'weft-filter.h', 'weft-frame.h', 'weft-importer.h', 'weft-reader.h',
+    'weft-sink.h', 'weft-span.h',
   ),
   decorator: 'WEFT_AVAILABLE_IN_1_0',
   header_prefix: '#include "weft-version.h"',

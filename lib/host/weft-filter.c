@@ -146,6 +146,25 @@ weft_filter_get_values (WeftFilter *self, WeftFilterKey key)
 }
 
 /**
+ * weft_filter_is_empty:
+ * @self: the filter
+ *
+ * Returns: whether everything passes
+ *
+ * Since: 1.0
+ */
+gboolean
+weft_filter_is_empty (WeftFilter *self)
+{
+  g_return_val_if_fail (WEFT_IS_FILTER (self), TRUE);
+
+  for (guint key = 0; key < N_KEYS; key++)
+    if (self->values[key] != NULL)
+      return FALSE;
+  return self->begin == 0 && self->end == G_MAXUINT64;
+}
+
+/**
  * weft_filter_accepts_number:
  * @self: the filter
  * @key: a key that is a number

@@ -50,6 +50,8 @@ void weft_filter_add_name (WeftFilter *self, WeftFilterKey key, const char *name
 WEFT_AVAILABLE_IN_1_0
 const char *const *weft_filter_get_values (WeftFilter *self, WeftFilterKey key);
 WEFT_AVAILABLE_IN_1_0
+gboolean weft_filter_is_empty (WeftFilter *self);
+WEFT_AVAILABLE_IN_1_0
 gboolean weft_filter_accepts_number (WeftFilter *self, WeftFilterKey key, int number);
 WEFT_AVAILABLE_IN_1_0
 gboolean weft_filter_accepts_name (WeftFilter *self, WeftFilterKey key, const char *name);

@@ -15,6 +15,7 @@
 #include "weft-job.h"
 #include "weft-lifetime.h"
 #include "weft-notice.h"
+#include "weft-plugin.h"
 #include "weft-reader.h"
 #include "weft-record.h"
 #include "weft-registry.h"

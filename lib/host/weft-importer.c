@@ -7,7 +7,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "weft-error.h"
-#include "weft-importer.h"
+#include "weft-job.h"
 
 /**
  * WeftImporter:
@@ -54,6 +54,24 @@ weft_importer_get_title (WeftImporter *self)
   g_return_val_if_fail (WEFT_IS_IMPORTER (self), NULL);
 
   return WEFT_IMPORTER_GET_IFACE (self)->get_title (self);
+}
+
+/**
+ * weft_importer_get_flags:
+ * @self: the importer
+ *
+ * Returns: what it can do
+ *
+ * Since: 1.0
+ */
+WeftImporterFlags
+weft_importer_get_flags (WeftImporter *self)
+{
+  g_return_val_if_fail (WEFT_IS_IMPORTER (self), WEFT_IMPORTER_FLAGS_NONE);
+
+  return WEFT_IMPORTER_GET_IFACE (self)->get_flags != NULL
+             ? WEFT_IMPORTER_GET_IFACE (self)->get_flags (self)
+             : WEFT_IMPORTER_FLAGS_NONE;
 }
 
 /**
@@ -122,7 +140,23 @@ gboolean
 weft_importer_load (WeftImporter *self, WeftJob *job, WeftSink *sink, GCancellable *cancellable,
                     GError **error)
 {
+  GError *failure = NULL;
+
   g_return_val_if_fail (WEFT_IS_IMPORTER (self) && WEFT_IS_SINK (sink), FALSE);
 
-  return WEFT_IMPORTER_GET_IFACE (self)->load (self, job, sink, cancellable, error);
+  if (weft_job_get_inputs (job)->len > 1 &&
+      !(weft_importer_get_flags (self) & WEFT_IMPORTER_FLAGS_JOINS))
+    g_set_error (&failure, WEFT_ERROR, WEFT_ERROR_UNSUPPORTED,
+                 _ ("the %s importer reads one file at a time"), weft_importer_get_name (self));
+  else if (!weft_filter_is_empty (weft_job_get_filter (job)) &&
+           !(weft_importer_get_flags (self) & WEFT_IMPORTER_FLAGS_FILTERS))
+    g_set_error (&failure, WEFT_ERROR, WEFT_ERROR_UNSUPPORTED, _ ("the %s importer cannot filter"),
+                 weft_importer_get_name (self));
+  else if (WEFT_IMPORTER_GET_IFACE (self)->load (self, job, sink, cancellable, &failure))
+    return TRUE;
+  else if (failure == NULL)
+    g_set_error (&failure, WEFT_ERROR, WEFT_ERROR_FAILED, _ ("%s failed in %s"),
+                 G_OBJECT_TYPE_NAME (self), "load");
+  g_propagate_error (error, failure);
+  return FALSE;
 }

@@ -25,6 +25,23 @@ G_BEGIN_DECLS
  */
 #define WEFT_IMPORTER_EXTENSION_POINT_NAME "weft-importer"
 
+/**
+ * WeftImporterFlags:
+ * @WEFT_IMPORTER_FLAGS_NONE: it loads one input, whole
+ * @WEFT_IMPORTER_FLAGS_FILTERS: it applies the job's filter
+ * @WEFT_IMPORTER_FLAGS_JOINS: it puts several inputs on one timeline
+ *
+ * What an importer can do. A job that needs more fails, and does not give a wrong result.
+ *
+ * Since: 1.0
+ */
+typedef enum /*< flags >*/
+{
+  WEFT_IMPORTER_FLAGS_NONE = 0,
+  WEFT_IMPORTER_FLAGS_FILTERS = 1 << 0,
+  WEFT_IMPORTER_FLAGS_JOINS = 1 << 1,
+} WeftImporterFlags;
+
 WEFT_AVAILABLE_IN_1_0
 G_DECLARE_INTERFACE (WeftImporter, weft_importer, WEFT, IMPORTER, GObject)
 
@@ -33,6 +50,7 @@ G_DECLARE_INTERFACE (WeftImporter, weft_importer, WEFT, IMPORTER, GObject)
  * @parent_iface: the parent interface
  * @get_name: gives a short name for programs
  * @get_title: gives a translated name for people
+ * @get_flags: says what it can do; optional
  * @recognizes: peeks at an input
  * @open_reader: opens a reader; optional
  * @load: feeds a sink
@@ -47,6 +65,7 @@ struct _WeftImporterInterface
 
   const char *(*get_name) (WeftImporter *self);
   const char *(*get_title) (WeftImporter *self);
+  WeftImporterFlags (*get_flags) (WeftImporter *self);
   gboolean (*recognizes) (WeftImporter *self, WeftInput *input, GCancellable *cancellable,
                           GError **error);
   WeftReader *(*open_reader) (WeftImporter *self, WeftInput *input, GCancellable *cancellable,
@@ -59,6 +78,8 @@ WEFT_AVAILABLE_IN_1_0
 const char *weft_importer_get_name (WeftImporter *self);
 WEFT_AVAILABLE_IN_1_0
 const char *weft_importer_get_title (WeftImporter *self);
+WEFT_AVAILABLE_IN_1_0
+WeftImporterFlags weft_importer_get_flags (WeftImporter *self);
 WEFT_AVAILABLE_IN_1_0
 gboolean weft_importer_recognizes (WeftImporter *self, WeftInput *input, GCancellable *cancellable,
                                    GError **error);

@@ -233,6 +233,26 @@ weft_input_get_name (WeftInput *self)
 }
 
 /**
+ * weft_input_set_name:
+ * @self: the input
+ * @name: what messages call it
+ *
+ * Renames an input that is not in use yet.
+ *
+ * Since: 1.0
+ */
+void
+weft_input_set_name (WeftInput *self, const char *name)
+{
+  g_autofree char *old = NULL;
+
+  g_return_if_fail (WEFT_IS_INPUT (self) && name != NULL);
+
+  old = self->name;
+  self->name = g_strdup (name);
+}
+
+/**
  * weft_input_get_file:
  * @self: the input
  *

@@ -25,6 +25,8 @@ WeftInput *weft_input_new_for_stream (GInputStream *stream, const char *name);
 WEFT_AVAILABLE_IN_1_0
 const char *weft_input_get_name (WeftInput *self);
 WEFT_AVAILABLE_IN_1_0
+void weft_input_set_name (WeftInput *self, const char *name);
+WEFT_AVAILABLE_IN_1_0
 GFile *weft_input_get_file (WeftInput *self);
 WEFT_AVAILABLE_IN_1_0
 gboolean weft_input_is_folder (WeftInput *self);

@@ -408,11 +408,8 @@ weft_job_load (WeftJob *self, WeftSink *sink, GCancellable *cancellable, GError 
                                                 self->inputs->pdata[0], cancellable, error);
   if (importer == NULL)
     return FALSE;
-  if (!weft_importer_load (importer, self, sink, cancellable, &failure) && failure == NULL)
-    failure = g_error_new (WEFT_ERROR, WEFT_ERROR_FAILED, _ ("%s failed in %s"),
-                           G_OBJECT_TYPE_NAME (importer), "load");
-
-  if (failure == NULL || weft_error_is_damage (failure))
+  if (weft_importer_load (importer, self, sink, cancellable, &failure) ||
+      weft_error_is_damage (failure))
     {
       if (!finish_sink (self, sink, error))
         return FALSE;

@@ -44,18 +44,35 @@ weft_registry_init (WeftRegistry *self)
   self->modules = g_ptr_array_new ();
 }
 
+/* NULL if nothing speaks against it. */
+static char *
+find_fault (GModule *library)
+{
+  const guint *stamp;
+  gpointer entry;
+
+  if (library == NULL || !g_module_symbol (library, "g_io_module_load", &entry) ||
+      !g_module_symbol (library, "g_io_module_unload", &entry))
+    return g_strdup (g_module_error ());
+  if (!g_module_symbol (library, "weft_plugin_stamp", (gpointer *) &stamp))
+    return g_strdup_printf (_ ("it lacks %s"), "WEFT_PLUGIN_STAMP");
+  if (stamp[0] != WEFT_MAJOR_VERSION || stamp[1] > WEFT_MINOR_VERSION)
+    return g_strdup_printf (_ ("it was built for Weft %u.%u, and this is %s"), stamp[0], stamp[1],
+                            PACKAGE_VERSION);
+  return NULL;
+}
+
 static void
 load_plugin (WeftRegistry *self, const char *path)
 {
   GModule *library = g_module_open (path, G_MODULE_BIND_LOCAL);
+  g_autofree char *fault = find_fault (library);
   GIOModule *module;
-  gpointer entry;
 
   /* GIO would print its own complaint, past the host's log handler. */
-  if (library == NULL || !g_module_symbol (library, "g_io_module_load", &entry) ||
-      !g_module_symbol (library, "g_io_module_unload", &entry))
+  if (fault != NULL)
     {
-      g_warning ("Skipping the plugin %s: %s", path, g_module_error ());
+      g_warning (_ ("Skipping the plugin %s: %s"), path, fault);
       g_clear_pointer (&library, g_module_close);
       return;
     }
@@ -89,13 +106,39 @@ register_point (const char *name, GType type)
   return point;
 }
 
+static gboolean
+is_whole_importer (gpointer instance)
+{
+  WeftImporterInterface *iface = WEFT_IMPORTER_GET_IFACE (instance);
+
+  return iface->get_name != NULL && iface->get_title != NULL && iface->recognizes != NULL &&
+         iface->load != NULL;
+}
+
+static gboolean
+is_whole_exporter (gpointer instance)
+{
+  WeftExporterInterface *iface = WEFT_EXPORTER_GET_IFACE (instance);
+
+  return iface->get_name != NULL && iface->get_title != NULL && iface->get_extension != NULL &&
+         iface->write != NULL;
+}
+
 static GPtrArray *
-instantiate (GIOExtensionPoint *point)
+instantiate (GIOExtensionPoint *point, gboolean (*is_whole) (gpointer))
 {
   GPtrArray *instances = g_ptr_array_new ();
 
   for (GList *item = g_io_extension_point_get_extensions (point); item != NULL; item = item->next)
-    g_ptr_array_add (instances, g_object_new (g_io_extension_get_type (item->data), NULL));
+    {
+      g_autoptr (GObject) instance = g_object_new (g_io_extension_get_type (item->data), NULL);
+
+      if (is_whole (instance))
+        g_ptr_array_add (instances, g_steal_pointer (&instance));
+      else
+        g_warning (_ ("Skipping the plugin %s: %s"), g_io_extension_get_name (item->data),
+                   _ ("it lacks a function that is required"));
+    }
   return instances;
 }
 
@@ -116,8 +159,8 @@ discover (void)
     scan (self, folders[i], seen);
   scan (self, own, seen);
   scan (self, WEFT_PLUGINDIR, seen);
-  self->importers = instantiate (importers);
-  self->exporters = instantiate (exporters);
+  self->importers = instantiate (importers, is_whole_importer);
+  self->exporters = instantiate (exporters, is_whole_exporter);
   return self;
 }
 

@@ -110,9 +110,9 @@ explain (const Pair *self, const char *code, const char *method, gint64 error, c
   self->log->pairing.error = error >= 0 ? error : START_UP_TIME;
   _weft_job_take_notice (
       self->job, code, 0,
-      g_strdup_printf (_ ("%s: joined to process %d %s (clock offset %" G_GINT64_FORMAT "ns, %s)"),
+      g_strdup_printf (_ ("%s: joined to process %d %s (clock offset %lldns, %s)"),
                        weft_input_get_name (self->log->input), self->program->pid, method,
-                       self->log->clock.offset, likely),
+                       (long long) self->log->clock.offset, likely),
       advice);
 }
 

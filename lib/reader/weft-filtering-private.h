@@ -8,7 +8,6 @@
 
 void _weft_filter_get_window (WeftFilter *filter, guint64 origin, guint64 *begin, guint64 *end);
 gboolean _weft_filter_has (WeftFilter *filter, WeftFilterKey key);
-gboolean _weft_filter_is_empty (WeftFilter *filter);
 gboolean _weft_filter_accepts_process (WeftFilter *filter, int pid, const char *name,
                                        const char *thread_name);
 gboolean _weft_filter_check_keys (WeftFilter *filter, gboolean has_perf, gboolean has_eventlog,

@@ -31,15 +31,6 @@ _weft_filter_has (WeftFilter *filter, WeftFilterKey key)
   return weft_filter_get_values (filter, key) != NULL;
 }
 
-gboolean
-_weft_filter_is_empty (WeftFilter *filter)
-{
-  for (WeftFilterKey key = 0; key <= WEFT_FILTER_KEY_KIND; key++)
-    if (_weft_filter_has (filter, key))
-      return FALSE;
-  return !weft_filter_get_time_range (filter, NULL, NULL);
-}
-
 /* A name passes if it is the thread's or the process's. */
 gboolean
 _weft_filter_accepts_process (WeftFilter *filter, int pid, const char *name,

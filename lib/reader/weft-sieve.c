@@ -39,7 +39,7 @@ check_kinds (const WeftSource *source, GError **error)
 void
 _weft_source_set_filter (WeftSource *self, WeftFilter *filter)
 {
-  if (filter == NULL || _weft_filter_is_empty (filter))
+  if (filter == NULL || weft_filter_is_empty (filter))
     return;
   self->filter = g_object_ref (filter);
   self->ended =

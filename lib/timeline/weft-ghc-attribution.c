@@ -176,7 +176,7 @@ _weft_ghc_report_attribution (WeftGhc *self)
     _weft_job_take_notice (
         self->timeline->job, "unknown-threads", count,
         g_strdup_printf (_ ("%s: samples in Haskell code that the log does not cover, shown as "
-                            "“thread ?”: %" G_GUINT64_FORMAT),
-                         weft_input_get_name (self->strand->input), count),
+                            "“thread ?”: %llu"),
+                         weft_input_get_name (self->strand->input), (unsigned long long) count),
         _ ("Run with +RTS -l, which logs the scheduler's events, and let the program exit."));
 }

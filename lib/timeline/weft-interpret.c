@@ -69,7 +69,7 @@ run (WeftTimeline *timeline, WeftRecordings *recordings, GError **error)
         _weft_perf_finish (strand->consumer);
     }
   if (recordings->failure == NULL && timeline->n_shown == 0 &&
-      !_weft_filter_is_empty (timeline->filter))
+      !weft_filter_is_empty (timeline->filter))
     _weft_job_take_notice (timeline->job, "nothing-chosen", 0,
                            g_strdup (_ ("nothing in the recording passes the filters")), NULL);
   return _weft_timeline_finish (timeline, _weft_recordings_steal_outcome (recordings), error);

@@ -18,7 +18,7 @@ _weft_perf_new (WeftTimeline *timeline, WeftRecordings *recordings, WeftStrand *
   *self = (WeftPerf){ timeline,
                       recordings,
                       strand,
-                      .has_filter = !_weft_filter_is_empty (timeline->filter),
+                      .has_filter = !weft_filter_is_empty (timeline->filter),
                       .event_ids = g_array_new (FALSE, FALSE, sizeof (guint)),
                       .switch_event = G_MAXUINT,
                       .cpu_tracks = g_hash_table_new (NULL, NULL) };

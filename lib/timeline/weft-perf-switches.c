@@ -159,7 +159,7 @@ _weft_perf_finish_states (WeftPerf *self)
     _weft_job_take_notice (
         self->timeline->job, "missing-switches", self->n_unseen_returns,
         g_strdup_printf (_ ("times that a thread's return to a processor was not recorded, so that "
-                            "its time off it is too long or left out: %" G_GUINT64_FORMAT),
-                         self->n_unseen_returns),
+                            "its time off it is too long or left out: %llu"),
+                         (unsigned long long) self->n_unseen_returns),
         _ ("Record with perf record --switch-events; sched_switch alone needs -a."));
 }

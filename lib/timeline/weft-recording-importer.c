@@ -38,6 +38,12 @@ get_title (WeftImporter *self)
   return _ ("perf recordings and GHC eventlogs");
 }
 
+static WeftImporterFlags
+get_flags (WeftImporter *self)
+{
+  return WEFT_IMPORTER_FLAGS_FILTERS | WEFT_IMPORTER_FLAGS_JOINS;
+}
+
 static gboolean
 recognizes (WeftImporter *self, WeftInput *input, GCancellable *cancellable, GError **error)
 {
@@ -69,6 +75,7 @@ importer_init (WeftImporterInterface *iface)
 {
   iface->get_name = get_name;
   iface->get_title = get_title;
+  iface->get_flags = get_flags;
   iface->recognizes = recognizes;
   iface->open_reader = open_reader;
   iface->load = load;

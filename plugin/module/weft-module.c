@@ -10,6 +10,8 @@
 /* One shared object for GIO's extension points and for libpeas. Its types are static and it is
  * never unloaded, because a dynamic type cannot belong to both loaders. */
 
+WEFT_PLUGIN_STAMP;
+
 typedef struct _PeasObjectModule PeasObjectModule;
 
 /* A host that uses libpeas has it, in either major version; any other never calls it. */
@@ -20,12 +22,12 @@ peas_object_module_register_extension_type (PeasObjectModule *module, GType inte
 __attribute__ ((visibility ("default"))) void peas_register_types (PeasObjectModule *module);
 
 static void
-implement (const char *point_name, GType type, const char *name)
+implement (const char *point_name, GType type, const char *name, int priority)
 {
   GIOExtensionPoint *point = g_io_extension_point_register (point_name);
 
   if (g_io_extension_point_get_extension_by_name (point, name) == NULL)
-    g_io_extension_point_implement (point_name, type, name, 0);
+    g_io_extension_point_implement (point_name, type, name, priority);
 }
 
 __attribute__ ((visibility ("default"))) void
@@ -34,13 +36,13 @@ g_io_module_load (GIOModule *module)
   guint n_exporters;
   const GType *exporters = weft_get_exporter_types (&n_exporters);
 
-  implement (WEFT_IMPORTER_EXTENSION_POINT_NAME, WEFT_TYPE_RECORDING_IMPORTER, "weft");
+  implement (WEFT_IMPORTER_EXTENSION_POINT_NAME, WEFT_TYPE_RECORDING_IMPORTER, "weft", 0);
   for (guint i = 0; i < n_exporters; i++)
     {
       g_autoptr (WeftExporter) exporter = g_object_new (exporters[i], NULL);
 
       implement (WEFT_EXPORTER_EXTENSION_POINT_NAME, exporters[i],
-                 weft_exporter_get_name (exporter));
+                 weft_exporter_get_name (exporter), -(int) i);
     }
 }
 

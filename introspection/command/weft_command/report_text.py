@@ -102,7 +102,7 @@ class Page:
     def _green_threads(self, length: int) -> Iterator[str]:
         def name(thread: Summary) -> str:
             reasons = thread["blocked_on"]
-            return (thread["name"].removeprefix("thread ")
+            return (str(thread["name"]).removeprefix("thread ")
                     + (f" ×{thread['count']}" if thread["count"] > 1 else "")
                     + (f" ({max(reasons, key=reasons.get)})" if reasons else ""))
 
