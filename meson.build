@@ -20,6 +20,7 @@ plugindir = libdir / 'weft-1' / 'plugins'
 config = configuration_data()
 config.set_quoted('GETTEXT_PACKAGE', 'weft')
 config.set_quoted('G_LOG_DOMAIN', 'Weft')
+config.set_quoted('PACKAGE_VERSION', meson.project_version())
 config.set_quoted('WEFT_LOCALEDIR', localedir)
 config.set_quoted('WEFT_PLUGINDIR', plugindir)
 configure_file(output: 'config.h', configuration: config)

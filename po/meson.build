@@ -1,1 +1,1 @@
-i18n.gettext('weft', preset: 'glib')
+i18n.gettext('weft', preset: 'glib', data_dirs: '.')

@@ -83,13 +83,25 @@ if introspection
        suite: 'introspection', protocol: 'tap', env: script_env, depends: [gir, plugin_module],
        timeout: 600)
 
+  bench_env = binding_env + {'WEFT': script_env['WEFT'], 'PYTHONPATH': script_env['PYTHONPATH']}
+  drive = []
+  if viewer
+    drive = executable('drive', 'viewer/drive.c', dependencies: viewer_dep, build_by_default: false)
+    importer = shared_module('folded-importer', '../plugin/examples/folded-importer.c',
+                             dependencies: host_dep, build_by_default: false)
+    bench_env += {'WEFT_DRIVE': drive.full_path()}
+    test('test_viewer', python, args: files('viewer/test_viewer.py'), suite: 'viewer',
+         env: script_env + {'WEFT_DRIVE': drive.full_path(), 'WEFT_FOLDED_IMPORTER': importer.full_path()},
+         protocol: 'tap', depends: [gir, plugin_module, drive, importer], timeout: 600)
+  endif
+
   benchmark('peers', python,
     args: [
       files('bench/bench.py'),
       executable('deliver', 'bench/deliver.c', dependencies: weft_dep, build_by_default: false),
       meson.current_build_dir() / 'workloads',
     ],
-    env: binding_env + {'WEFT': script_env['WEFT']},
-    depends: [gir, plugin_module], timeout: 0, verbose: true,
+    env: bench_env,
+    depends: [gir, plugin_module, drive], timeout: 0, verbose: true,
   )
 endif

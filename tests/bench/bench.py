@@ -6,13 +6,18 @@ FOLDER holds the workloads, and is made if it is missing; WEFT_WORKLOADS names a
 of Weft and a peer take turns, and the fastest of each counts. A peer that is absent is left out.
 """
 
+import glob
 import os
 import shlex
 import shutil
+import statistics
 import subprocess
 import sys
 import time
 from pathlib import Path
+
+from harness import display
+from viewer import start
 
 HERE = Path(__file__).resolve().parent
 DELIVER = os.path.abspath(sys.argv[1])
@@ -62,13 +67,13 @@ RACES = [
 
 def measure(command):
     """Seconds and peak megabytes."""
-    start = time.perf_counter()
+    begun = time.perf_counter()
     child = subprocess.Popen(shlex.split(command), stdout=subprocess.DEVNULL,
                              stderr=subprocess.DEVNULL)
     _, status, usage = os.wait4(child.pid, 0)
     if status != 0:
         sys.exit(f"{command} failed")
-    return time.perf_counter() - start, usage.ru_maxrss / 1024
+    return time.perf_counter() - begun, usage.ru_maxrss / 1024
 
 
 def race(name, ours, theirs, aim, n_runs):
@@ -84,6 +89,29 @@ def race(name, ours, theirs, aim, n_runs):
           f"| {time_b / time_a:.1f} | {aim} |", flush=True)
 
 
+def race_viewer(name, peer):
+    """From the start until the first frame with the recording in it, and then the slowest redraw."""
+    with display():
+        begun = time.perf_counter()
+        with start(name) as window:
+            assert window.settle() == "content"
+            seconds = time.perf_counter() - begun
+            begin, end, _lane = window.selection()
+            steps = [f"select (uint64 {begin}, uint64 {begin + (end - begin) * tenths // 10})"
+                     for tenths in (9, 5, 1, 10)]
+            steps += ["page.zoom 2"] * 10 + ["page.zoom -2"] * 10
+            redraws = [float(window.ask(step)) for step in steps]
+            window.ask("page.show 'functions'")
+            redraws += [float(window.ask(step)) for step in steps]
+            status = Path(f"/proc/{window.process.pid}/status").read_text()
+    print(f"The viewer shows {name} after {seconds:.2f} s, in "
+          f"{int(status.split('VmHWM:')[1].split()[0]) / 1024:.0f} MB; redraws take "
+          f"{statistics.median(redraws):.1f} ms of CPU, and at most {max(redraws)}")
+    for parser in glob.glob(peer):
+        theirs = measure(f"{parser} --input {name} --output /dev/null")[0]
+        print(f"hotspot's parser takes {theirs:.1f} s: ratio {theirs / seconds:.1f}, aim 4")
+
+
 def main():
     folder = Path(os.environ.get("WEFT_WORKLOADS", sys.argv[2]))
     if not (folder / "chatter.eventlog").exists():
@@ -97,7 +125,10 @@ def main():
     for entry in RACES:
         if len(sys.argv) == 3 or entry[0] in sys.argv:
             race(*entry)
-    for name in "stacks.data", "chatter.eventlog":
+    if "WEFT_DRIVE" in os.environ and (len(sys.argv) == 3 or "viewer" in sys.argv):
+        race_viewer("stacks.data", "/usr/lib/*/libexec/hotspot-perfparser")
+        race_viewer("chatter.eventlog", "")
+    for name in ("stacks.data", "chatter.eventlog") * (len(sys.argv) == 3 or "deliver" in sys.argv):
         runs = [subprocess.check_output([DELIVER, name]).split() for _ in range(3)]
         print(f"A C handler on {name}: {max(float(r[0]) for r in runs) / 1e6:.1f} million records "
               f"a second, where bare emissions reach {max(float(r[2]) for r in runs) / 1e6:.1f}; "

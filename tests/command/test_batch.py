@@ -11,6 +11,7 @@ import resource
 import shutil
 import signal
 import statistics
+import struct
 import subprocess
 import time
 from pathlib import Path
@@ -53,7 +54,8 @@ def test_perf_filters():
         weft("convert", SPIN, "-o", "part.eventlog", *options)
         assert len(dump("part.eventlog", "--kind", "perf-counter")) == len(expected)
     assert dump(SPIN, "--comm", "nobody") == []
-    assert b"filters" in weft("convert", SPIN, "--comm", "nobody", "--to", "folded", status=1).stderr
+    refused = weft("convert", SPIN, "--comm", "nobody", "--to", "folded", status=1)
+    assert b"filters" in refused.stderr
     assert b"passes the filters" in weft("convert", SPIN, "--comm", "nobody").stderr
 
 
@@ -76,8 +78,10 @@ def test_eventlog_filters():
 
 def test_filters_that_cannot_apply():
     for status, words, arguments in [
-            (2, "START..END", [SPIN, "--time", "2s..1s"]), (2, "START..END", [SPIN, "--time", "2s"]),
-            (2, "not a time", [SPIN, "--time", "1x.."]), (2, "not a time", [SPIN, "--time", "nan.."]),
+            (2, "START..END", [SPIN, "--time", "2s..1s"]),
+            (2, "START..END", [SPIN, "--time", "2s"]),
+            (2, "not a time", [SPIN, "--time", "1x.."]),
+            (2, "not a time", [SPIN, "--time", "nan.."]),
             (2, "numbers", [SPIN, "--pid", "x"]), (2, "numbers", [SPIN, "--pid", "9" * 30]),
             (1, "needs an eventlog", [SPIN, "--cap", "0"]),
             (1, "needs a perf recording", [QUEENS, "--tid", "1"]),
@@ -89,7 +93,8 @@ def test_filters_that_cannot_apply():
 
 def test_report_figures():
     pauses, since, leader = [], None, None
-    for t, cap, what in re.findall(r"^(\d+): cap (\d): (requesting \w+ GC|finished GC)", SHOWN, re.M):
+    for t, cap, what in re.findall(r"^(\d+): cap (\d): (requesting \w+ GC|finished GC)",
+                                   SHOWN, re.M):
         if what != "finished GC":
             since, leader = int(t), cap
         elif cap == leader:
@@ -154,7 +159,8 @@ def test_batch():
     Path("runs/notes.txt").write_text("not a recording")
     Path("runs/cut.eventlog").write_bytes(QUEENS.read_bytes()[:-50])
     os.symlink(".", "runs/loop")
-    listed = weft("convert", "runs", "--to", "trace", "-d", "out", "-j", 3, status=3).stderr.decode()
+    listed = weft("convert", "runs", "--to", "trace", "-d", "out", "-j", 3,
+                  status=3).stderr.decode()
     assert sorted(os.listdir("out")) == ["cut.json", "log.json", "perf-2.json", "perf.json"]
     assert listed.endswith("in part: 1 of 4\nweft:   runs/cut.eventlog\n")
 
@@ -219,6 +225,26 @@ def test_completion_and_manual():
         assert b"examples:" in weft(command, "--help").stdout
         for word in [f"weft {command}", *complete(command, "--")]:
             assert word in manual, word
+
+
+def test_open():
+    os.makedirs("bin")
+    options = {"env": {"PATH": os.path.abspath("bin"), "XDG_CACHE_HOME": os.path.abspath("cache")}}
+    assert b"not installed" in weft("open", SPIN, status=1, **options).stderr
+    Path("bin/sysprof").write_text('#!/bin/sh\necho "$1"\n')
+    os.chmod("bin/sysprof", 0o755)
+    os.makedirs("cache/weft")
+    for age in range(30):
+        Path(f"cache/weft/{age}.syscap").touch()
+        os.utime(f"cache/weft/{age}.syscap", (0, 1000 - age))
+    shown = Path(weft("open", SPIN, **options).stdout.decode().strip())
+    assert shown.read_bytes()[:4] == struct.pack("=I", 0xFDCA975E)
+    assert set(os.listdir("cache/weft")) == {shown.name, *(f"{age}.syscap" for age in range(19))}
+    os.truncate("cache/weft/3.syscap", 1 << 30)
+    os.utime("cache/weft/3.syscap", (0, 997))
+    weft("open", SPIN, **options)
+    assert set(os.listdir("cache/weft")) == {shown.name, "0.syscap", "1.syscap", "2.syscap"}
+    assert weft("open", "bin/sysprof", status=1, **options).stdout == b""
 
 
 main(globals())

@@ -58,7 +58,8 @@ def test_bad_input_gets_one_line():
 
 
 def test_wrong_usage():
-    for words in [], ["merge"], ["convert", SPIN, "--to", "gif"], ["convert", SPIN, SPIN, "-o", "x"]:
+    for words in ([], ["merge"], ["convert", SPIN, "--to", "gif"],
+                  ["convert", SPIN, SPIN, "-o", "x"]):
         assert b"usage" in weft(*words, status=2).stderr
     assert b"cpu-clock" in weft("convert", SPIN, "--event", "cycles", status=1).stderr
 

@@ -2,6 +2,7 @@
 # SPDX-FileCopyrightText: 2026 The Weft authors
 """What the Python tests share. They report in TAP, as GLib's tests do."""
 
+import contextlib
 import os
 import shutil
 import subprocess
@@ -57,6 +58,22 @@ def record(*arguments, output="perf.data", **options):
 def compile_spin(*flags, output="spin"):
     run("gcc", "-O1", "-g", "-fno-omit-frame-pointer", "-pthread", *flags,
         TESTS / "programs/spin.c", "-o", output, "-ldl")
+
+
+@contextlib.contextmanager
+def display():
+    """Gives the programs that are started meanwhile a screen of their own."""
+    need("Xvfb")
+    with subprocess.Popen(["Xvfb", "-displayfd", "1", "-screen", "0", "1280x900x24"],
+                          stdout=subprocess.PIPE, stderr=subprocess.DEVNULL,
+                          env={"PATH": os.environ["PATH"]}) as server:
+        os.environ.update(DISPLAY=f":{int(server.stdout.readline())}", GDK_BACKEND="x11",
+                          GSK_RENDERER="cairo", GTK_A11Y="none", GSETTINGS_BACKEND="memory",
+                          DBUS_SESSION_BUS_ADDRESS="disabled:", ADW_DISABLE_PORTAL="1")
+        try:
+            yield
+        finally:
+            server.terminate()
 
 
 def main(namespace):

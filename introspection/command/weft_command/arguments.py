@@ -129,6 +129,11 @@ def define_report(parser: argparse.ArgumentParser) -> None:
     add_import_options(parser, joins=True)
 
 
+def define_open(parser: argparse.ArgumentParser) -> None:
+    add_files(parser, _("a perf recording or an eventlog; several are joined"))
+    add_import_options(parser, joins=True)
+
+
 def describe_examples(examples: list[str]) -> str:
     return "\n  weft ".join([_("examples:"), *examples])
 
@@ -146,6 +151,7 @@ def parse(words: list[str], version: str) -> argparse.Namespace:
                    "merge perf.data prog.eventlog -o total.eventlog"]),
         "report": (define_report, _("say where the time went"),
                    ["report perf.data prog.eventlog", "report --comm prog --top 40"]),
+        "open": (define_open, _("show files in Sysprof"), ["open perf.data prog.eventlog"]),
     }
     parser = argparse.ArgumentParser(
         prog="weft", allow_abbrev=False, formatter_class=Formatter,

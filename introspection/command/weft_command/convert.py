@@ -23,18 +23,22 @@ INPUT_EXTENSIONS = (".gz", ".zst", ".data", ".eventlog")
 Task = tuple[list[str], str]
 
 
-def choose_exporter(arguments: argparse.Namespace) -> Weft.Exporter:
+def find_exporter(arguments: argparse.Namespace, name: str) -> Weft.Exporter:
     exporters = Weft.Registry.get_default().get_exporters()
-    if arguments.to is None and arguments.output is not None:
-        matching = [e for e in exporters if arguments.output.endswith(e.get_extension())]
-        if matching:
-            return max(matching, key=lambda exporter: len(exporter.get_extension()))
-    name = arguments.to or DEFAULT_FORMAT
     for exporter in exporters:
         if exporter.get_name() == name:
             return exporter
     arguments.parser.error(_("there is no format “{name}”; choose from {names}").format(
         name=name, names=", ".join(sorted(e.get_name() for e in exporters))))
+
+
+def choose_exporter(arguments: argparse.Namespace) -> Weft.Exporter:
+    if arguments.to is None and arguments.output is not None:
+        matching = [e for e in Weft.Registry.get_default().get_exporters()
+                    if arguments.output.endswith(e.get_extension())]
+        if matching:
+            return max(matching, key=lambda exporter: len(exporter.get_extension()))
+    return find_exporter(arguments, arguments.to or DEFAULT_FORMAT)
 
 
 def is_recording(path: str) -> bool:

@@ -1,0 +1,141 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later
+ * SPDX-FileCopyrightText: 2026 The Weft authors
+ */
+
+#include "config.h"
+
+#include <glib/gi18n.h>
+
+#include "viewer-export.h"
+#include "viewer-style.h"
+
+typedef struct
+{
+  WeftJob *job;
+  WeftExporter *exporter;
+  AdwToastOverlay *toasts;
+  AdwToast *progress;
+  char *name;
+} Export;
+
+static void
+export_free (Export *self)
+{
+  g_object_unref (self->job);
+  g_object_unref (self->toasts);
+  g_clear_object (&self->progress);
+  g_free (self->name);
+  g_free (self);
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (Export, export_free)
+
+/* A menu of the registry's formats. @action gets the format's name. */
+GMenuModel *
+viewer_list_formats (const char *action)
+{
+  GPtrArray *exporters = weft_registry_get_exporters (weft_registry_get_default ());
+  GMenu *menu = g_menu_new ();
+
+  for (guint i = 0; i < exporters->len; i++)
+    {
+      g_autofree char *label =
+          g_strdup_printf ("%s (%s)", weft_exporter_get_title (exporters->pdata[i]),
+                           weft_exporter_get_extension (exporters->pdata[i]));
+      g_autoptr (GMenuItem) item = g_menu_item_new (label, NULL);
+
+      g_menu_item_set_action_and_target (item, action, "s",
+                                         weft_exporter_get_name (exporters->pdata[i]));
+      g_menu_append_item (menu, item);
+    }
+  return G_MENU_MODEL (menu);
+}
+
+static void
+show_progress (Export *self)
+{
+  g_autofree char *title = g_markup_printf_escaped (_ ("Exporting “%s”: %.0f%%"), self->name,
+                                                    100 * weft_job_get_progress (self->job));
+
+  adw_toast_set_title (self->progress, title);
+}
+
+static void
+on_saved (GObject *job, GAsyncResult *result, gpointer data)
+{
+  g_autoptr (Export) self = data;
+  g_autoptr (GError) error = NULL;
+  g_autofree char *title = g_markup_printf_escaped (_ ("Exported “%s”"), self->name);
+
+  weft_job_save_finish (self->job, result, &error);
+  g_application_release (g_application_get_default ());
+  if (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED) ||
+      !gtk_widget_get_mapped (GTK_WIDGET (self->toasts)))
+    return;
+  adw_toast_dismiss (self->progress);
+  if (error == NULL || weft_error_is_damage (error))
+    adw_toast_overlay_add_toast (self->toasts, adw_toast_new (title));
+  else
+    viewer_show_failure (GTK_WIDGET (self->toasts), _ ("Cannot Export"), error);
+}
+
+static void
+start (Export *self, GFile *file)
+{
+  g_autoptr (GCancellable) cancellable = g_cancellable_new ();
+  g_autofree char *name = g_file_get_basename (file);
+
+  self->name = g_filename_display_name (name);
+  self->progress = g_object_new (ADW_TYPE_TOAST, "timeout", 0, "button-label", _ ("_Cancel"),
+                                 "priority", ADW_TOAST_PRIORITY_HIGH, NULL);
+  show_progress (self);
+  adw_toast_overlay_add_toast (self->toasts, g_object_ref (self->progress));
+  g_signal_connect_object (self->progress, "dismissed", G_CALLBACK (g_cancellable_cancel),
+                           cancellable, G_CONNECT_SWAPPED);
+  g_signal_connect_object (self->toasts, "unrealize", G_CALLBACK (g_cancellable_cancel),
+                           cancellable, G_CONNECT_SWAPPED);
+  g_signal_connect_swapped (self->job, "notify::progress", G_CALLBACK (show_progress), self);
+
+  /* A job that is cancelled by closing the window has yet to remove its temporary file. */
+  g_application_hold (g_application_get_default ());
+  weft_job_save_async (self->job, self->exporter, file, G_PRIORITY_DEFAULT, cancellable, on_saved,
+                       self);
+}
+
+static void
+on_file_chosen (GtkFileChooserNative *dialog, int response, Export *self)
+{
+  g_autoptr (GFile) file = gtk_file_chooser_get_file (GTK_FILE_CHOOSER (dialog));
+
+  if (response == GTK_RESPONSE_ACCEPT)
+    start (self, file);
+  else
+    export_free (self);
+  g_object_unref (dialog);
+}
+
+/* Asks for a file, and saves @job there. Its inputs are files. */
+void
+viewer_export (WeftJob *job, const char *format, AdwToastOverlay *toasts)
+{
+  GtkFileChooserNative *dialog = gtk_file_chooser_native_new (
+      _ ("Export"), GTK_WINDOW (gtk_widget_get_root (GTK_WIDGET (toasts))),
+      GTK_FILE_CHOOSER_ACTION_SAVE, _ ("_Export"), NULL);
+  GFile *input = weft_input_get_file (weft_job_get_inputs (job)->pdata[0]);
+  g_autoptr (GFile) folder = g_file_get_parent (input);
+  g_autofree char *base = g_file_get_basename (input);
+  g_autofree char *stem = g_filename_display_name (base);
+  g_autofree char *name = NULL;
+  Export *self = g_new (Export, 1);
+
+  *self = (Export){ g_object_ref (job),
+                    weft_registry_lookup_exporter (weft_registry_get_default (), format),
+                    g_object_ref (toasts) };
+  stem[1 + strcspn (stem + 1, ".")] = '\0';
+  name = g_strconcat (stem, weft_exporter_get_extension (self->exporter), NULL);
+  gtk_file_chooser_set_current_folder (GTK_FILE_CHOOSER (dialog), folder, NULL);
+  gtk_file_chooser_set_current_name (GTK_FILE_CHOOSER (dialog), name);
+  gtk_native_dialog_set_modal (GTK_NATIVE_DIALOG (dialog), TRUE);
+  g_signal_connect (dialog, "response", G_CALLBACK (on_file_chosen), self);
+  gtk_native_dialog_show (GTK_NATIVE_DIALOG (dialog));
+}

@@ -1,0 +1,11 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later
+ * SPDX-FileCopyrightText: 2026 The Weft authors
+ */
+
+#pragma once
+
+#include <adwaita.h>
+#include <weft-host.h>
+
+GMenuModel *viewer_list_formats (const char *action);
+void viewer_export (WeftJob *job, const char *format, AdwToastOverlay *toasts);
