@@ -16,4 +16,5 @@ WeftPerfEvents *_weft_perf_events_new (WeftRecordings *recordings, WeftStrand *s
 void _weft_perf_events_free (WeftPerfEvents *self);
 gboolean _weft_perf_events_write (WeftPerfEvents *self, const WeftRun *run,
                                   WeftEventlogWriter *writer, GError **error);
+void _weft_perf_events_observe (WeftPerfEvents *self, const WeftRaw *raw, gpointer header);
 void _weft_perf_events_report (WeftPerfEvents *self);

@@ -252,6 +252,9 @@ write_events (Export *self, const WeftRun *run, GError **error)
     {
       WeftRaw raw = *original;
 
+      if (has_filter && run->strand->pairing.perf != NULL)
+        _weft_perf_events_observe (run->strand->pairing.perf->consumer, &raw,
+                                   run->strand->batch->header);
       if (raw.kind == WEFT_EVENTLOG_KIND_BLOCK_MARKER ||
           (has_filter && !passes (self, run->strand, &raw)))
         continue;

@@ -30,6 +30,8 @@ struct _WeftPerfEvents
   GArray *numbers; /* by event: 0 until it is first met, then UNWANTED or its number plus one */
   WeftPerfTally tally;
   WeftTasks tasks;
+  GHashTable *task_tids; /* by the log's id, and only with a filter */
+  GHashTable *task_caps; /* by tid, plus one */
   guint n_tasks;
   guint64 n_early;
 };
@@ -44,6 +46,8 @@ _weft_perf_events_new (WeftRecordings *recordings, WeftStrand *strand, const Wef
 
   *self = (WeftPerfEvents){ recordings, strand,    weft_job_get_filter (recordings->job),
                             base,       n_numbers, g_array_new (FALSE, TRUE, sizeof (guint)) };
+  self->task_tids = g_hash_table_new_full (g_int64_hash, g_int64_equal, g_free, NULL);
+  self->task_caps = g_hash_table_new (NULL, NULL);
   _weft_perf_tally_init (&self->tally);
   _weft_tasks_init (&self->tasks);
   return self;
@@ -53,9 +57,37 @@ void
 _weft_perf_events_free (WeftPerfEvents *self)
 {
   g_array_unref (self->numbers);
+  g_hash_table_unref (self->task_tids);
+  g_hash_table_unref (self->task_caps);
   _weft_perf_tally_clear (&self->tally);
   _weft_tasks_clear (&self->tasks);
   g_free (self);
+}
+
+/* Follows a joined log's tasks, so that a filter finds a sample's capability as ThreadScope does.
+ */
+void
+_weft_perf_events_observe (WeftPerfEvents *self, const WeftRaw *raw, gpointer header)
+{
+  WeftEventlogStorage event;
+  gpointer tid;
+
+  if (raw->kind != WEFT_EVENTLOG_KIND_TASK_CREATE && raw->kind != WEFT_EVENTLOG_KIND_TASK_MIGRATE)
+    return;
+  _weft_any_decode (&event.any, &weft_eventlog_schema, raw, header);
+  if (raw->kind == WEFT_EVENTLOG_KIND_TASK_CREATE)
+    {
+      tid = GUINT_TO_POINTER (event.task_create_record.tid);
+      g_hash_table_insert (self->task_tids,
+                           g_memdup2 (&event.task_create_record.task, sizeof (guint64)), tid);
+      g_hash_table_insert (self->task_caps, tid,
+                           GUINT_TO_POINTER (event.task_create_record.target_cap + 1));
+    }
+  else if ((tid = g_hash_table_lookup (self->task_tids, &event.task_migrate_record.task)) != NULL)
+    {
+      g_hash_table_insert (self->task_caps, tid,
+                           GUINT_TO_POINTER (event.task_migrate_record.new_cap + 1));
+    }
 }
 
 /* Takes @event. */
@@ -124,7 +156,11 @@ is_wanted (WeftPerfEvents *self, const WeftThread *thread, guint64 time)
           _weft_recordings_find_log (self->recordings, self->strand, process->pid,
                                      process->start_time) != NULL) &&
          _weft_filter_accepts_process (self->filter, process->pid, process->name, thread->name) &&
-         weft_filter_accepts_number (self->filter, WEFT_FILTER_KEY_TID, thread->tid);
+         weft_filter_accepts_number (self->filter, WEFT_FILTER_KEY_TID, thread->tid) &&
+         weft_filter_accepts_number (self->filter, WEFT_FILTER_KEY_CAP,
+                                     GPOINTER_TO_INT (g_hash_table_lookup (
+                                         self->task_caps, GINT_TO_POINTER (thread->tid))) -
+                                         1);
 }
 
 static gboolean

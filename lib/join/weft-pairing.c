@@ -215,6 +215,23 @@ place_by_fit (const Pair *self)
   return NULL;
 }
 
+static void
+place_as_given (const Pair *self)
+{
+  gint64 offset = self->log->clock.offset;
+
+  explain (self, "clock-given", _ ("as --clock-offset says"), -1, NULL);
+  if (offset > self->program->last_time ||
+      offset + self->log->survey->last_time < self->perf->first_time)
+    _weft_job_take_notice (self->job, "no-overlap", 0,
+                           g_strdup_printf (_ ("%s: at that offset the log lies outside the "
+                                               "recording, which runs from %.6fs to %.6fs"),
+                                            weft_input_get_name (self->log->input),
+                                            (double) self->perf->first_time / 1e9,
+                                            (double) self->program->last_time / 1e9),
+                           _ ("Give perf's time at the moment when the program started."));
+}
+
 /* Returns why the two cannot belong together, or NULL. */
 static char *
 place (const Pair *self)
@@ -268,7 +285,7 @@ _weft_pairing_find (WeftRecordings *recordings, WeftStrand *log, const WeftStran
       (WeftClock){ given != NULL ? CLAMP (*given, -WEFT_MAX_SURVEY_TIME, WEFT_MAX_SURVEY_TIME)
                                  : 0 };
   if (given != NULL)
-    explain (&self, "clock-given", _ ("as --clock-offset says"), -1, NULL);
+    place_as_given (&self);
   else
     reason = place (&self);
   if (reason != NULL)

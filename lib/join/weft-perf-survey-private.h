@@ -11,7 +11,8 @@
 typedef enum
 {
   WEFT_CODE_OTHER,
-  WEFT_CODE_WAIT, /* the kernel, or where the runtime spins */
+  WEFT_CODE_WAIT,                 /* the kernel, or where the runtime spins */
+  WEFT_CODE_CONCURRENT_COLLECTOR, /* which runs outside the log's collections too */
   WEFT_CODE_HASKELL,
   WEFT_CODE_COLLECTOR,
 } WeftCode;

@@ -8,7 +8,6 @@
 #include "weft-log-survey-private.h"
 #include "weft-perf-survey-private.h"
 
-#define FEATURE_CLOCK_DATA 29
 #define LINUX_CLOCK_MONOTONIC_RAW 4
 #define MAX_WITNESSES (1 << 16)
 #define MAX_FORKS 4096
@@ -29,6 +28,9 @@ _weft_classify_code (WeftProcesses *processes, WeftProcess *process, const WeftP
       processes->frames->frames->pdata[site->site->frames[site->site->n_frames - 1]]);
   if (g_str_has_prefix (name, "evacuate") || g_str_has_prefix (name, "scavenge"))
     return WEFT_CODE_COLLECTOR;
+  if (g_str_has_prefix (name, "nonmovingMark") || g_str_has_prefix (name, "nonmovingSweep") ||
+      g_str_equal (name, "mark_closure"))
+    return WEFT_CODE_CONCURRENT_COLLECTOR;
   return g_str_equal (name, "waitForGcThreads") || g_str_has_suffix (name, "sched_yield")
              ? WEFT_CODE_WAIT
              : WEFT_CODE_OTHER;
@@ -48,7 +50,7 @@ program_free (gpointer data)
 void
 _weft_perf_survey_init (WeftPerfSurvey *self, const WeftPerfHeader *header)
 {
-  WeftCursor cursor = _weft_perf_header_read_feature (header, FEATURE_CLOCK_DATA);
+  WeftCursor cursor = _weft_perf_header_read_feature (header, WEFT_PERF_FEATURE_CLOCK_DATA);
   guint32 version = _weft_cursor_u32 (&cursor);
   guint32 clock = _weft_cursor_u32 (&cursor);
   guint64 wall_time = _weft_cursor_u64 (&cursor);

@@ -42,6 +42,23 @@ _weft_require_format (WeftInput *input, GCancellable *cancellable, GError **erro
   return format;
 }
 
+static gboolean
+check_unique (const WeftRecordings *self, const WeftStrand *strand, GError **error)
+{
+  GFile *file = weft_input_get_file (strand->input);
+
+  for (const WeftStrand *other = self->strands; file != NULL && other < strand; other++)
+    if (weft_input_get_file (other->input) != NULL &&
+        g_file_equal (file, weft_input_get_file (other->input)))
+      {
+        g_set_error (error, WEFT_ERROR, WEFT_ERROR_UNSUPPORTED,
+                     _ ("%s is given twice, so all of it would count twice"),
+                     weft_input_get_name (strand->input));
+        return FALSE;
+      }
+  return TRUE;
+}
+
 gboolean
 _weft_recordings_open (WeftRecordings *self, WeftJob *job, GCancellable *cancellable,
                        GError **error)
@@ -54,7 +71,7 @@ _weft_recordings_open (WeftRecordings *self, WeftJob *job, GCancellable *cancell
     {
       strand->input = inputs->pdata[strand - self->strands];
       strand->format = _weft_require_format (strand->input, cancellable, error);
-      if (strand->format == WEFT_FORMAT_OTHER)
+      if (strand->format == WEFT_FORMAT_OTHER || !check_unique (self, strand, error))
         return FALSE;
       if (strand->format == WEFT_FORMAT_PERF)
         continue;

@@ -125,7 +125,11 @@ collects_from_call (WeftGhc *self, WeftGhcTask *task, WeftCode code)
   if (code == WEFT_CODE_COLLECTOR ||
       (code == WEFT_CODE_WAIT && task->cap == leader && leader->is_syncing &&
        !leader->has_overflowed && task->call_time + TIME_SLICE > self->pause.start))
-    self->tasks->requester = task;
+    {
+      self->tasks->requester = task;
+      if (self->lives != NULL)
+        _weft_ghc_lives_set_requester (self, _weft_ghc_task_get_caller (task));
+    }
   return task == self->tasks->requester;
 }
 
@@ -137,6 +141,8 @@ _weft_ghc_attribute (WeftGhc *self, int tid, guint64 time, WeftCode code, int *c
   WeftGhcCap *cap;
 
   *cap_number = task != NULL ? task->cap->number : -1;
+  if (code == WEFT_CODE_CONCURRENT_COLLECTOR)
+    return get_frame (self, GC);
   if (task == NULL || time > task->cap->known_until)
     return attribute_by_code (self, code);
   cap = task->cap;
@@ -172,6 +178,13 @@ _weft_ghc_report_attribution (WeftGhc *self)
 {
   guint64 count = self->tasks->n_uncovered;
 
+  if (g_hash_table_size (self->strand->survey->tasks) == 0 && self->tasks->last_caller != NULL)
+    _weft_job_take_notice (
+        self->timeline->job, "unknown-tasks", 0,
+        g_strdup_printf (_ ("%s: the log does not name its kernel threads, so samples in foreign "
+                            "calls may show as “runtime”, and the calls count as blocked"),
+                         weft_input_get_name (self->strand->input)),
+        _ ("Let the program exit, or end it with Ctrl-C."));
   if (count > 0)
     _weft_job_take_notice (
         self->timeline->job, "unknown-threads", count,

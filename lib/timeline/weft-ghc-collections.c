@@ -77,6 +77,9 @@ lead (WeftGhc *self, WeftGhcCap *cap, guint64 time)
       self->pause.holdup = 0;
       if (self->lives != NULL)
         _weft_ghc_lives_set_paused (self, time, TRUE);
+      if (self->lives != NULL && cap->call_time != 0 &&
+          time - cap->call_time < WEFT_GHC_MAX_REQUEST_DELAY)
+        _weft_ghc_lives_set_requester (self, cap->last_caller);
     }
   self->pause.leader = cap;
 }

@@ -4,7 +4,7 @@
 
 #include "config.h"
 
-#include "weft-ghc-private.h"
+#include "weft-ghc-tasks-private.h"
 
 /* How each Haskell thread spends its wall time. At any moment a thread is in one part, so the parts
  * add up to its life. */
@@ -58,6 +58,7 @@ typedef struct
   guint64 since;
   guint64 pause_clock; /* as it stood then */
   guint64 times[N_PARTS];
+  gboolean is_wanted; /* once it has run on a capability and kernel thread that the filter takes */
 } Life;
 
 struct _WeftGhcLives
@@ -65,6 +66,8 @@ struct _WeftGhcLives
   GHashTable *by_thread;
   gboolean has_tracks;
   gboolean is_paused;
+  Life *requester;     /* of this pause, from inside a foreign call */
+  Part requester_part; /* to which it goes back */
   guint64 now;
   /* It runs only during pauses, so that no thread need be touched when one begins or ends. */
   guint64 pause_clock;
@@ -121,7 +124,7 @@ settle (WeftGhc *self, Life *life, WeftSpanFlags flags)
   const WeftGhcLives *lives = self->lives;
   guint64 paused = life->part == RUNNABLE ? lives->pause_clock - life->pause_clock : 0;
 
-  if (lives->has_tracks && lives->now > life->since)
+  if (lives->has_tracks && life->is_wanted && lives->now > life->since)
     send_span (self, life, flags);
   life->times[life->part] += lives->now - life->since - paused;
   life->times[PAUSED] += paused;
@@ -132,6 +135,11 @@ settle (WeftGhc *self, Life *life, WeftSpanFlags flags)
 static void
 enter (WeftGhc *self, Life *life, Part part)
 {
+  if (life == self->lives->requester)
+    {
+      self->lives->requester_part = part;
+      return;
+    }
   if (part != life->part)
     settle (self, life, WEFT_SPAN_FLAGS_NONE);
   life->part = part;
@@ -144,6 +152,13 @@ find (WeftGhc *self, guint64 time, guint32 thread)
   return g_hash_table_lookup (self->lives->by_thread, GUINT_TO_POINTER (thread));
 }
 
+static gboolean
+passes (WeftGhc *self, int cap, int tid)
+{
+  return weft_filter_accepts_number (self->timeline->filter, WEFT_FILTER_KEY_CAP, cap) &&
+         weft_filter_accepts_number (self->timeline->filter, WEFT_FILTER_KEY_TID, tid);
+}
+
 /* A log that was started late has threads that it never saw created. */
 static Life *
 require (WeftGhc *self, guint64 time, guint32 thread)
@@ -154,8 +169,10 @@ require (WeftGhc *self, guint64 time, guint32 thread)
   if (life == NULL)
     {
       life = g_new (Life, 1);
-      *life = (Life){ thread,     WEFT_UNDECLARED, RUNNABLE,          FALSE,
-                      lives->now, lives->now,      lives->pause_clock };
+      *life = (Life){
+        thread,     WEFT_UNDECLARED, RUNNABLE,           FALSE,
+        lives->now, lives->now,      lives->pause_clock, .is_wanted = passes (self, -1, -1)
+      };
       g_hash_table_insert (lives->by_thread, GUINT_TO_POINTER (thread), life);
     }
   return life;
@@ -167,7 +184,8 @@ end_life (WeftGhc *self, Life *life, WeftSpanFlags flags)
   g_autoptr (WeftLifetime) lifetime = NULL;
 
   settle (self, life, flags);
-  if (!(self->timeline->flags & WEFT_SINK_FLAGS_LIFETIMES) || life->since == life->begin)
+  if (!(self->timeline->flags & WEFT_SINK_FLAGS_LIFETIMES) || !life->is_wanted ||
+      life->since == life->begin)
     return;
   lifetime = weft_lifetime_new (life->thread, _weft_ghc_name_thread (self, life->thread),
                                 life->begin, life->since);
@@ -184,11 +202,16 @@ _weft_ghc_lives_create (WeftGhc *self, guint64 time, guint32 thread)
 }
 
 void
-_weft_ghc_lives_run (WeftGhc *self, guint64 time, guint32 thread)
+_weft_ghc_lives_run (WeftGhc *self, const WeftGhcCap *cap)
 {
-  Life *life = require (self, time, thread);
+  Life *life = require (self, cap->running_since, cap->thread);
+
+  life->is_wanted =
+      life->is_wanted || passes (self, cap->number, cap->holder != NULL ? cap->holder->tid : -1);
 
   life->is_in_call = FALSE;
+  if (life == self->lives->requester)
+    self->lives->requester = NULL;
   enter (self, life, RUNNING);
 }
 
@@ -243,6 +266,8 @@ _weft_ghc_lives_stop (WeftGhc *self, guint64 time, guint32 thread, guint status,
   life->is_in_call = status == WEFT_EVENTLOG_STOP_STATUS_FOREIGN_CALL;
   if (status == WEFT_EVENTLOG_STOP_STATUS_FINISHED)
     {
+      if (life == self->lives->requester)
+        self->lives->requester = NULL;
       end_life (self, life, WEFT_SPAN_FLAGS_NONE);
       g_hash_table_remove (self->lives->by_thread, GUINT_TO_POINTER (thread));
     }
@@ -273,10 +298,34 @@ settle_if_runnable (gpointer thread, gpointer life, gpointer self)
     settle (self, life, WEFT_SPAN_FLAGS_NONE);
 }
 
+static void
+release_requester (WeftGhc *self)
+{
+  Life *life = g_steal_pointer (&self->lives->requester);
+
+  if (life != NULL)
+    enter (self, life, self->lives->requester_part);
+}
+
+/* A thread in performGC is in a foreign call, but is stopped for GC like the others. */
+void
+_weft_ghc_lives_set_requester (WeftGhc *self, guint32 thread)
+{
+  Life *life = g_hash_table_lookup (self->lives->by_thread, GUINT_TO_POINTER (thread));
+
+  if (life == NULL || life == self->lives->requester || !life->is_in_call)
+    return;
+  release_requester (self);
+  self->lives->requester_part = life->part;
+  enter (self, life, RUNNABLE);
+  self->lives->requester = life;
+}
+
 void
 _weft_ghc_lives_set_paused (WeftGhc *self, guint64 time, gboolean is_paused)
 {
   advance (self, time);
+  release_requester (self);
   if (self->lives->has_tracks)
     g_hash_table_foreach (self->lives->by_thread, settle_if_runnable, self);
   self->lives->is_paused = is_paused;

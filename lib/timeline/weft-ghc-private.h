@@ -6,6 +6,9 @@
 
 #include "weft-interpreters-private.h"
 
+/* performGC is a safe foreign call, and mostly asks for its collection sooner than this. */
+#define WEFT_GHC_MAX_REQUEST_DELAY 100000
+
 /* Names that events refer to, gathered before the first event is interpreted. */
 typedef struct
 {
@@ -54,6 +57,8 @@ typedef struct
   gboolean has_led; /* that collection, whose pause goes with it */
   guint64 pause_start;
   guint64 shares[WEFT_GHC_HEAP_SIZE]; /* of the counters that are sums over capabilities */
+  guint32 last_caller;                /* the thread that last made a foreign call */
+  guint64 call_time;                  /* of that call, or 0 if a thread has run here since */
 
   /* Only in a join. */
   guint64 known_until;
@@ -61,7 +66,6 @@ typedef struct
   WeftGhcTask *newcomer;   /* a holder that has just been created */
   GQueue spare;            /* workers, the last to go to sleep first */
   gboolean has_overflowed; /* the last run ended for want of heap */
-  guint32 last_caller;     /* the thread that last made a foreign call */
 } WeftGhcCap;
 
 /* From the request for a collection to its end. */
@@ -143,13 +147,14 @@ void _weft_ghc_report_attribution (WeftGhc *self);
 WeftGhcLives *_weft_ghc_lives_new (gboolean has_tracks);
 void _weft_ghc_lives_free (WeftGhcLives *self);
 void _weft_ghc_lives_create (WeftGhc *self, guint64 time, guint32 thread);
-void _weft_ghc_lives_run (WeftGhc *self, guint64 time, guint32 thread);
+void _weft_ghc_lives_run (WeftGhc *self, const WeftGhcCap *cap);
 void _weft_ghc_lives_wake (WeftGhc *self, guint64 time, guint32 thread);
 void _weft_ghc_lives_stop (WeftGhc *self, guint64 time, guint32 thread, guint status,
                            gboolean is_followed);
 void _weft_ghc_lives_follow_kernel (WeftGhc *self, guint64 time, guint32 thread,
                                     WeftSpanKind state);
 void _weft_ghc_lives_set_paused (WeftGhc *self, guint64 time, gboolean is_paused);
+void _weft_ghc_lives_set_requester (WeftGhc *self, guint32 thread);
 void _weft_ghc_lives_finish (WeftGhc *self);
 
 void _weft_ghc_add_message (WeftGhc *self, WeftGhcCap *cap, guint64 time, const WeftSlice *stored);

@@ -55,7 +55,9 @@ void
 _weft_ghc_set_share (WeftGhc *self, WeftGhcCap *cap, WeftGhcCounter counter, guint64 time,
                      guint64 value)
 {
-  if (value != cap->shares[counter])
+  /* A time range's allocation counts from its start. */
+  if (value != cap->shares[counter] &&
+      (counter != WEFT_GHC_ALLOCATED || time >= self->timeline->window_begin))
     _weft_ghc_set_counter (self, counter, time,
                            self->totals[counter] - cap->shares[counter] + value);
   cap->shares[counter] = value;

@@ -100,10 +100,20 @@ _weft_ghc_run_thread (WeftGhc *self, WeftGhcCap *cap, guint64 time, guint32 thre
   cap->is_running = TRUE;
   cap->thread = thread;
   cap->running_since = time;
+  cap->call_time = 0;
   if (self->tasks != NULL)
     _weft_ghc_tasks_run (self, cap);
   if (self->lives != NULL)
-    _weft_ghc_lives_run (self, time, thread);
+    _weft_ghc_lives_run (self, cap);
+}
+
+/* Whether the kernel's switches tell what becomes of the capability's holder. A task that is only
+ * guessed at may be another's kernel thread. */
+static gboolean
+is_followed (const WeftGhc *self, const WeftGhcCap *cap)
+{
+  return self->knows_kernel_states && cap->holder != NULL &&
+         (cap->holder->id != 0 || cap->holder == self->tasks->sole);
 }
 
 void
@@ -114,9 +124,12 @@ _weft_ghc_stop_thread (WeftGhc *self, WeftGhcCap *cap, const WeftEventlogStopThr
   if (cap->thread == stop->thread)
     end_run (self, cap, time, stop);
   if (self->lives != NULL)
-    _weft_ghc_lives_stop (self, time, stop->thread, stop->status,
-                          self->knows_kernel_states && cap->holder != NULL &&
-                              cap->holder->tid != WEFT_NO_TID);
+    _weft_ghc_lives_stop (self, time, stop->thread, stop->status, is_followed (self, cap));
+  if (stop->status == WEFT_EVENTLOG_STOP_STATUS_FOREIGN_CALL)
+    {
+      cap->last_caller = stop->thread;
+      cap->call_time = time;
+    }
   if (self->tasks != NULL)
     _weft_ghc_tasks_stop (self, cap, stop);
   if (stop->status == WEFT_EVENTLOG_STOP_STATUS_FINISHED)

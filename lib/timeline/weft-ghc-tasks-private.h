@@ -12,7 +12,7 @@
 struct _WeftGhcTask
 {
   int tid;           /* WEFT_NO_TID until the log or a sample tells it */
-  guint64 id;        /* the log's */
+  guint64 id;        /* the log's; 0 if only samples tell of the task */
   WeftGhcCap *cap;   /* the one that it holds, or held last */
   GList spare_link;  /* in that capability's spare workers, if its data is set */
   GArray *calls;     /* the threads whose foreign calls it is in, outermost first */

@@ -17,8 +17,6 @@
 
 /* Without the log's word, no more tasks are made up than this. */
 #define MAX_UNNAMED 1024
-/* performGC is a safe foreign call, and mostly asks for its collection sooner than this. */
-#define MAX_REQUEST_DELAY 100000
 
 static void
 task_free (gpointer data)
@@ -80,12 +78,24 @@ _weft_ghc_tasks_add_spare (WeftGhc *self, WeftGhcCap *cap, int tid)
   return task;
 }
 
-/* Samples show that each is the other's kernel thread. */
+static void
+set_id (WeftGhcTasks *tasks, WeftGhcTask *task, guint64 id)
+{
+  task->id = id;
+  if (id != 0)
+    g_hash_table_replace (tasks->by_id, &task->id, task);
+}
+
+/* Samples show that each is the other's kernel thread. The log's ids go with the kernel threads. */
 void
 _weft_ghc_tasks_swap (WeftGhc *self, WeftGhcTask *a, WeftGhcTask *b)
 {
   WeftGhcTask old = *a;
 
+  g_hash_table_remove (self->tasks->by_id, &a->id);
+  g_hash_table_remove (self->tasks->by_id, &b->id);
+  set_id (self->tasks, a, b->id);
+  set_id (self->tasks, b, old.id);
   set_tid (self->tasks, a, b->tid);
   set_tid (self->tasks, b, old.tid);
   a->kernel_state = b->kernel_state;
@@ -187,8 +197,7 @@ _weft_ghc_tasks_create (WeftGhc *self, const WeftEventlogTaskCreate *event)
     }
   _weft_ghc_tasks_delete (self, event->task);
   task = add_task (self->tasks, cap, (int) event->tid);
-  task->id = event->task;
-  g_hash_table_insert (self->tasks->by_id, &task->id, task);
+  set_id (self->tasks, task, event->task);
   hand_over (cap, task);
   cap->newcomer = task;
 }
@@ -258,6 +267,14 @@ find_worker (WeftGhc *self, WeftGhcCap *cap)
                                                 : cap->holder;
 }
 
+/* While a task runs a call back into Haskell, the thread that called out waits for it. */
+static void
+follow_callback (WeftGhc *self, WeftGhcTask *task, guint64 time, WeftSpanKind caller_state)
+{
+  if (self->lives != NULL && self->knows_kernel_states && task->id != 0 && task->calls->len > 0)
+    _weft_ghc_lives_follow_kernel (self, time, _weft_ghc_task_get_caller (task), caller_state);
+}
+
 void
 _weft_ghc_tasks_run (WeftGhc *self, WeftGhcCap *cap)
 {
@@ -270,6 +287,8 @@ _weft_ghc_tasks_run (WeftGhc *self, WeftGhcCap *cap)
     task = g_hash_table_lookup (tasks->bound, GUINT_TO_POINTER (cap->thread));
   if (task == NULL)
     task = find_worker (self, cap);
+  if (task != NULL)
+    follow_callback (self, task, cap->running_since, WEFT_SPAN_KIND_BLOCKED);
   if (task != NULL)
     hand_over (cap, task);
   cap->newcomer = NULL;
@@ -284,6 +303,8 @@ _weft_ghc_tasks_stop (WeftGhc *self, WeftGhcCap *cap, const WeftEventlogStopThre
   cap->has_overflowed = stop->status == WEFT_EVENTLOG_STOP_STATUS_HEAP_OVERFLOW;
   if (stop->status == WEFT_EVENTLOG_STOP_STATUS_FINISHED)
     _weft_ghc_tasks_unbind (self, thread);
+  if (stop->status == WEFT_EVENTLOG_STOP_STATUS_FINISHED && task != NULL)
+    follow_callback (self, task, stop->common.any.record.time, WEFT_SPAN_KIND_RUNNING);
   if (stop->status != WEFT_EVENTLOG_STOP_STATUS_FOREIGN_CALL || task == NULL)
     return;
   return_from_call (self->tasks, thread);
@@ -291,7 +312,7 @@ _weft_ghc_tasks_stop (WeftGhc *self, WeftGhcCap *cap, const WeftEventlogStopThre
   task->call_time = stop->common.any.record.time;
   g_hash_table_insert (self->tasks->calling, GUINT_TO_POINTER (thread), task);
   self->tasks->last_caller = task;
-  cap->last_caller = thread;
+
   cap->holder = NULL;
 }
 
@@ -301,5 +322,5 @@ _weft_ghc_tasks_request_gc (WeftGhc *self, WeftGhcCap *cap, guint64 time)
   WeftGhcTask *caller = cap->holder == NULL ? find_caller (self, cap) : NULL;
 
   self->tasks->requester =
-      caller != NULL && time - caller->call_time < MAX_REQUEST_DELAY ? caller : NULL;
+      caller != NULL && time - caller->call_time < WEFT_GHC_MAX_REQUEST_DELAY ? caller : NULL;
 }

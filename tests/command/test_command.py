@@ -150,7 +150,7 @@ def test_terminal():
 
 def test_ghc_events_reads_a_merged_log():
     need("ghc-events")
-    weft("merge", QUEENS, QUEENS, "-o", "both.eventlog")
+    weft("merge", QUEENS, "-", "-o", "both.eventlog", input=QUEENS.read_bytes())
     shown = run("ghc-events", "show", "both.eventlog").stdout
     assert shown == weft("dump", "both.eventlog").stdout
     assert shown.count(b"running thread") == 2 * weft("dump", QUEENS).stdout.count(b"running thr")

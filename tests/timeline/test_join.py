@@ -251,4 +251,43 @@ def test_capability_filter():
     assert all(parts) and 0.9 * total < sum(parts) <= total
 
 
+def test_filters_reach_every_part():
+    files = profile(calls("holdup", 4), *MONO)
+    names = [thread["name"] for thread in report(*files, "--cap", 1)["green_threads"]]
+    assert "thread tidy" in names and "thread hog" not in names
+
+    counts = []
+    for flags in [], ["--cap", 0], ["--cap", 1]:
+        weft("merge", *files, *flags, "-o", "total.eventlog")
+        kinds = [kind for _at, kind in events_of(Path("total.eventlog").read_bytes())]
+        counts.append(kinds.count(141))
+    assert 0 < counts[1] < counts[0] and 0.9 * counts[0] < counts[1] + counts[2] <= counts[0]
+
+
+def test_allocation_in_a_range():
+    log = profile(phases(200))[1]
+    whole, first, second = (report(log, "--time", span)["heap"]["allocated"]
+                            for span in ("0s..", "..60ms", "60ms.."))
+    assert first + second == whole
+
+
+def test_time_is_counted_once():
+    """Neither a call back nor performGC counts as its caller's running."""
+    for mode in "callback", "foreign":
+        summary = report(*profile(calls(mode), *MONO, "--switch-events"), "--top", 1000)
+        sampled = sum(activity["total"] for activity in summary["events"][0]["activities"]
+                      if activity["name"].startswith("thread "))
+        running = sum(thread["running"] for thread in summary["green_threads"])
+        assert 0.8 < running / sampled < 1.2, (mode, running, sampled)
+
+
+def test_mistakes_are_named():
+    data, log = profile(calls("foreign", 50), *MONO)
+    assert "outside the recording" in fold(data, log, "--clock-offset", "1ns")[1]
+    assert "given twice" in fold(data, log, f"./{log}", status=1)[1]
+    assert "only once" in fold(data, "--time", "..1s", "--time", "2s..", status=2)[1]
+    drop_global_block(log)
+    assert "does not name its kernel threads" in fold(data, log, status=3)[1]
+
+
 main(globals())

@@ -44,7 +44,7 @@ def add_filters(parser: argparse.ArgumentParser, by_kind: bool = False) -> None:
     group.add_argument("--comm", metavar="NAME", action="append",
                        help=_("only the processes and threads of this name"))
     group.add_argument("--event", metavar="NAME", action="append", help=_("only this event"))
-    group.add_argument("--time", metavar="START..END",
+    group.add_argument("--time", metavar="START..END", action="append",
                        help=_("only this time from the start, as in 1.5s..2s or 200ms.."))
     if by_kind:
         group.add_argument("--kind", metavar="KIND,…", type=lambda word: word.split(","),

@@ -23,7 +23,9 @@ def parse_duration(arguments: argparse.Namespace, flag: str, text: str) -> int:
 
 
 def parse_range(arguments: argparse.Namespace) -> tuple[int, int]:
-    first, dots, last = arguments.time.partition("..")
+    if len(arguments.time) > 1:
+        arguments.parser.error(_("--time can be given only once"))
+    first, dots, last = arguments.time[0].partition("..")
     begin = parse_duration(arguments, "--time", first) if first else 0
     end = parse_duration(arguments, "--time", last) if last else GLib.MAXUINT64
     if not dots or not 0 <= begin < end:
