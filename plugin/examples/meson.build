@@ -4,7 +4,10 @@ project('weft-examples', 'c', default_options: ['warning_level=1'])
 host = dependency('weft-host-1')
 peas = dependency('libpeas-1.0', required: false, disabler: true)
 adwaita = dependency('libadwaita-1', required: false, disabler: true)
-sysprof = dependency('sysprof-ui-5', required: false, disabler: true)
+sysprof = [
+  dependency('sysprof-4', required: false, disabler: true),
+  dependency('sysprof-ui-5', required: false, disabler: true),
+]
 
 executable('gio-host', 'gio-host.c', dependencies: host)
 executable('peas-host', 'peas-host.c', dependencies: [host, peas])

@@ -92,9 +92,11 @@ def test_desktop_files():
     need("desktop-file-validate", "appstreamcli")
     entries = list(SHARE.glob("applications/*.desktop"))
     assert len(entries) == 2 and run("desktop-file-validate", *entries).stdout == b""
-    # Weft has no home page to name.
-    run("appstreamcli", "validate", "--no-net", "--override", "url-homepage-missing=info",
-        SHARE / "metainfo/org.weft.Viewer.metainfo.xml")
+    done = run("appstreamcli", "validate", "--no-net", "--no-color",
+               SHARE / "metainfo/org.weft.Viewer.metainfo.xml", status=None)
+    faults = re.findall(r"^[EW]: \S+ (\S+)", done.stdout.decode(), re.MULTILINE)
+    # AppStream 1.0 asks for a home page, and Weft has none to name.
+    assert done.returncode == 0 or faults == ["url-homepage-missing"], done.stdout
 
 
 def test_file_managers():
