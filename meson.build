@@ -53,6 +53,9 @@ subdir('lib')
 subdir('plugin')
 if introspection
   subdir('introspection')
+  subdir('docs/reference')
+elif get_option('reference').enabled()
+  error('The reference is made from the GIR, so it needs the option introspection')
 endif
 subdir('data')
 subdir('po')

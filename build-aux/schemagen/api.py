@@ -4,6 +4,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -33,9 +34,14 @@ class Function:
     def declaration(self) -> str:
         return f"WEFT_AVAILABLE_IN_1_0\n{self.type} {self.signature()};\n"
 
+    def summary(self) -> str:
+        """The reference's index shows this line alone, so a getter's tells its result."""
+        result = re.sub(r"^\(.*?\): ", "", self.returns)
+        return self.doc or f"Gets {result}."
+
     def definition(self) -> str:
         lines = [f"@{p.name}: {p.doc}" for p in self.parameters]
-        lines += ["", self.doc] if self.doc else []
+        lines += ["", self.summary()]
         lines += ["", f"Returns: {self.returns}"] if self.returns else []
         return f"{comment(self.name, lines)}{self.type}\n{self.signature()}\n{{\n" \
                f"  {self.body}\n}}\n"
@@ -119,14 +125,14 @@ def common_methods(schema: Schema, kind: Kind) -> Iterator[Function]:
     this = [Parameter(f"{name.type} *", "self", "the record")]
     record = "(WeftRecord *) self"
     yield Function(f"{name.type} *", f"{name.symbol}_ref", this, "(transfer full): @self",
-                   f"return ({name.type} *) weft_record_ref ({record});")
+                   f"return ({name.type} *) weft_record_ref ({record});", "Takes a reference.")
     yield Function("void", f"{name.symbol}_unref",
                    [Parameter(f"{name.type} *", "self", "(transfer full): the record")], "",
                    f"weft_record_unref ({record});", "Releases a reference.")
     if not kind.ids:
         return
     for type, method, returns in [
-        ("const char *", "get_kind", f"`{kind.name}`"),
+        ("const char *", "get_kind", f"the kind's name, `{kind.name}`"),
         ("guint64", "get_time", "the time in nanoseconds, as in the file; 0 if it has none"),
         ("char *", "to_string", "(transfer full): the record as `weft dump` prints it"),
         ("char *", "to_json", "(transfer full): the record as one JSON object"),
@@ -171,7 +177,7 @@ def constructor(schema: Schema, kind: Kind) -> Function:
                  f"{Name(schema.name, 'kind-' + kind.name).macro}, time, cap);")
     return Function(f"{name.type} *", f"{name.symbol}_new", parameters,
                     "(transfer full): a record for [class@Weft.EventlogWriter]",
-                    "\n  ".join(steps))
+                    "\n  ".join(steps), "Creates a record from its fields.")
 
 
 def functions(schema: Schema, kind: Kind) -> Iterator[Function]:

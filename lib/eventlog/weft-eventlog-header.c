@@ -220,6 +220,8 @@ _weft_eventlog_type_new_for_kind (const WeftKind *kind)
 /**
  * weft_eventlog_header_new_default:
  *
+ * Creates the header of a present-day log.
+ *
  * Returns: (transfer full): a header that declares every kind that Weft knows, in its newest
  *   layout
  *
@@ -239,6 +241,8 @@ weft_eventlog_header_new_default (void)
 /**
  * weft_eventlog_header_get_types:
  * @self: the header
+ *
+ * Lists the declared types of event.
  *
  * Returns: (transfer none) (element-type WeftEventlogType): the types, in the header's order
  *

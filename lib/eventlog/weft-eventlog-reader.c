@@ -61,6 +61,8 @@ weft_eventlog_reader_new (WeftInput *input, GCancellable *cancellable, GError **
  * weft_eventlog_reader_get_header:
  * @self: the reader
  *
+ * Gets the reader's header.
+ *
  * Returns: (transfer none): the header; of a restarted log, the first
  *
  * Since: 1.0

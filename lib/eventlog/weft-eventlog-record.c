@@ -123,6 +123,8 @@ _weft_eventlog_record_build (WeftAny *draft, guint kind, guint64 time, int cap)
  * @id: the event's id, which the writer's header must declare
  * @data: the payload
  *
+ * Creates an event from its id and payload.
+ *
  * Returns: (transfer full): a record for [class@Weft.EventlogWriter]
  *
  * Since: 1.0

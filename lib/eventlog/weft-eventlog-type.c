@@ -32,6 +32,8 @@ _weft_eventlog_type_new (guint id, int size, const WeftSlice *description)
  * @size: the bytes of their payload, below 65535, or -1 if that varies
  * @description: what they mean
  *
+ * Creates the declaration of a type of event.
+ *
  * Returns: (transfer full): a new type
  *
  * Since: 1.0
@@ -50,6 +52,8 @@ weft_eventlog_type_new (guint id, int size, const char *description)
 /**
  * weft_eventlog_type_ref:
  * @self: the type
+ *
+ * Takes a reference.
  *
  * Returns: (transfer full): @self
  *
@@ -88,6 +92,8 @@ weft_eventlog_type_unref (WeftEventlogType *self)
  * weft_eventlog_type_get_id:
  * @self: the type
  *
+ * Gets the type's id.
+ *
  * Returns: the events' id
  *
  * Since: 1.0
@@ -101,6 +107,8 @@ weft_eventlog_type_get_id (WeftEventlogType *self)
 /**
  * weft_eventlog_type_get_size:
  * @self: the type
+ *
+ * Gets the type's size.
  *
  * Returns: the declared bytes of their payload, or -1 if that varies
  *
@@ -116,6 +124,8 @@ weft_eventlog_type_get_size (WeftEventlogType *self)
  * weft_eventlog_type_get_description:
  * @self: the type
  *
+ * Gets the type's description.
+ *
  * Returns: the writer's description, as valid UTF-8
  *
  * Since: 1.0
@@ -129,6 +139,8 @@ weft_eventlog_type_get_description (WeftEventlogType *self)
 /**
  * weft_eventlog_type_get_kind:
  * @self: the type
+ *
+ * Gets the kind of the type's records.
  *
  * Returns: Weft's name for events of this id, which is `unknown` if it has none
  *

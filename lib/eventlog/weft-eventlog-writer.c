@@ -254,6 +254,8 @@ end_log (WeftEventlogWriter *self)
  * @stream: where to write; it need not seek, and is left open
  * @header: (nullable): the types to declare, or %NULL for all that Weft knows
  *
+ * Creates a writer.
+ *
  * Returns: (transfer full): a new writer
  *
  * Since: 1.0

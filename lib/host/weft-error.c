@@ -18,6 +18,8 @@ bind_text_domain (void)
 /**
  * weft_error_quark:
  *
+ * Gets the error domain.
+ *
  * Returns: the domain of [error@Weft.Error]
  *
  * Since: 1.0

@@ -26,6 +26,8 @@ weft_exporter_default_init (WeftExporterInterface *iface)
  * weft_exporter_get_name:
  * @self: the exporter
  *
+ * Gets the exporter's name.
+ *
  * Returns: the format's name, as `weft convert --to` takes it
  *
  * Since: 1.0
@@ -41,6 +43,8 @@ weft_exporter_get_name (WeftExporter *self)
 /**
  * weft_exporter_get_title:
  * @self: the exporter
+ *
+ * Gets the exporter's title.
  *
  * Returns: a translated name for the format
  *
@@ -58,6 +62,8 @@ weft_exporter_get_title (WeftExporter *self)
  * weft_exporter_get_extension:
  * @self: the exporter
  *
+ * Gets the exporter's extension.
+ *
  * Returns: the end of the format's file names, with its dot
  *
  * Since: 1.0
@@ -73,6 +79,8 @@ weft_exporter_get_extension (WeftExporter *self)
 /**
  * weft_exporter_is_text:
  * @self: the exporter
+ *
+ * Tells text formats from binary ones.
  *
  * Returns: whether a terminal can show the output
  *

@@ -77,6 +77,8 @@ take_value (WeftFilter *self, WeftFilterKey key, char *value)
 /**
  * weft_filter_new:
  *
+ * Creates a filter.
+ *
  * Returns: (transfer full): a filter that lets everything pass
  *
  * Since: 1.0
@@ -132,6 +134,8 @@ weft_filter_add_name (WeftFilter *self, WeftFilterKey key, const char *name)
  * @self: the filter
  * @key: the key
  *
+ * Lists a key's values.
+ *
  * Returns: (transfer none) (nullable) (array zero-terminated=1): the key's values as text, or
  *   %NULL if it has none
  *
@@ -148,6 +152,8 @@ weft_filter_get_values (WeftFilter *self, WeftFilterKey key)
 /**
  * weft_filter_is_empty:
  * @self: the filter
+ *
+ * Checks for a filter that has no values and no time range.
  *
  * Returns: whether everything passes
  *
@@ -170,6 +176,8 @@ weft_filter_is_empty (WeftFilter *self)
  * @key: a key that is a number
  * @number: the value, or -1 for something that has none
  *
+ * Checks a number against a key's values.
+ *
  * Returns: whether the value passes
  *
  * Since: 1.0
@@ -188,6 +196,8 @@ weft_filter_accepts_number (WeftFilter *self, WeftFilterKey key, int number)
  * @self: the filter
  * @key: a key that is a name
  * @name: (nullable): the value, or %NULL for something that has none
+ *
+ * Checks a name against a key's values.
  *
  * Returns: whether the value passes
  *

@@ -40,6 +40,8 @@ dup_valid (const char *text)
  * @file: (nullable): the source file
  * @line: the line in @file, or 0
  *
+ * Creates a frame.
+ *
  * Returns: (transfer full): a new frame
  *
  * Since: 1.0
@@ -62,6 +64,8 @@ weft_frame_new (WeftFrameKind kind, const char *name, const char *library, const
 /**
  * weft_frame_ref:
  * @self: the frame
+ *
+ * Takes a reference.
  *
  * Returns: (transfer full): @self
  *
@@ -102,6 +106,8 @@ weft_frame_unref (WeftFrame *self)
  * weft_frame_get_kind:
  * @self: the frame
  *
+ * Gets the frame's kind.
+ *
  * Returns: what the frame stands for
  *
  * Since: 1.0
@@ -115,6 +121,8 @@ weft_frame_get_kind (WeftFrame *self)
 /**
  * weft_frame_get_name:
  * @self: the frame
+ *
+ * Gets the frame's name.
  *
  * Returns: the function's name, or `library+0xoffset` where it has none
  *
@@ -130,6 +138,8 @@ weft_frame_get_name (WeftFrame *self)
  * weft_frame_get_library:
  * @self: the frame
  *
+ * Gets the frame's library.
+ *
  * Returns: (nullable): the path of the binary, as the recording gives it
  *
  * Since: 1.0
@@ -143,6 +153,8 @@ weft_frame_get_library (WeftFrame *self)
 /**
  * weft_frame_get_build_id:
  * @self: the frame
+ *
+ * Gets the frame's build id.
  *
  * Returns: (nullable): the binary's build id, in hexadecimal
  *
@@ -158,6 +170,8 @@ weft_frame_get_build_id (WeftFrame *self)
  * weft_frame_get_file:
  * @self: the frame
  *
+ * Gets where the code was written.
+ *
  * Returns: (nullable): the source file
  *
  * Since: 1.0
@@ -171,6 +185,8 @@ weft_frame_get_file (WeftFrame *self)
 /**
  * weft_frame_get_line:
  * @self: the frame
+ *
+ * Gets the frame's line.
  *
  * Returns: the line in the source file, or 0
  *

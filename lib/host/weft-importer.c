@@ -28,6 +28,8 @@ weft_importer_default_init (WeftImporterInterface *iface)
  * weft_importer_get_name:
  * @self: the importer
  *
+ * Gets the importer's name.
+ *
  * Returns: a short name for programs
  *
  * Since: 1.0
@@ -44,6 +46,8 @@ weft_importer_get_name (WeftImporter *self)
  * weft_importer_get_title:
  * @self: the importer
  *
+ * Gets the importer's title.
+ *
  * Returns: a translated name for what it reads
  *
  * Since: 1.0
@@ -59,6 +63,8 @@ weft_importer_get_title (WeftImporter *self)
 /**
  * weft_importer_get_flags:
  * @self: the importer
+ *
+ * Gets the importer's flags.
  *
  * Returns: what it can do
  *
@@ -102,6 +108,8 @@ weft_importer_recognizes (WeftImporter *self, WeftInput *input, GCancellable *ca
  * @input: an input that the importer recognizes
  * @cancellable: (nullable): a cancellable
  * @error: return location for an error
+ *
+ * Opens an input for its records.
  *
  * Returns: (transfer full): a reader that has read the header
  *

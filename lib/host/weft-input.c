@@ -176,6 +176,8 @@ weft_input_init (WeftInput *self)
  * weft_input_new_for_file:
  * @file: a file, a FIFO or a folder
  *
+ * Creates an input for a file or a folder.
+ *
  * Returns: (transfer full): a new input
  *
  * Since: 1.0
@@ -222,6 +224,8 @@ weft_input_new_for_stream (GInputStream *stream, const char *name)
  * weft_input_get_name:
  * @self: the input
  *
+ * Gets the input's name.
+ *
  * Returns: what messages call the input
  *
  * Since: 1.0
@@ -256,6 +260,8 @@ weft_input_set_name (WeftInput *self, const char *name)
  * weft_input_get_file:
  * @self: the input
  *
+ * Gets the input's file.
+ *
  * Returns: (transfer none) (nullable): the file, unless the input was made from a stream
  *
  * Since: 1.0
@@ -270,6 +276,8 @@ weft_input_get_file (WeftInput *self)
  * weft_input_is_folder:
  * @self: the input
  *
+ * Tells a folder from a file.
+ *
  * Returns: whether a peek has found the input to be a folder, which has no bytes
  *
  * Since: 1.0
@@ -283,6 +291,8 @@ weft_input_is_folder (WeftInput *self)
 /**
  * weft_input_get_follow:
  * @self: the input
+ *
+ * Gets what [method@Weft.Input.set_follow] has set.
  *
  * Returns: whether the input is still being written
  *
@@ -372,6 +382,8 @@ weft_input_unpack (WeftInput *self, GConverter *decompressor)
  * weft_input_get_damage:
  * @self: the input
  *
+ * Gets the fault in packed data.
+ *
  * Returns: (transfer none) (nullable): why unpacking ended early
  *
  * Since: 1.0
@@ -386,6 +398,8 @@ weft_input_get_damage (WeftInput *self)
  * weft_input_get_size:
  * @self: the input
  *
+ * Gets the input's size.
+ *
  * Returns: the size in bytes if the input can seek, else -1; known after the first peek
  *
  * Since: 1.0
@@ -399,6 +413,8 @@ weft_input_get_size (WeftInput *self)
 /**
  * weft_input_get_fraction:
  * @self: the input
+ *
+ * Gets how much has been read.
  *
  * Returns: the share of the input before the read position, or 0 if its size is unknown
  *
@@ -488,6 +504,8 @@ weft_input_seek (WeftInput *self, guint64 offset, GCancellable *cancellable, GEr
  * weft_input_can_grow:
  * @self: the input
  *
+ * Checks whether more bytes may come after the end.
+ *
  * Returns: whether the input is a followed file, whose end is not final
  *
  * Since: 1.0
@@ -502,6 +520,8 @@ weft_input_can_grow (WeftInput *self)
 /**
  * weft_input_is_ready:
  * @self: the input
+ *
+ * Checks for bytes without waiting.
  *
  * Returns: whether bytes are known to be there, so that a read will not wait for the writer
  *

@@ -100,6 +100,8 @@ weft_job_init (WeftJob *self)
 /**
  * weft_job_new:
  *
+ * Creates a job.
+ *
  * Returns: (transfer full): a job with no inputs
  *
  * Since: 1.0
@@ -130,6 +132,8 @@ weft_job_add_input (WeftJob *self, WeftInput *input)
 /**
  * weft_job_get_inputs:
  * @self: the job
+ *
+ * Lists the inputs.
  *
  * Returns: (transfer none) (element-type WeftInput): the recordings
  *
@@ -181,6 +185,8 @@ weft_job_set_filter (WeftJob *self, WeftFilter *filter)
  * weft_job_get_filter:
  * @self: the job
  *
+ * Gets the job's filter.
+ *
  * Returns: (transfer none): its filter, which at first lets everything pass
  *
  * Since: 1.0
@@ -226,6 +232,8 @@ weft_job_add_option (WeftJob *self, const char *name, const char *value)
  * @self: the job
  * @name: the option's name
  *
+ * Looks up an option that may be repeated.
+ *
  * Returns: (transfer none) (nullable) (array zero-terminated=1) (element-type filename): all
  *   its values
  *
@@ -246,6 +254,8 @@ weft_job_get_option_values (WeftJob *self, const char *name)
  * weft_job_get_option:
  * @self: the job
  * @name: the option's name
+ *
+ * Looks up an option that has one value.
  *
  * Returns: (nullable) (type filename): its last value
  *
@@ -280,6 +290,8 @@ weft_job_add_notice (WeftJob *self, WeftNotice *notice)
  * weft_job_get_notices:
  * @self: the job
  *
+ * Lists the notices.
+ *
  * Returns: (transfer none) (element-type WeftNotice): the notices of a job that has ended
  *
  * Since: 1.0
@@ -295,6 +307,8 @@ weft_job_get_notices (WeftJob *self)
 /**
  * weft_job_get_progress:
  * @self: the job
+ *
+ * Gets [property@Weft.Job:progress].
  *
  * Returns: how much is done, from 0 to 1
  *

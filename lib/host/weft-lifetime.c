@@ -52,6 +52,8 @@ lifetime_clear (gpointer data)
  * @begin: when it was first seen
  * @end: when it finished, or the recording did
  *
+ * Creates a lifetime.
+ *
  * Returns: (transfer full): a lifetime with no parts yet
  *
  * Since: 1.0
@@ -73,6 +75,8 @@ weft_lifetime_new (guint64 number, const char *name, guint64 begin, guint64 end)
 /**
  * weft_lifetime_ref:
  * @self: the lifetime
+ *
+ * Takes a reference.
  *
  * Returns: (transfer full): @self
  *
@@ -121,6 +125,8 @@ weft_lifetime_add_part (WeftLifetime *self, WeftSpanKind kind, const char *reaso
  * weft_lifetime_get_number:
  * @self: the lifetime
  *
+ * Gets the lifetime's number.
+ *
  * Returns: the thread's number in its process
  *
  * Since: 1.0
@@ -134,6 +140,8 @@ weft_lifetime_get_number (WeftLifetime *self)
 /**
  * weft_lifetime_get_name:
  * @self: the lifetime
+ *
+ * Gets the lifetime's name.
  *
  * Returns: what to call the thread
  *
@@ -149,6 +157,8 @@ weft_lifetime_get_name (WeftLifetime *self)
  * weft_lifetime_get_begin:
  * @self: the lifetime
  *
+ * Gets the time of the beginning.
+ *
  * Returns: when the thread was first seen
  *
  * Since: 1.0
@@ -163,6 +173,8 @@ weft_lifetime_get_begin (WeftLifetime *self)
  * weft_lifetime_get_end:
  * @self: the lifetime
  *
+ * Gets the time of the end.
+ *
  * Returns: when the thread finished, or the recording did
  *
  * Since: 1.0
@@ -176,6 +188,8 @@ weft_lifetime_get_end (WeftLifetime *self)
 /**
  * weft_lifetime_get_n_parts:
  * @self: the lifetime
+ *
+ * Counts the parts.
  *
  * Returns: how many parts there are
  *
@@ -193,6 +207,8 @@ weft_lifetime_get_n_parts (WeftLifetime *self)
  * @index: which part
  * @kind: (out): what the thread did
  * @reason: (out) (transfer none) (nullable): what it waited for, if it was blocked
+ *
+ * Gets one part.
  *
  * Returns: the part's nanoseconds
  *

@@ -30,6 +30,8 @@ G_DEFINE_BOXED_TYPE (WeftNotice, weft_notice, weft_notice_ref, weft_notice_unref
  * @message: a translated sentence
  * @advice: (nullable): a translated sentence on what would help
  *
+ * Creates a notice.
+ *
  * Returns: (transfer full): a new notice
  *
  * Since: 1.0
@@ -50,6 +52,8 @@ weft_notice_new (const char *code, guint64 count, const char *message, const cha
 /**
  * weft_notice_ref:
  * @self: the notice
+ *
+ * Takes a reference.
  *
  * Returns: (transfer full): @self
  *
@@ -89,6 +93,8 @@ weft_notice_unref (WeftNotice *self)
  * weft_notice_get_code:
  * @self: the notice
  *
+ * Gets the notice's code.
+ *
  * Returns: the stable name of this kind of notice
  *
  * Since: 1.0
@@ -102,6 +108,8 @@ weft_notice_get_code (WeftNotice *self)
 /**
  * weft_notice_get_count:
  * @self: the notice
+ *
+ * Gets the notice's count.
  *
  * Returns: how many records, samples or bytes it concerns, or 0
  *
@@ -117,6 +125,8 @@ weft_notice_get_count (WeftNotice *self)
  * weft_notice_get_message:
  * @self: the notice
  *
+ * Gets the notice's message.
+ *
  * Returns: what happened, translated
  *
  * Since: 1.0
@@ -130,6 +140,8 @@ weft_notice_get_message (WeftNotice *self)
 /**
  * weft_notice_get_advice:
  * @self: the notice
+ *
+ * Gets the notice's advice.
  *
  * Returns: (nullable): what would help, translated
  *

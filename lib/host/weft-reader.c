@@ -19,7 +19,7 @@
  *
  * A handler may cancel, pause, connect, disconnect or drop its reference to the reader. A
  * cancelled read loses nothing: the next one goes on where it stopped. A damaged file gives
- * every record that can be trusted, and then an error for which [func@Weft.error_is_damage]
+ * every record that can be trusted, and then an error for which weft_error_is_damage()
  * holds.
  *
  * Since: 1.0
@@ -228,6 +228,8 @@ _weft_reader_release (WeftReader *self)
  * weft_reader_get_input:
  * @self: the reader
  *
+ * Gets [property@Weft.Reader:input].
+ *
  * Returns: (transfer none) (nullable): where the bytes come from
  *
  * Since: 1.0
@@ -243,6 +245,8 @@ weft_reader_get_input (WeftReader *self)
 /**
  * weft_reader_get_order:
  * @self: the reader
+ *
+ * Gets [property@Weft.Reader:order].
  *
  * Returns: the order of delivery
  *
@@ -280,6 +284,8 @@ weft_reader_set_order (WeftReader *self, WeftOrder order)
  * weft_reader_get_filter:
  * @self: the reader
  *
+ * Gets [property@Weft.Reader:filter].
+ *
  * Returns: (transfer none) (nullable): its filter
  *
  * Since: 1.0
@@ -314,6 +320,8 @@ weft_reader_set_filter (WeftReader *self, WeftFilter *filter)
 /**
  * weft_reader_get_follow:
  * @self: the reader
+ *
+ * Gets [property@Weft.Reader:follow].
  *
  * Returns: whether the input is taken to be still growing
  *
@@ -351,6 +359,8 @@ weft_reader_set_follow (WeftReader *self, gboolean follow)
  * weft_reader_get_progress:
  * @self: the reader
  *
+ * Gets [property@Weft.Reader:progress].
+ *
  * Returns: how much has been delivered, from 0 to 1
  *
  * Since: 1.0
@@ -384,6 +394,8 @@ weft_reader_report_progress (WeftReader *self, double progress)
 /**
  * weft_reader_get_paused:
  * @self: the reader
+ *
+ * Gets [property@Weft.Reader:paused].
  *
  * Returns: whether an asynchronous read is held back
  *

@@ -10,6 +10,8 @@
  * weft_record_ref: (skip)
  * @self: the record
  *
+ * Takes a reference.
+ *
  * Returns: (transfer full): @self
  *
  * Since: 1.0
@@ -40,6 +42,8 @@ weft_record_unref (WeftRecord *self)
  * weft_record_get_kind: (skip)
  * @self: the record
  *
+ * Gets the record's kind.
+ *
  * Returns: the kind's name, as used for its signal and in JSON
  *
  * Since: 1.0
@@ -53,6 +57,8 @@ weft_record_get_kind (WeftRecord *self)
 /**
  * weft_record_get_time: (skip)
  * @self: the record
+ *
+ * Gets the record's time.
  *
  * Returns: the time in nanoseconds, as in the file; 0 if the record has none
  *
@@ -68,6 +74,8 @@ weft_record_get_time (WeftRecord *self)
  * weft_record_to_string: (skip)
  * @self: the record
  *
+ * Formats the record for people.
+ *
  * Returns: (transfer full): the record as `weft dump` prints it, in valid UTF-8
  *
  * Since: 1.0
@@ -81,6 +89,8 @@ weft_record_to_string (WeftRecord *self)
 /**
  * weft_record_to_json: (skip)
  * @self: the record
+ *
+ * Formats the record for programs.
  *
  * Returns: (transfer full): the record as one JSON object
  *

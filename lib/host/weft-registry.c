@@ -187,6 +187,8 @@ weft_registry_get_default (void)
  * weft_registry_get_importers:
  * @self: the registry
  *
+ * Lists the importers.
+ *
  * Returns: (transfer none) (element-type WeftImporter): the importers, highest priority first
  *
  * Since: 1.0
@@ -202,6 +204,8 @@ weft_registry_get_importers (WeftRegistry *self)
 /**
  * weft_registry_get_exporters:
  * @self: the registry
+ *
+ * Lists the exporters.
  *
  * Returns: (transfer none) (element-type WeftExporter): the exporters, highest priority first
  *
@@ -219,6 +223,8 @@ weft_registry_get_exporters (WeftRegistry *self)
  * weft_registry_lookup_exporter:
  * @self: the registry
  * @name: a format's name, such as `syscap`
+ *
+ * Looks a format up by its name.
  *
  * Returns: (transfer none) (nullable): its exporter
  *

@@ -47,6 +47,8 @@ explain (WeftSink *self, const char *method, GError **error)
  * weft_sink_get_flags:
  * @self: the sink
  *
+ * Gets the sink's flags.
+ *
  * Returns: what the sink tells importers about itself
  *
  * Since: 1.0

@@ -218,6 +218,8 @@ _weft_perf_event_is_dummy (const WeftPerfEvent *self)
  * weft_perf_event_ref:
  * @self: the event
  *
+ * Takes a reference.
+ *
  * Returns: (transfer full): @self
  *
  * Since: 1.0
@@ -256,6 +258,8 @@ weft_perf_event_unref (WeftPerfEvent *self)
  * weft_perf_event_get_name:
  * @self: the event
  *
+ * Gets the event's name.
+ *
  * Returns: the name from the file, or else one made from the type and config
  *
  * Since: 1.0
@@ -269,6 +273,8 @@ weft_perf_event_get_name (WeftPerfEvent *self)
 /**
  * weft_perf_event_get_unit:
  * @self: the event
+ *
+ * Gets the event's unit.
  *
  * Returns: what the event's periods count: `nanoseconds` or `count`
  *
@@ -286,6 +292,8 @@ weft_perf_event_get_unit (WeftPerfEvent *self)
  * weft_perf_event_get_pmu_type:
  * @self: the event
  *
+ * Gets the event's PMU type.
+ *
  * Returns: the attr's `type`: 0 hardware, 1 software, 2 tracepoint, 3 cache, 4 raw, 5
  *   breakpoint, or a PMU's number
  *
@@ -301,6 +309,8 @@ weft_perf_event_get_pmu_type (WeftPerfEvent *self)
  * weft_perf_event_get_config:
  * @self: the event
  *
+ * Gets which event of its PMU this is.
+ *
  * Returns: the attr's `config`; [method@Weft.PerfEvent.describe] has it in hexadecimal
  *
  * Since: 1.0
@@ -314,6 +324,8 @@ weft_perf_event_get_config (WeftPerfEvent *self)
 /**
  * weft_perf_event_get_sample_type:
  * @self: the event
+ *
+ * Gets which fields the event's samples have.
  *
  * Returns: the attr's `sample_type`, a mask of `PERF_SAMPLE_` bits
  *
@@ -329,6 +341,8 @@ weft_perf_event_get_sample_type (WeftPerfEvent *self)
  * weft_perf_event_get_read_format:
  * @self: the event
  *
+ * Gets which fields the event's counters have.
+ *
  * Returns: the attr's `read_format`, a mask of `PERF_FORMAT_` bits
  *
  * Since: 1.0
@@ -343,6 +357,8 @@ weft_perf_event_get_read_format (WeftPerfEvent *self)
  * weft_perf_event_get_ids:
  * @self: the event
  * @length: (out): how many there are
+ *
+ * Gets the event's ids.
  *
  * Returns: (transfer none) (array length=length): the ids by which records name this event
  *
@@ -360,6 +376,8 @@ weft_perf_event_get_ids (WeftPerfEvent *self, gsize *length)
  * @self: the event
  * @name: a one-bit field of the attr, such as `exclude_kernel`
  *
+ * Checks one flag of the attr.
+ *
  * Returns: whether it is set
  *
  * Since: 1.0
@@ -376,6 +394,8 @@ weft_perf_event_has_flag (WeftPerfEvent *self, const char *name)
 /**
  * weft_perf_event_get_attr:
  * @self: the event
+ *
+ * Gets the bytes of the `perf_event_attr`.
  *
  * Returns: (transfer none): the attr as the file has it
  *

@@ -260,6 +260,8 @@ _weft_perf_header_seal (WeftPerfHeader *self)
  * weft_perf_header_get_events:
  * @self: the header
  *
+ * Gets the header's events.
+ *
  * Returns: (transfer none) (element-type WeftPerfEvent): the events, which records refer to by
  *   `event_index`
  *
@@ -277,6 +279,8 @@ weft_perf_header_get_events (WeftPerfHeader *self)
  * weft_perf_header_lookup_event:
  * @self: the header
  * @id: an event id from a record or a counter
+ *
+ * Looks an event up by an id from a record.
  *
  * Returns: (transfer none) (nullable): the event that has this id
  *
@@ -297,6 +301,8 @@ weft_perf_header_lookup_event (WeftPerfHeader *self, guint64 id)
  * weft_perf_header_is_pipe:
  * @self: the header
  *
+ * Tells the pipe format from the file format.
+ *
  * Returns: whether the recording is in the pipe format, wherever it is stored
  *
  * Since: 1.0
@@ -312,6 +318,8 @@ weft_perf_header_is_pipe (WeftPerfHeader *self)
 /**
  * weft_perf_header_is_big_endian:
  * @self: the header
+ *
+ * Tells the byte order.
  *
  * Returns: whether a big-endian machine wrote the recording
  *

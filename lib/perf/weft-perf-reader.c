@@ -59,6 +59,8 @@ weft_perf_reader_new (WeftInput *input, GCancellable *cancellable, GError **erro
  * weft_perf_reader_get_header:
  * @self: the reader
  *
+ * Gets the reader's header.
+ *
  * Returns: (transfer none): the header, which knows the event of every record delivered so far
  *
  * Since: 1.0

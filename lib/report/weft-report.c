@@ -146,6 +146,8 @@ weft_report_init (WeftReport *self)
 /**
  * weft_report_new:
  *
+ * Creates a report.
+ *
  * Returns: (transfer full): a report that one job can be loaded into
  *
  * Since: 1.0

@@ -31,6 +31,8 @@ _weft_mapping_new (guint64 start, guint64 end, guint64 offset, const char *filen
  * weft_mapping_ref:
  * @self: the mapping
  *
+ * Takes a reference.
+ *
  * Returns: (transfer full): @self
  *
  * Since: 1.0
@@ -66,6 +68,8 @@ weft_mapping_unref (WeftMapping *self)
  * weft_mapping_get_start:
  * @self: the mapping
  *
+ * Gets the mapping's start.
+ *
  * Returns: the first address
  *
  * Since: 1.0
@@ -79,6 +83,8 @@ weft_mapping_get_start (WeftMapping *self)
 /**
  * weft_mapping_dup_start_hex:
  * @self: the mapping
+ *
+ * Formats the mapping's start.
  *
  * Returns: (transfer full): the first address as `0x…`, for languages that round large numbers
  *
@@ -94,6 +100,8 @@ weft_mapping_dup_start_hex (WeftMapping *self)
  * weft_mapping_get_length:
  * @self: the mapping
  *
+ * Gets the mapping's length.
+ *
  * Returns: the size in bytes
  *
  * Since: 1.0
@@ -107,6 +115,8 @@ weft_mapping_get_length (WeftMapping *self)
 /**
  * weft_mapping_get_offset:
  * @self: the mapping
+ *
+ * Gets the mapping's offset.
  *
  * Returns: the offset of the first address in the file
  *
@@ -122,6 +132,8 @@ weft_mapping_get_offset (WeftMapping *self)
  * weft_mapping_get_filename:
  * @self: the mapping
  *
+ * Gets what is mapped.
+ *
  * Returns: the path, or a name such as `[vdso]`, as valid UTF-8
  *
  * Since: 1.0
@@ -135,6 +147,8 @@ weft_mapping_get_filename (WeftMapping *self)
 /**
  * weft_mapping_get_build_id:
  * @self: the mapping
+ *
+ * Gets the mapping's build id.
  *
  * Returns: (nullable): the file's build id, in hexadecimal
  *

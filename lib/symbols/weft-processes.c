@@ -232,6 +232,8 @@ weft_processes_set_inline (WeftProcesses *self, gboolean inlines)
  * @self: the processes
  * @pid: a process
  *
+ * Looks up a process's name.
+ *
  * Returns: (nullable): its present name, if a record has given one
  *
  * Since: 1.0
@@ -251,6 +253,8 @@ weft_processes_get_process_name (WeftProcesses *self, int pid)
  * weft_processes_get_thread_name:
  * @self: the processes
  * @tid: a thread
+ *
+ * Looks up a thread's name.
  *
  * Returns: (nullable): its present name, if a record has given one
  *
@@ -274,6 +278,8 @@ weft_processes_get_thread_name (WeftProcesses *self, int tid)
  * @self: the processes
  * @pid: a process, or -1 for the kernel's modules
  * @address: an address in it
+ *
+ * Looks up the mapping of an address.
  *
  * Returns: (transfer full) (nullable): what is mapped there now
  *
@@ -301,6 +307,8 @@ weft_processes_dup_mapping_at (WeftProcesses *self, int pid, guint64 address)
  * weft_processes_dup_mapping:
  * @self: the processes
  * @sample: the present sample
+ *
+ * Looks up the mapping of a sample.
  *
  * Returns: (transfer full) (nullable): what is mapped at its instruction
  *
