@@ -11,15 +11,14 @@
 
 static GFile *capture;
 
-static void
-on_shown (GObject *display, GAsyncResult *result, gpointer unused)
+/* Sysprof 3.46 never calls back from a load that succeeds, so its first page is awaited. */
+static gboolean
+check_shown (gpointer display)
 {
-  g_autoptr (GError) error = NULL;
-
-  if (sysprof_display_load_finish (SYSPROF_DISPLAY (display), result, &error))
-    g_print ("shown\n");
-  else
-    g_printerr ("%s\n", error->message);
+  if (sysprof_display_get_visible_page (display) == NULL)
+    return G_SOURCE_CONTINUE;
+  g_print ("shown\n");
+  return G_SOURCE_REMOVE;
 }
 
 static void
@@ -35,8 +34,10 @@ on_converted (GObject *job, GAsyncResult *result, gpointer user_data)
   if (error == NULL || weft_error_is_damage (error))
     reader = sysprof_capture_reader_new (g_file_peek_path (capture));
   g_file_delete (capture, NULL, NULL);
-  if (reader != NULL)
-    sysprof_display_load_async (display, reader, NULL, on_shown, NULL);
+  if (reader == NULL)
+    return;
+  sysprof_display_load_async (display, reader, NULL, NULL, NULL);
+  g_timeout_add_full (G_PRIORITY_LOW, 100, check_shown, g_object_ref (display), g_object_unref);
 }
 
 static void
