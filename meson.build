@@ -61,4 +61,8 @@ subdir('data')
 subdir('po')
 if get_option('tests')
   subdir('tests')
+  if introspection
+    subdir('tests/docs')
+    subdir('tests/introspection')
+  endif
 endif

@@ -8,7 +8,7 @@ import json
 import sys
 
 import gi
-from harness import N_SPIN_SAMPLES, QUEENS, SPIN, TESTS, main, need, run
+from harness import N_SPIN_SAMPLES, QUEENS, SPIN, TESTS, main
 
 gi.require_version("Weft", "1")
 from gi.repository import Gio, GLib, GObject, Weft  # noqa: E402
@@ -113,14 +113,6 @@ def test_sink():
             assert job.load_finish(wait(job.load_async, sink)) and sink.count == limit
         except GLib.Error as error:
             assert "add_sample" in error.message and sink.count == 3
-
-
-def test_examples():
-    need("gjs")
-    examples = TESTS.parent / "introspection/examples"
-    for command in [sys.executable, examples / "count.py"], ["gjs", "-m", examples / "count.js"]:
-        for path, said in (SPIN, f"{N_SPIN_SAMPLES} sample"), (QUEENS, f"{N_RUNS} run-thread"):
-            assert run(*command, path, env=None, timeout=60).stdout.decode().strip() == said
 
 
 main(globals())

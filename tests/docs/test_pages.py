@@ -1,0 +1,127 @@
+# SPDX-License-Identifier: LGPL-2.1-or-later
+# SPDX-FileCopyrightText: 2026 The Weft authors
+"""Runs every block of README.md and docs/*.md that names a language, beside the files it uses."""
+
+import functools
+import os
+import re
+import shlex
+import shutil
+import sys
+import tempfile
+from pathlib import Path
+
+from harness import QUEENS, SPIN, TESTS, WEFT, main, need, record, run
+
+ROOT = TESTS.parent
+BUILD = Path(WEFT).parent.parent
+BUILT = tempfile.TemporaryDirectory()
+
+# These build Weft, which tests/packaging covers, or they wait for a window to be closed.
+NOT_RUN = re.compile(r"(git clone|cd|meson|build-aux/test|tests/packaging/run|sysprof|xdg-open"
+                     r"|weft-viewer|weft open)\b")
+
+PYTHON_START = """import gi
+gi.require_version("Weft", "1")
+from gi.repository import Gio, GLib, GObject, Weft
+stream = Gio.MemoryOutputStream.new_resizable()
+"""
+PYTHON_LOOP = """while reader.get_progress() < 1:
+    GLib.MainContext.default().iteration(True)
+"""
+
+
+@functools.cache
+def program():
+    need("ghc")
+    folder = Path(BUILT.name)
+    run("ghc", "-threaded", "-eventlog", "-rtsopts", "-outputdir", folder, TESTS / "docs/Main.hs",
+        "-o", folder / "prog")
+    return folder / "prog"
+
+
+def lay_out_inputs(code):
+    shutil.copy(TESTS / "docs/Main.hs", ".")
+    os.mkdir("runs")
+    for path in SPIN, QUEENS:
+        shutil.copy(path, "runs")
+    if re.search(r"(perf|weft) record", code):
+        record("true", output="probe.data")  # skips where that is forbidden
+    if re.search("^ghc ", code, re.MULTILINE):
+        need("ghc")
+    elif "./prog" in code:
+        shutil.copy(program(), ".")
+    elif "perf.data" in code and "prog.eventlog" in code:
+        record("-e", "cpu-clock", "-k", "mono", program(), "+RTS", "-l")
+    else:
+        shutil.copy(SPIN, "perf.data")
+        shutil.copy(QUEENS, "prog.eventlog")
+
+
+def run_program(code, *command):
+    done = run(*command, timeout=60)
+    # A binding only prints what a handler raises.
+    assert done.stderr == b"", done.stderr
+    assert done.stdout or not re.search(r"print\w* ?\(", code), "nothing was printed"
+
+
+def run_sh(code):
+    os.makedirs("build-aux")
+    os.symlink(WEFT, "build-aux/run")
+    os.symlink(ROOT / "data", "data")
+    # Given a pipe, perf would write its recording there.
+    with open("printed", "wb") as printed:
+        run("bash", "-e", "-o", "pipefail", "-c", code, stdout=printed, timeout=300,
+            env=os.environ | {"PATH": f"{Path(WEFT).parent}:{os.environ['PATH']}"})
+    words = shlex.split(code, comments=True)
+    for flag, output in zip(words, words[1:]):
+        if flag == "-o" and output != "-":
+            assert os.path.getsize(output) > 0, output
+
+
+def run_python(code):
+    loop = PYTHON_LOOP if "read_async" in code and "MainLoop" not in code else ""
+    start = "" if "import gi" in code else PYTHON_START
+    run_program(code, sys.executable, "-c", start + code + loop)
+
+
+def run_js(code):
+    need("gjs")
+    Path("example.js").write_text(code)
+    os.symlink(ROOT / "introspection/gjs/weft.js", "weft.js")
+    run_program(code, "gjs", "-m", "example.js")
+
+
+def run_c(code):
+    whole = re.search(r"^(int )?main \(", code, re.MULTILINE)
+    frame = "@FRAGMENT@" if whole else (TESTS / "docs/fragment.c.in").read_text()
+    Path("example.c").write_text(frame.replace("@FRAGMENT@", code))
+    libraries = [BUILD / "lib", BUILD / "lib/host"]
+    folders = [*libraries, ROOT / "lib", *filter(Path.is_dir, (ROOT / "lib").iterdir())]
+    gio = run("pkg-config", "--cflags", "--libs", "gio-2.0").stdout.decode().split()
+    run("gcc", "-Wall", "-Werror", "example.c", *(f"-I{folder}" for folder in folders),
+        *(f"-L{folder}" for folder in libraries), "-lweft-1", "-lweft-host-1", *gio)
+    run_program(code, "./a.out")
+
+
+def check(language, code):
+    lay_out_inputs(code)
+    {"sh": run_sh, "python": run_python, "js": run_js, "c": run_c}[language](code)
+
+
+def collect():
+    tests = {}
+    for page in ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")):
+        text = page.read_text()
+        for block in re.finditer(r"^```(\w*)\n(.*?)^```$", text, re.MULTILINE | re.DOTALL):
+            language, code = block.groups()
+            if language == "sh":
+                code = "\n".join(line for line in code.splitlines() if not NOT_RUN.match(line))
+            if language and code:
+                line = text.count("\n", 0, block.start()) + 1
+                tests[f"test_{page.name}:{line}"] = functools.partial(check, language, code)
+    assert tests
+    return tests
+
+
+main(collect())
