@@ -26,7 +26,7 @@ meson.add_install_script(python, files('../build-aux/precompile.py'), pkgdatadir
 host_build_dir = meson.project_build_root() / 'lib' / 'host'
 weft_build_dir = meson.project_build_root() / 'lib'
 launcher = {'PYTHON': python.full_path(), 'VERSION': meson.project_version(), 'LOCALEDIR': localedir}
-configure_file(
+installed_command = configure_file(
   input: 'command/weft.in',
   output: 'weft-installed',
   configuration: launcher + {
@@ -36,7 +36,7 @@ configure_file(
     'PLUGINDIR': '',
   },
 )
-install_data(meson.current_build_dir() / 'weft-installed',
+install_data(installed_command,
   rename: 'weft', install_dir: get_option('bindir'), install_mode: 'rwxr-xr-x')
 weft_command = configure_file(
   input: 'command/weft.in',

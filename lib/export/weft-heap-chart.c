@@ -146,9 +146,8 @@ add_tick (GString *svg, double x, double y, const char *anchor, char *label)
 {
   _weft_svg_add_number (svg, "<text x=\"", x, "");
   _weft_svg_add_number (svg, "\" y=\"", y, "");
-  _weft_svg_add_text (
-      g_string_append (g_string_append (g_string_append (svg, "\" text-anchor=\""), anchor), "\">"),
-      label);
+  g_string_append_printf (svg, "\" text-anchor=\"%s\">", anchor);
+  _weft_svg_add_text (svg, label);
   g_string_append (svg, "</text>\n");
   g_free (label);
 }

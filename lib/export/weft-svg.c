@@ -50,8 +50,8 @@ _weft_svg_add_number (GString *svg, const char *before, double number, const cha
 {
   char digits[G_ASCII_DTOSTR_BUF_SIZE];
 
-  g_string_append (g_string_append (svg, before),
-                   g_ascii_formatd (digits, sizeof digits, "%.7g", number));
+  g_string_append (svg, before);
+  g_string_append (svg, g_ascii_formatd (digits, sizeof digits, "%.7g", number));
   g_string_append (svg, after);
 }
 
