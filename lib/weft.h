@@ -20,6 +20,7 @@
 #include "weft-perf-header.h"
 #include "weft-perf-reader.h"
 #include "weft-perf-records.h"
+#include "weft-perf-writer.h"
 #include "weft-processes.h"
 #include "weft-recording-importer.h"
 #include "weft-report.h"

@@ -35,6 +35,7 @@ c_tests = {
   'perf/test-containers': [public, dependency('libzstd')],
   'perf/test-records': public,
   'perf/test-samples': public,
+  'perf/test-writer': public,
   'reader/test-contract': public,
   'reader/test-mutations': public,
   'reader/test-sorter': weft_internal_dep,
@@ -73,7 +74,8 @@ if introspection
   endif
 
   foreach name : ['command/test_batch', 'command/test_command', 'export/test_formats',
-                  'introspection/test_bindings', 'perf/test_against_perf', 'symbols/test_names',
+                  'introspection/test_bindings', 'perf/test_against_perf', 'perf/test_rewrite',
+                  'symbols/test_names',
                   'timeline/test_join']
     test(fs.name(name), python, args: files(name + '.py'), suite: fs.parent(name), protocol: 'tap',
          env: script_env, depends: [gir, plugin_module], timeout: 600)

@@ -8,10 +8,11 @@
 #include <fcntl.h>
 #include <gio/gfiledescriptorbased.h>
 #include <glib/gi18n-lib.h>
-#include <sys/stat.h>
+
 #include <unistd.h>
 
 #include "weft-capture-file-private.h"
+#include "weft-fresh-file-private.h"
 #include "weft-scratch-private.h"
 
 #define BUFFER_SIZE (1 << 18)
@@ -28,32 +29,18 @@ _weft_capture_check (gboolean written, GError **error)
   return written;
 }
 
-static int
-get_fd (gpointer stream)
-{
-  return G_IS_FILE_DESCRIPTOR_BASED (stream) ? g_file_descriptor_based_get_fd (stream) : -1;
-}
-
-static gboolean
-is_fresh_file (int fd)
-{
-  struct stat status;
-
-  return fd >= 0 && fstat (fd, &status) == 0 && S_ISREG (status.st_mode) && status.st_size == 0 &&
-         lseek (fd, 0, SEEK_CUR) == 0 && (fcntl (fd, F_GETFL) & O_APPEND) == 0;
-}
-
 gboolean
 _weft_capture_file_open (WeftCaptureFile *self, GOutputStream *stream, GError **error)
 {
   self->stream = stream;
-  self->fd = get_fd (stream);
-  if (!is_fresh_file (self->fd))
+  self->fd = _weft_get_fresh_file (stream);
+  if (self->fd < 0)
     {
       self->spool = _weft_scratch_new (error);
       if (self->spool == NULL)
         return FALSE;
-      self->fd = get_fd (g_io_stream_get_output_stream (G_IO_STREAM (self->spool)));
+      self->fd = g_file_descriptor_based_get_fd (
+          G_FILE_DESCRIPTOR_BASED (g_io_stream_get_output_stream (G_IO_STREAM (self->spool))));
     }
   self->writer =
       sysprof_capture_writer_new_from_fd (fcntl (self->fd, F_DUPFD_CLOEXEC, 0), BUFFER_SIZE);

@@ -340,7 +340,6 @@ _weft_write_eventlog (WeftJob *job, GOutputStream *stream, GCancellable *cancell
                            .buffer = g_byte_array_new (),
                            .gc_ends = _weft_array_new (sizeof (guint64), NULL) };
   gboolean is_copy;
-  GError *outcome;
 
   if (!_weft_recordings_open (&self.recordings, job, cancellable, error))
     return FALSE;
@@ -349,8 +348,5 @@ _weft_write_eventlog (WeftJob *job, GOutputStream *stream, GCancellable *cancell
   if (!(is_copy ? _weft_copy_eventlog (&self.recordings, stream, error)
                 : merge (&self, stream, error)))
     return FALSE;
-  outcome = _weft_recordings_steal_outcome (&self.recordings);
-  if (outcome != NULL)
-    g_propagate_error (error, outcome);
-  return outcome == NULL;
+  return _weft_recordings_get_outcome (&self.recordings, error);
 }

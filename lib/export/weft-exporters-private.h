@@ -18,5 +18,7 @@ GType _weft_trace_get_type (void);
 
 gboolean _weft_write_syscap (WeftJob *job, GOutputStream *stream, GCancellable *cancellable,
                              GError **error);
+gboolean _weft_write_perf (WeftJob *job, GOutputStream *stream, GCancellable *cancellable,
+                           GError **error);
 gboolean _weft_write_eventlog (WeftJob *job, GOutputStream *stream, GCancellable *cancellable,
                                GError **error);

@@ -34,6 +34,7 @@ static const Format formats[] = {
   { "WeftTraceExporter", "trace", N_ ("Trace Event JSON"), ".json", TRUE, _weft_trace_get_type },
   { "WeftEventlogExporter", "eventlog", N_ ("GHC eventlog"), ".eventlog",
     .write = _weft_write_eventlog },
+  { "WeftPerfExporter", "perf", N_ ("perf recording"), ".data", .write = _weft_write_perf },
 };
 
 typedef struct

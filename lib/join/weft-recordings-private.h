@@ -81,6 +81,7 @@ void _weft_recordings_clear (WeftRecordings *self);
 gboolean _weft_recordings_fetch (WeftRecordings *self, WeftStrand *strand);
 gboolean _weft_recordings_take (WeftRecordings *self, WeftRun *run);
 GError *_weft_recordings_steal_outcome (WeftRecordings *self);
+gboolean _weft_recordings_get_outcome (WeftRecordings *self, GError **error);
 WeftStrand *_weft_recordings_find_log (WeftRecordings *self, const WeftStrand *perf, int pid,
                                        guint64 start_time);
 const char *_weft_strand_get_program (const WeftStrand *log);

@@ -190,6 +190,17 @@ _weft_recordings_steal_outcome (WeftRecordings *self)
   return self->failure != NULL ? g_steal_pointer (&self->failure) : g_steal_pointer (&self->damage);
 }
 
+/* The same, as the result of a job. */
+gboolean
+_weft_recordings_get_outcome (WeftRecordings *self, GError **error)
+{
+  GError *outcome = _weft_recordings_steal_outcome (self);
+
+  if (outcome != NULL)
+    g_propagate_error (error, outcome);
+  return outcome == NULL;
+}
+
 /* The log that the process wrote, or NULL. */
 WeftStrand *
 _weft_recordings_find_log (WeftRecordings *self, const WeftStrand *perf, int pid,

@@ -13,6 +13,7 @@ enum
 {
   WEFT_PERF_TYPE_SAMPLE = 9,
   WEFT_PERF_TYPE_MMAP2 = 10,
+  WEFT_PERF_TYPE_SWITCH_CPU_WIDE = 15,
   WEFT_PERF_TYPE_FIRST_USER = 64,
   WEFT_PERF_TYPE_TRACING_DATA = 66,
   WEFT_PERF_TYPE_AUXTRACE = 71,
@@ -85,6 +86,13 @@ enum
   WEFT_BRANCH_COUNTERS = 1 << 19,
 };
 
+/* The word before a sample's registers */
+enum
+{
+  WEFT_REGS_ABI_64 = 2,
+  WEFT_REGS_ABI_SIMD = 4,
+};
+
 /* The attr's flags */
 enum
 {
@@ -117,6 +125,8 @@ enum
 
 #define WEFT_PERF_RECORD_HEADER_SIZE 8
 #define WEFT_PERF_PIPE_HEADER_SIZE 16
+#define WEFT_PERF_FILE_HEADER_SIZE 104
+#define WEFT_PERF_SECTION_SIZE 16
 #define WEFT_PERF_OLDEST_ATTR_SIZE 64
 #define WEFT_PERF_BUILD_ID_SIZE 20
 

@@ -323,18 +323,26 @@ dup_name (guint feature)
                                                   : g_strdup_printf ("feature-%u", feature);
 }
 
-/* Bit 0 is reserved, so it stands for "absent". */
-static guint
-find_feature (WeftPerfHeader *self, const char *name)
+/* Bit 0 is reserved, so it stands for "none". */
+guint
+_weft_perf_parse_feature (const char *name)
 {
   for (guint feature = 1; feature < WEFT_PERF_N_FEATURES; feature++)
     {
-      g_autofree char *candidate = self->features[feature] != NULL ? dup_name (feature) : NULL;
+      g_autofree char *candidate = dup_name (feature);
 
       if (g_strcmp0 (candidate, name) == 0)
         return feature;
     }
   return 0;
+}
+
+static guint
+find_feature (WeftPerfHeader *self, const char *name)
+{
+  guint feature = _weft_perf_parse_feature (name);
+
+  return self->features[feature] != NULL ? feature : 0;
 }
 
 /* The text of a section that is one str, or NULL. */

@@ -12,8 +12,7 @@
 
 #define MAGIC_SIZE 8
 #define OLDEST_HEADER_SIZE 72
-#define HEADER_SIZE 104
-#define SECTION_SIZE 16
+
 #define TYPE_NAME_SIZE 64
 
 typedef struct
@@ -107,7 +106,7 @@ load_events (Loader *loader, Section section, guint64 entry_size)
   guint64 n_ids = 0;
   WeftCursor cursor;
 
-  if (entry_size < WEFT_PERF_OLDEST_ATTR_SIZE + SECTION_SIZE ||
+  if (entry_size < WEFT_PERF_OLDEST_ATTR_SIZE + WEFT_PERF_SECTION_SIZE ||
       entry_size > WEFT_PERF_MAX_ATTR_SIZE)
     return refuse (loader, WEFT_ERROR_INVALID_HEADER,
                    _ ("the header gives an impossible size for an event"));
@@ -118,7 +117,7 @@ load_events (Loader *loader, Section section, guint64 entry_size)
   for (cursor = _weft_cursor_for_bytes (table, header->swap);
        _weft_cursor_left (&cursor) >= entry_size;)
     {
-      WeftSlice attr = _weft_cursor_slice (&cursor, entry_size - SECTION_SIZE, 1);
+      WeftSlice attr = _weft_cursor_slice (&cursor, entry_size - WEFT_PERF_SECTION_SIZE, 1);
       Section place = read_section (&cursor);
       g_autoptr (GBytes) stored = load (loader, place);
       WeftCursor words;
@@ -204,7 +203,7 @@ load_features (Loader *loader, WeftCursor bitmap)
   WeftPerfFile *file = loader->file;
   guint8 features[WEFT_PERF_N_FEATURES];
   guint count = list_features (bitmap, features);
-  Section place = { file->data_end, MIN ((guint64) count * SECTION_SIZE,
+  Section place = { file->data_end, MIN ((guint64) count * WEFT_PERF_SECTION_SIZE,
                                          loader->size - MIN (file->data_end, loader->size)) };
   g_autoptr (GBytes) table = load (loader, place);
   gboolean has_no_data = file->data_end == file->data_start;
@@ -268,8 +267,9 @@ load_file_format (Loader *loader, guint64 header_size)
   if (!weft_input_make_seekable (loader->input, loader->cancellable, loader->error))
     return FALSE;
   loader->size = weft_input_get_size (loader->input);
-  bytes =
-      load (loader, (Section){ 0, header_size >= HEADER_SIZE ? HEADER_SIZE : OLDEST_HEADER_SIZE });
+  bytes = load (loader,
+                (Section){ 0, header_size >= WEFT_PERF_FILE_HEADER_SIZE ? WEFT_PERF_FILE_HEADER_SIZE
+                                                                        : OLDEST_HEADER_SIZE });
   if (bytes == NULL)
     return FALSE;
 

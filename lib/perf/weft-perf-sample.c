@@ -6,8 +6,6 @@
 
 #include "weft-perf-header-private.h"
 
-#define ABI_SIMD 4
-
 /* Reads a u64 into a field of the sample, if the event has it. */
 #define WORD(bit, field, FIELD)                                                                    \
   if (type & (bit))                                                                                \
@@ -167,7 +165,7 @@ decode_registers (WeftCursor *cursor, guint count, guint64 *abi, WeftSlice *regs
   if (word == 0)
     return 1;
   *regs = _weft_cursor_slice (cursor, count, 8);
-  if ((word & ABI_SIMD) == 0)
+  if ((word & WEFT_REGS_ABI_SIMD) == 0)
     return 3;
 
   start = *cursor;

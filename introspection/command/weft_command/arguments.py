@@ -69,8 +69,8 @@ def add_import_options(parser: argparse.ArgumentParser, joins: bool) -> None:
 
 def add_output_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--to", metavar="FORMAT",
-                        help=_("syscap, folded, flamegraph, heap, pprof, trace, eventlog, or a "
-                               "plugin's format; without it, OUT's extension decides, or else "
+                        help=_("syscap, folded, flamegraph, heap, pprof, trace, eventlog, perf, or "
+                               "a plugin's format; without it, OUT's extension decides, or else "
                                "syscap"))
     parser.add_argument("--weight", choices=["period", "samples"],
                         help=_("what a stack's weight adds up (default: period)"))
