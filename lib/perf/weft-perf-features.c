@@ -420,6 +420,8 @@ weft_perf_header_dup_feature (WeftPerfHeader *self, const char *name)
  * @self: the header
  * @name: the section's name
  *
+ * Gets a feature without decoding it.
+ *
  * Returns: (transfer none) (nullable): a feature section as the file has it
  *
  * Since: 1.0

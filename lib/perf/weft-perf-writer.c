@@ -194,6 +194,8 @@ create (GOutputStream *stream, WeftPerfHeader *header, gboolean is_pipe)
  * @stream: where to write; it must seek, or be an empty file, and is left open
  * @header: (nullable): the events, sections and byte order to take over
  *
+ * Creates a writer.
+ *
  * Returns: (transfer full): a new writer of the file format
  *
  * Since: 1.0
