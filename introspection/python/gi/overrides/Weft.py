@@ -2,7 +2,7 @@
 # SPDX-FileCopyrightText: 2026 The Weft authors
 """Python idiom for Weft."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from gi.module import get_introspection_module
@@ -13,8 +13,21 @@ Weft = get_introspection_module("Weft")
 __all__ = ["Reader"]
 
 
+def _owning(signal: str, handler: Callable[..., Any]) -> Callable[..., Any]:
+    """PyGObject 3.58 only lends a boxed value inside a GValue, but a record may be kept."""
+    if signal != "record":
+        return handler
+    return lambda reader, record, *more: handler(reader, record.copy(), *more)
+
+
 @override
 class Reader(Weft.Reader):  # type: ignore[name-defined,misc]
+    def connect(self, signal: str, handler: Callable[..., Any], *more: Any) -> Any:
+        return super().connect(signal, _owning(signal, handler), *more)
+
+    def connect_after(self, signal: str, handler: Callable[..., Any], *more: Any) -> Any:
+        return super().connect_after(signal, _owning(signal, handler), *more)
+
     def __iter__(self) -> Iterator[Any]:
         """Pulls the remaining records. Damage raises GLib.Error after the last good one."""
         records: list[Any] = []
