@@ -42,6 +42,7 @@ weft_headers = files(
   'perf/weft-perf-event.h', 'perf/weft-perf-header.h', 'perf/weft-perf-reader.h',
   'perf/weft-perf-writer.h',
   'reader/weft-format-reader.h',
+  'record/weft-recorder.h',
   'report/weft-report.h',
   'symbols/weft-mapping.h', 'symbols/weft-processes.h',
   'timeline/weft-recording-importer.h',
@@ -76,6 +77,10 @@ weft_sources = files(
   'reader/weft-json.c', 'reader/weft-notices.c', 'reader/weft-packing.c', 'reader/weft-sieve.c',
   'reader/weft-slice.c', 'reader/weft-sorter.c', 'reader/weft-source.c', 'reader/weft-spill.c',
   'reader/weft-summary.c', 'reader/weft-text.c', 'reader/weft-window.c',
+  'record/weft-child.c', 'record/weft-counter-attr.c', 'record/weft-counters.c',
+  'record/weft-outputs.c', 'record/weft-plan.c', 'record/weft-recorder.c', 'record/weft-rings.c',
+  'record/weft-session-stream.c', 'record/weft-session.c', 'record/weft-snapshot.c',
+  'record/weft-system.c', 'record/weft-tee.c',
   'report/weft-report-pauses.c', 'report/weft-report-samples.c', 'report/weft-report-threads.c',
   'report/weft-report.c',
   'symbols/weft-address-spaces.c', 'symbols/weft-binary.c', 'symbols/weft-demangle.c',
@@ -122,8 +127,8 @@ weft_deps = [
   dependency('zlib'),
   cc.find_library('iberty', has_headers: 'libiberty/demangle.h'),
 ]
-weft_inc = include_directories('.', 'eventlog', 'export', 'join', 'perf', 'reader', 'report', 'symbols',
-                               'timeline')
+weft_inc = include_directories('.', 'eventlog', 'export', 'join', 'perf', 'reader', 'record',
+                               'report', 'symbols', 'timeline')
 
 weft_lib = shared_library('weft-1', weft_sources, generated, pprof_messages, resources,
   c_args: library_c_args,

@@ -22,6 +22,7 @@
 #include "weft-perf-records.h"
 #include "weft-perf-writer.h"
 #include "weft-processes.h"
+#include "weft-recorder.h"
 #include "weft-recording-importer.h"
 #include "weft-report.h"
 #undef WEFT_INSIDE

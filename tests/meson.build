@@ -39,6 +39,8 @@ c_tests = {
   'reader/test-contract': public,
   'reader/test-mutations': public,
   'reader/test-sorter': weft_internal_dep,
+  'record/test-live': public,
+  'record/test-snapshot': [support_dep, weft_internal_dep],
   'symbols/test-demangle': weft_internal_dep,
   'symbols/test-processes': public,
   'timeline/test-ghc': public,
@@ -75,7 +77,7 @@ if introspection
 
   foreach name : ['command/test_batch', 'command/test_command', 'export/test_formats',
                   'introspection/test_bindings', 'perf/test_against_perf', 'perf/test_rewrite',
-                  'symbols/test_names',
+                  'record/test_record', 'symbols/test_names',
                   'timeline/test_join']
     test(fs.name(name), python, args: files(name + '.py'), suite: fs.parent(name), protocol: 'tap',
          env: script_env, depends: [gir, plugin_module], timeout: 600)

@@ -10,19 +10,19 @@ host_headers = files(
   'weft-error.h', 'weft-exporter.h', 'weft-filter.h', 'weft-frame.h', 'weft-host.h',
   'weft-importer.h', 'weft-input.h', 'weft-job.h', 'weft-lifetime.h', 'weft-notice.h',
   'weft-plugin.h', 'weft-reader.h', 'weft-record.h', 'weft-registry.h', 'weft-sink.h',
-  'weft-span.h', 'weft-types.h',
+  'weft-span.h', 'weft-types.h', 'weft-live-reader.h', 'weft-recording-options.h',
 )
 host_sources = files(
   'weft-error.c', 'weft-exporter.c', 'weft-filter.c', 'weft-frame.c', 'weft-growth.c',
   'weft-importer.c', 'weft-input.c', 'weft-job-async.c', 'weft-job-save.c', 'weft-job.c',
   'weft-lifetime.c', 'weft-notice.c', 'weft-reader-open.c', 'weft-reader-operations.c',
   'weft-reader.c', 'weft-record.c', 'weft-registry.c', 'weft-relay.c', 'weft-sink.c',
-  'weft-unpacker.c',
+  'weft-unpacker.c', 'weft-live-reader.c', 'weft-recording-options.c',
 )
 host_enums = gnome.mkenums_simple('weft-enum-types',
   sources: files(
     'weft-error.h', 'weft-filter.h', 'weft-frame.h', 'weft-importer.h', 'weft-reader.h',
-    'weft-sink.h', 'weft-span.h',
+    'weft-recording-options.h', 'weft-sink.h', 'weft-span.h',
   ),
   decorator: 'WEFT_AVAILABLE_IN_1_0',
   header_prefix: '#include "weft-version.h"',

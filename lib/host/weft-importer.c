@@ -168,3 +168,29 @@ weft_importer_load (WeftImporter *self, WeftJob *job, WeftSink *sink, GCancellab
   g_propagate_error (error, failure);
   return FALSE;
 }
+
+/**
+ * weft_importer_record:
+ * @self: an importer with %WEFT_IMPORTER_FLAGS_RECORDS
+ * @options: what to record
+ * @cancellable: (nullable): a cancellable
+ * @error: return location for an error
+ *
+ * Starts a recording. It waits only until the target runs.
+ *
+ * Returns: (transfer full): the recording's reader
+ *
+ * Since: 1.0
+ */
+WeftLiveReader *
+weft_importer_record (WeftImporter *self, WeftRecordingOptions *options, GCancellable *cancellable,
+                      GError **error)
+{
+  g_return_val_if_fail (WEFT_IS_IMPORTER (self) && WEFT_IS_RECORDING_OPTIONS (options), NULL);
+
+  if (WEFT_IMPORTER_GET_IFACE (self)->record != NULL)
+    return WEFT_IMPORTER_GET_IFACE (self)->record (self, options, cancellable, error);
+  g_set_error (error, WEFT_ERROR, WEFT_ERROR_UNSUPPORTED, _ ("the %s importer cannot record"),
+               weft_importer_get_name (self));
+  return NULL;
+}

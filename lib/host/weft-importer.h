@@ -8,7 +8,8 @@
 #error "Only <weft.h> or <weft-host.h> can be included directly."
 #endif
 
-#include "weft-reader.h"
+#include "weft-live-reader.h"
+#include "weft-recording-options.h"
 #include "weft-sink.h"
 #include "weft-types.h"
 
@@ -30,6 +31,7 @@ G_BEGIN_DECLS
  * @WEFT_IMPORTER_FLAGS_NONE: it loads one input, whole
  * @WEFT_IMPORTER_FLAGS_FILTERS: it applies the job's filter
  * @WEFT_IMPORTER_FLAGS_JOINS: it puts several inputs on one timeline
+ * @WEFT_IMPORTER_FLAGS_RECORDS: it makes recordings too
  *
  * What an importer can do. A job that needs more fails, and does not give a wrong result.
  *
@@ -40,6 +42,7 @@ typedef enum /*< flags >*/
   WEFT_IMPORTER_FLAGS_NONE = 0,
   WEFT_IMPORTER_FLAGS_FILTERS = 1 << 0,
   WEFT_IMPORTER_FLAGS_JOINS = 1 << 1,
+  WEFT_IMPORTER_FLAGS_RECORDS = 1 << 2,
 } WeftImporterFlags;
 
 WEFT_AVAILABLE_IN_1_0
@@ -54,6 +57,7 @@ G_DECLARE_INTERFACE (WeftImporter, weft_importer, WEFT, IMPORTER, GObject)
  * @recognizes: peeks at an input
  * @open_reader: opens a reader; optional
  * @load: feeds a sink
+ * @record: starts a recording; optional
  *
  * What an importer implements. It keeps no state, since several threads use it at once.
  *
@@ -72,6 +76,8 @@ struct _WeftImporterInterface
                               GError **error);
   gboolean (*load) (WeftImporter *self, WeftJob *job, WeftSink *sink, GCancellable *cancellable,
                     GError **error);
+  WeftLiveReader *(*record) (WeftImporter *self, WeftRecordingOptions *options,
+                             GCancellable *cancellable, GError **error);
 };
 
 WEFT_AVAILABLE_IN_1_0
@@ -89,5 +95,9 @@ WeftReader *weft_importer_open_reader (WeftImporter *self, WeftInput *input,
 WEFT_AVAILABLE_IN_1_0
 gboolean weft_importer_load (WeftImporter *self, WeftJob *job, WeftSink *sink,
                              GCancellable *cancellable, GError **error);
+
+WEFT_AVAILABLE_IN_1_0
+WeftLiveReader *weft_importer_record (WeftImporter *self, WeftRecordingOptions *options,
+                                      GCancellable *cancellable, GError **error);
 
 G_END_DECLS

@@ -59,3 +59,46 @@ _weft_perf_event_derive_name (const WeftPerfEvent *self)
                                                            : "",
                       NULL);
 }
+
+static gboolean
+find_name (const char *const *names, guint n_names, const char *name, guint64 *index)
+{
+  for (*index = 0; *index < n_names; ++*index)
+    if (g_str_equal (names[*index], name))
+      return TRUE;
+  return FALSE;
+}
+
+/* The other way, for the generic events. */
+gboolean
+_weft_perf_event_parse_name (const char *name, guint32 *type, guint64 *config)
+{
+  static const char *const aliases[][2] = { { "cpu-cycles", "cycles" },
+                                            { "branch-instructions", "branches" },
+                                            { "faults", "page-faults" },
+                                            { "cs", "context-switches" },
+                                            { "migrations", "cpu-migrations" } };
+
+  for (guint i = 0; i < G_N_ELEMENTS (aliases); i++)
+    if (g_str_equal (name, aliases[i][0]))
+      name = aliases[i][1];
+  *type = WEFT_PERF_PMU_HARDWARE;
+  if (find_name (hardware, G_N_ELEMENTS (hardware), name, config))
+    return TRUE;
+  *type = WEFT_PERF_PMU_SOFTWARE;
+  if (find_name (software, G_N_ELEMENTS (software), name, config))
+    return TRUE;
+  *type = WEFT_PERF_PMU_CACHE;
+  for (guint64 cache = 0; cache < G_N_ELEMENTS (caches); cache++)
+    for (guint64 access = 0; access < G_N_ELEMENTS (accesses); access++)
+      {
+        g_autofree char *prefix = g_strconcat (caches[cache], "-", NULL);
+
+        if (!g_str_has_prefix (name, prefix) ||
+            !find_name (accesses[access], 2, name + strlen (prefix), config))
+          continue;
+        *config = cache | access << 8 | *config << 16;
+        return TRUE;
+      }
+  return FALSE;
+}

@@ -54,3 +54,4 @@ WeftPerfEvent *_weft_perf_event_copy_renamed (const WeftPerfEvent *self, const W
                                               WeftNaming naming);
 gboolean _weft_perf_event_is_dummy (const WeftPerfEvent *self);
 char *_weft_perf_event_derive_name (const WeftPerfEvent *self);
+gboolean _weft_perf_event_parse_name (const char *name, guint32 *type, guint64 *config);

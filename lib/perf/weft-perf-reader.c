@@ -16,12 +16,7 @@
  *
  * Since: 1.0
  */
-struct _WeftPerfReader
-{
-  WeftFormatReader parent_instance;
-};
-
-G_DEFINE_FINAL_TYPE (WeftPerfReader, weft_perf_reader, WEFT_TYPE_FORMAT_READER)
+G_DEFINE_TYPE (WeftPerfReader, weft_perf_reader, WEFT_TYPE_FORMAT_READER)
 
 static void
 weft_perf_reader_class_init (WeftPerfReaderClass *klass)

@@ -17,7 +17,20 @@ G_BEGIN_DECLS
 #define WEFT_TYPE_PERF_READER (weft_perf_reader_get_type ())
 
 WEFT_AVAILABLE_IN_1_0
-G_DECLARE_FINAL_TYPE (WeftPerfReader, weft_perf_reader, WEFT, PERF_READER, WeftFormatReader)
+G_DECLARE_DERIVABLE_TYPE (WeftPerfReader, weft_perf_reader, WEFT, PERF_READER, WeftFormatReader)
+
+/**
+ * WeftPerfReaderClass:
+ * @parent_class: the parent class
+ *
+ * Only Weft's own recorder derives from it.
+ *
+ * Since: 1.0
+ */
+struct _WeftPerfReaderClass
+{
+  WeftFormatReaderClass parent_class;
+};
 
 WEFT_AVAILABLE_IN_1_0
 WeftPerfReader *weft_perf_reader_new (WeftInput *input, GCancellable *cancellable, GError **error);

@@ -33,6 +33,7 @@ typedef struct
 } WeftKernel;
 
 WeftKernel *_weft_kernel_new (const WeftSearch *search);
+char *_weft_kernel_dup_running_build_id (void);
 void _weft_kernel_free (WeftKernel *self);
 gboolean _weft_kernel_is_started (WeftKernel *self);
 gboolean _weft_kernel_is_foreign (WeftKernel *self);

@@ -33,8 +33,8 @@ _weft_kernel_free (WeftKernel *self)
   g_free (self);
 }
 
-static char *
-dup_running_build_id (void)
+char *
+_weft_kernel_dup_running_build_id (void)
 {
   g_autofree char *notes = NULL;
   gsize size = 0;
@@ -147,7 +147,7 @@ _weft_kernel_has_running_anchor (WeftKernel *self)
 static gboolean
 read_running_kallsyms (WeftKernel *self)
 {
-  g_autofree char *running = self->build_id != NULL ? dup_running_build_id () : NULL;
+  g_autofree char *running = self->build_id != NULL ? _weft_kernel_dup_running_build_id () : NULL;
 
   if (running != NULL ? _weft_build_id_matches (self->build_id, running)
                       : self->search->same_release)
@@ -203,7 +203,7 @@ load (gpointer data)
 gboolean
 _weft_kernel_is_foreign (WeftKernel *self)
 {
-  g_autofree char *running = self->build_id != NULL ? dup_running_build_id () : NULL;
+  g_autofree char *running = self->build_id != NULL ? _weft_kernel_dup_running_build_id () : NULL;
   g_autofree char *cached =
       running != NULL ? _weft_search_dup_cached (self->build_id, "/kallsyms") : NULL;
 

@@ -9,7 +9,7 @@
 #include "weft-eventlog-reader.h"
 
 #include "weft-interpreters-private.h"
-#include "weft-perf-reader.h"
+#include "weft-recorder.h"
 
 #include "weft-recording-importer.h"
 
@@ -41,7 +41,7 @@ get_title (WeftImporter *self)
 static WeftImporterFlags
 get_flags (WeftImporter *self)
 {
-  return WEFT_IMPORTER_FLAGS_FILTERS | WEFT_IMPORTER_FLAGS_JOINS;
+  return WEFT_IMPORTER_FLAGS_FILTERS | WEFT_IMPORTER_FLAGS_JOINS | WEFT_IMPORTER_FLAGS_RECORDS;
 }
 
 static gboolean
@@ -70,6 +70,13 @@ load (WeftImporter *self, WeftJob *job, WeftSink *sink, GCancellable *cancellabl
   return _weft_interpret (job, sink, cancellable, error);
 }
 
+static WeftLiveReader *
+record (WeftImporter *self, WeftRecordingOptions *options, GCancellable *cancellable,
+        GError **error)
+{
+  return (WeftLiveReader *) weft_recorder_new (options, cancellable, error);
+}
+
 static void
 importer_init (WeftImporterInterface *iface)
 {
@@ -79,6 +86,7 @@ importer_init (WeftImporterInterface *iface)
   iface->recognizes = recognizes;
   iface->open_reader = open_reader;
   iface->load = load;
+  iface->record = record;
 }
 
 G_DEFINE_FINAL_TYPE_WITH_CODE (WeftRecordingImporter, weft_recording_importer, G_TYPE_OBJECT,

@@ -60,32 +60,32 @@ static const char *const sample_fields =
 
 /* What each bit of sample_type must bring back. */
 static const char *const sample_json[N_SAMPLE_BITS] = {
-  "\"ip\":\"0x65\"",
-  "\"pid\":11,\"tid\":12",
-  "\"time\":103",
-  "\"addr\":\"0x68\"",
-  "\"value\":109",
-  "\"callchain\":[\"0x6f\",\"0x70\"]",
-  "\"id\":\"0x7\"",
-  "\"cpu\":3",
-  "\"period\":106",
-  "\"stream_id\":\"0x69\"",
-  "\"raw\":",
-  "\"from\":\"0x72\",\"to\":\"0x73\",\"mispredicted\":false,\"predicted\":true,\"in_transaction\":"
-  "false,\"aborted\":false,\"cycles\":9",
-  "\"user_regs\":[\"0x74\",\"0x75\"]",
-  "\"user_stack\":",
-  "\"weight\":118",
-  "\"data_source\":\"0x79\"",
-  "\"id\":\"0x7\"",
-  "\"transaction\":\"0x7a\"",
-  "\"interrupt_regs\":[\"0x7b\"]",
-  "\"phys_addr\":\"0x7c\"",
-  "\"aux\":",
-  "\"cgroup\":\"0x7d\"",
-  "\"data_page_size\":126",
-  "\"code_page_size\":127",
-  "\"weight2\":119,\"weight3\":120"
+  "'ip':'0x65'",
+  "'pid':11,'tid':12",
+  "'time':103",
+  "'addr':'0x68'",
+  "'value':109",
+  "'callchain':['0x6f','0x70']",
+  "'id':'0x7'",
+  "'cpu':3",
+  "'period':106",
+  "'stream_id':'0x69'",
+  "'raw':",
+  "'from':'0x72','to':'0x73','mispredicted':false,'predicted':true,'in_transaction':"
+  "false,'aborted':false,'cycles':9",
+  "'user_regs':['0x74','0x75']",
+  "'user_stack':",
+  "'weight':118",
+  "'data_source':'0x79'",
+  "'id':'0x7'",
+  "'transaction':'0x7a'",
+  "'interrupt_regs':['0x7b']",
+  "'phys_addr':'0x7c'",
+  "'aux':",
+  "'cgroup':'0x7d'",
+  "'data_page_size':126",
+  "'code_page_size':127",
+  "'weight2':119,'weight3':120"
 };
 
 static void
@@ -117,9 +117,9 @@ test_any_sample_type (void)
       file = finish (writer, stream);
       json = bytes_to_json (file, 0, WEFT_ORDER_FILE, NULL, &error);
       g_assert_no_error (error);
-      assert_contains (json, "\"comm\":\"12345678\",\"is_exec\":true");
+      assert_contains (json, "'comm':'12345678','is_exec':true");
       if (event.sample_type & PERF_SAMPLE_TIME)
-        assert_contains (json, "\"time\":50");
+        assert_contains (json, "'time':50");
       for (guint bit = 0; bit < N_SAMPLE_BITS; bit++)
         if ((event.sample_type >> bit) & 1)
           assert_contains (json, sample_json[bit]);
@@ -190,7 +190,7 @@ test_copy (void)
         g_assert_true (weft_perf_writer_add_record (writer, records->pdata[i], NULL, NULL));
       file = finish (writer, stream);
       json = bytes_to_json (file, 0, WEFT_ORDER_FILE, "sample", NULL);
-      assert_contains (json, "\"fields\":");
+      assert_contains (json, "'fields':");
       g_assert_cmpstr (json, ==, expected);
     }
 }
@@ -222,8 +222,8 @@ test_late_events (void)
       add (writer, "sample", "{'event_index': <1>}");
       file = finish (writer, stream);
       json = bytes_to_json (file, 0, WEFT_ORDER_FILE, "sample", NULL);
-      assert_contains (json, "\"event\":\"cpu-clock\",\"event_index\":0");
-      assert_contains (json, "\"event\":\"second\",\"event_index\":1");
+      assert_contains (json, "'event':'cpu-clock','event_index':0");
+      assert_contains (json, "'event':'second','event_index':1");
     }
 }
 

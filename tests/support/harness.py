@@ -42,7 +42,7 @@ def run(*command, status=0, **options):
 
 def weft(*arguments, **options):
     done = run(WEFT, *arguments, env=os.environ | options.pop("env", {}), **options)
-    assert b"Traceback" not in done.stderr, done.stderr
+    assert b"Traceback" not in done.stderr and b"Warning: " not in done.stderr, done.stderr
     return done
 
 

@@ -3,6 +3,7 @@
 """The command line."""
 
 import argparse
+import os
 from locale import gettext as _
 
 DEFAULT_FILE = "perf.data"
@@ -134,12 +135,65 @@ def define_open(parser: argparse.ArgumentParser) -> None:
     add_import_options(parser, joins=True)
 
 
+def ascii_name(word: str) -> str:
+    return word.encode("ascii", "backslashreplace").decode()
+
+
+def process_ids(word: str) -> list[int]:
+    return [count(part) for part in word.split(",")]
+
+
+def call_graph(word: str) -> tuple[str, int | None]:
+    method, comma, size = word.partition(",")
+    if method in ("fp", "dwarf", "none") and not comma:
+        return method, None
+    if method != "dwarf" or not 8 <= count(size) <= 65528:
+        raise argparse.ArgumentTypeError(_("give fp, none, dwarf, or dwarf,BYTES up to 65528"))
+    return method, count(size)
+
+
+def buffer_size(word: str) -> int:
+    unit = {"K": 1 << 10, "M": 1 << 20}.get(word[-1:].upper())
+    size = count(word[:-1]) * unit if unit else count(word) * os.sysconf("SC_PAGESIZE")
+    if size > 1 << 30:
+        raise argparse.ArgumentTypeError(_("give at most 1024M"))
+    return size
+
+
+def define_record(parser: argparse.ArgumentParser) -> None:
+    parser.usage = _("%(prog)s [OPTION…] [--] [COMMAND [ARGUMENT…]]")
+    parser.add_argument("words", metavar="COMMAND", nargs=argparse.REMAINDER,
+                        help=_("what to run; its exit ends the recording"))
+    parser.add_argument("-o", "--output", metavar="OUT", type=file_name, default=DEFAULT_FILE,
+                        help=_("the output (default: perf.data)"))
+    target = parser.add_mutually_exclusive_group()
+    target.add_argument("-p", "--pid", metavar="N,…", type=process_ids, action="extend",
+                        help=_("record these running processes"))
+    target.add_argument("-a", "--all-cpus", action="store_true", help=_("record the whole system"))
+    parser.add_argument("-e", "--event", metavar="NAME", type=ascii_name,
+                        help=_("what to sample (default: cycles, or else cpu-clock)"))
+    parser.add_argument("-F", "--freq", metavar="HZ", type=count,
+                        help=_("samples for each second (default: 4000)"))
+    parser.add_argument("--call-graph", metavar="HOW", type=call_graph, default=("fp", None),
+                        help=_("fp for frame pointers (the default), dwarf[,BYTES], or none"))
+    parser.add_argument("-g", dest="call_graph", action="store_const", const=("fp", None),
+                        help=_("the same as --call-graph fp"))
+    parser.add_argument("-m", "--mmap-pages", metavar="SIZE", type=buffer_size,
+                        help=_("each processor's buffer, in pages or as in 512K or 8M"))
+    parser.add_argument("--switch-events", action="store_true",
+                        help=_("record context switches, for the time off the processor"))
+    parser.add_argument("--eventlog", action="store_true",
+                        help=_("also ask a Haskell program for its eventlog"))
+
+
 def describe_examples(examples: list[str]) -> str:
     return "\n  weft ".join([_("examples:"), *examples])
 
 
 def parse(words: list[str], version: str) -> argparse.Namespace:
     commands = {
+        "record": (define_record, _("sample a command, processes or the whole system"),
+                   ["record --eventlog -- ./prog", "record -p 1234 --call-graph dwarf sleep 10"]),
         "info": (define_info, _("say what a file is and how healthy"),
                  ["info perf.data", "info --json prog.eventlog"]),
         "dump": (define_dump, _("print every record"),
@@ -169,6 +223,10 @@ def parse(words: list[str], version: str) -> argparse.Namespace:
         subparser.set_defaults(parser=subparser, command=name)
         if words[:1] == [name]:
             define(subparser)
+            if name == "record":
+                arguments = subparser.parse_args(words[1:])
+                del arguments.words[:arguments.words[:1] == ["--"]]
+                return arguments
             # Only this way may files follow options that follow files.
             return subparser.parse_intermixed_args(words[1:])
     return parser.parse_args(words)

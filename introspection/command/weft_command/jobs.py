@@ -9,7 +9,7 @@ from locale import gettext as _
 
 from gi.repository import GLib, Weft
 
-from .runner import open_input, printable, say
+from .runner import open_input, printable, say_notice
 
 OPTIONS = ("weight", "green-threads", "clock-offset", "inline", "sysroot", "debug-dir", "kallsyms")
 
@@ -68,5 +68,4 @@ def print_notices(job: Weft.Job, already_said: str) -> None:
     subject = f"{inputs[0].get_name()}: " if len(inputs) == 1 else ""
     for notice in job.get_notices():
         if not already_said.endswith(notice.get_message()):
-            advice = f". {notice.get_advice()}" if notice.get_advice() else ""
-            say(f"{subject}{notice.get_message()}{advice}")
+            say_notice(notice, subject)

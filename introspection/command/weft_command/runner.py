@@ -55,6 +55,11 @@ def say(message: str) -> None:
     print(f"weft: {printable(message)}", file=sys.stderr)
 
 
+def say_notice(notice: Weft.Notice, subject: str = "") -> None:
+    advice = f". {notice.get_advice()}" if notice.get_advice() else ""
+    say(f"{subject}{notice.get_message()}{advice}")
+
+
 def write_text(text: str) -> None:
     sys.stdout.buffer.write(f"{text}\n".encode(sys.stdout.encoding, "backslashreplace"))
 
@@ -96,6 +101,7 @@ class Runner:
 
     def __init__(self) -> None:
         self.stop_signal = 0
+        self.on_stop: Callable[[], None] | None = None  # takes the place of cancelling
         self._cancellable = Gio.Cancellable()
         self._n_running = 0
         self._results: list[tuple[Any, Gio.AsyncResult]] = []
@@ -105,8 +111,11 @@ class Runner:
 
     def _stop(self, number: int) -> bool:
         # The source goes away, so a second signal ends the process at once.
-        self.stop_signal = number
-        self._cancellable.cancel()
+        if self.on_stop:
+            self.on_stop()
+        else:
+            self.stop_signal = number
+            self._cancellable.cancel()
         return False
 
     def _iterate(self, may_block: bool) -> None:

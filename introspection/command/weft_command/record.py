@@ -1,0 +1,80 @@
+# SPDX-License-Identifier: LGPL-2.1-or-later
+# SPDX-FileCopyrightText: 2026 The Weft authors
+"""weft record"""
+
+from __future__ import annotations
+
+import argparse
+import os
+import shlex
+import signal
+import sys
+from locale import gettext as _
+from pathlib import Path
+
+from gi.repository import Gio, GLib, Weft
+
+from .runner import DONE, Runner, say, say_notice, standard_output, unpack
+
+STACK_METHODS = {"fp": "FRAME_POINTER", "dwarf": "DWARF", "none": "NONE"}
+# Advice for what the user has asked for.
+NEEDLESS = ("no-stacks",)
+
+
+def make_options(arguments: argparse.Namespace) -> Weft.RecordingOptions:
+    method, stack_size = arguments.call_graph
+    options = Weft.RecordingOptions(
+        whole_system=arguments.all_cpus, stacks=getattr(Weft.StackMethod, STACK_METHODS[method]),
+        switches=arguments.switch_events, eventlog=arguments.eventlog)
+    for name, value in [("event", arguments.event), ("frequency", arguments.freq),
+                        ("stack-size", stack_size), ("buffer-size", arguments.mmap_pages)]:
+        if value is not None:
+            options.set_property(name, value)
+    if arguments.output != "-":
+        options.set_property("file", Gio.File.new_for_path(arguments.output))
+    elif sys.stdout.isatty():
+        arguments.parser.error(_("a recording is not text; redirect it, or give -o FILE"))
+    else:
+        options.set_property("stream", standard_output())
+    for pid in arguments.pid or []:
+        options.add_pid(pid)
+    options.set_command(arguments.words)
+    # Python and this command have both added to the environment since.
+    options.set_environment(Path("/proc/self/environ").read_bytes().split(b"\0")[:-1])
+    return options
+
+
+def shorten(file: Gio.File) -> str:
+    path: str = Gio.File.new_for_path(".").get_relative_path(file) or file.get_path()
+    return f"./{path}" if path.startswith("-") else path
+
+
+def suggest(files: list[str]) -> None:
+    stem = os.path.splitext(files[0])[0]
+    words = ["merge", *files, "-o", f"{stem}.syscap"] if len(files) > 1 else ["report", *files]
+    print(shlex.join(["weft", *words]), file=sys.stderr)
+
+
+def record(runner: Runner, arguments: argparse.Namespace) -> int:
+    # Python ignores it, and the command would inherit that.
+    signal.signal(signal.SIGXFSZ, signal.SIG_DFL)
+    try:
+        recorder = Weft.Recorder.new(make_options(arguments), None)
+    except GLib.Error as error:
+        if not error.matches(Weft.error_quark(), Weft.Error.INVALID_OPTION):
+            raise
+        arguments.parser.error(error.message)
+    runner.on_stop = recorder.stop
+    early = recorder.dup_notices()
+    for notice in early:
+        say_notice(notice)
+    summary = unpack(recorder.summarize_finish(runner.wait(recorder.summarize_async)))
+    for notice in recorder.dup_notices()[len(early):]:
+        if notice.get_code() not in NEEDLESS:
+            say_notice(notice)
+
+    files = list(map(shorten, recorder.dup_files()))
+    say(_("samples recorded: {count}").format(count=summary["counts"].get("sample", 0)))
+    if files:
+        suggest(files)
+    return max(int(recorder.get_exit_status()), DONE)

@@ -1,0 +1,45 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later
+ * SPDX-FileCopyrightText: 2026 The Weft authors
+ */
+
+#pragma once
+
+#include <linux/perf_event.h>
+
+#include "weft-plan-private.h"
+
+/* One event, opened for each target on each processor. A processor's descriptors share a ring. */
+typedef struct
+{
+  struct perf_event_attr attr;
+  GArray *descriptors;
+  GArray *ids;
+  GArray *rings;
+  gsize ring_size;
+} WeftCounters;
+
+typedef struct
+{
+  int fd;
+  guint ring;
+} WeftDescriptor;
+
+typedef struct
+{
+  int fd; /* the first of its descriptors, or -1 */
+  struct perf_event_mmap_page *page;
+} WeftRing;
+
+typedef void (*WeftRingFunc) (const struct perf_event_header *record, gpointer data);
+
+gboolean _weft_counters_open (WeftCounters *self, WeftPlan *plan, GError **error);
+void _weft_counters_clear (WeftCounters *self);
+void _weft_counters_set_enabled (WeftCounters *self, gboolean is_enabled);
+guint64 _weft_counters_count_lost (WeftCounters *self);
+void _weft_rings_unmap (WeftCounters *self);
+gboolean _weft_rings_map (WeftCounters *self, WeftPlan *plan, GError **error);
+gboolean _weft_rings_drain (WeftCounters *self, WeftRingFunc take, gpointer data);
+gboolean _weft_counter_attr_init (struct perf_event_attr *attr, WeftPlan *plan, GError **error);
+gboolean _weft_counter_attr_settle (struct perf_event_attr *attr, WeftPlan *plan, int code);
+void _weft_counter_attr_explain (const struct perf_event_attr *attr, const WeftPlan *plan, int code,
+                                 int pid, GError **error);

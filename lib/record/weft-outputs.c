@@ -1,0 +1,171 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later
+ * SPDX-FileCopyrightText: 2026 The Weft authors
+ */
+
+#include "config.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <gio/gunixoutputstream.h>
+#include <glib/gi18n-lib.h>
+#include <glib/gstdio.h>
+#include <unistd.h>
+
+#include "weft-outputs-private.h"
+
+/* A recording holds names and stacks, so its files are private. One that fails to start leaves the
+ * old files where they were. */
+
+#define PRIVATE_MODE 0600
+#define RTS_SPACES " \t\n\v\f\r"
+
+static gboolean
+fail (const char *path, GError **error)
+{
+  int code = errno;
+  g_autofree char *name = g_filename_display_name (path);
+
+  g_set_error (error, G_IO_ERROR, g_io_error_from_errno (code), _ ("cannot write %s: %s"), name,
+               g_strerror (code));
+  return FALSE;
+}
+
+static gboolean
+is_special (const char *path)
+{
+  return g_file_test (path, G_FILE_TEST_EXISTS) && !g_file_test (path, G_FILE_TEST_IS_REGULAR);
+}
+
+static gboolean
+keep_old (const char *path)
+{
+  g_autofree char *old = g_strconcat (path, ".old", NULL);
+
+  return g_rename (path, old) == 0;
+}
+
+static gboolean
+open_recording (WeftOutputs *self, const char *path, GError **error)
+{
+  g_autofree char *folder = g_path_get_dirname (path);
+  int fd;
+
+  if (is_special (path))
+    {
+      fd = open (path, O_WRONLY | O_CLOEXEC | O_NOCTTY);
+    }
+  else
+    {
+      self->path = g_strdup (path);
+      self->temporary = g_build_filename (folder, ".weft-XXXXXX", NULL);
+      fd = g_mkstemp_full (self->temporary, O_WRONLY | O_CLOEXEC, PRIVATE_MODE);
+    }
+  if (fd < 0)
+    return fail (path, error);
+  self->stream = g_unix_output_stream_new (fd, TRUE);
+  return TRUE;
+}
+
+/* The user's own -ol flag wins. */
+static char *
+name_log (const WeftOutputs *self, const char *user_flags)
+{
+  g_auto (GStrv) flags = g_strsplit_set (user_flags, RTS_SPACES, -1);
+  const char *recording = self->path != NULL ? self->path : "perf";
+  g_autofree char *stem =
+      g_strndup (recording, strlen (recording) -
+                                (g_str_has_suffix (recording, ".data") ? strlen (".data") : 0));
+  g_autofree char *name = g_strconcat (stem, ".eventlog", NULL);
+  const char *chosen = name;
+
+  for (char **flag = flags; *flag != NULL; flag++)
+    if (g_str_has_prefix (*flag, "-ol") && (*flag)[3] != '\0')
+      chosen = *flag + 3;
+  return g_canonicalize_filename (chosen, NULL);
+}
+
+/* The runtime keeps the mode of a file that exists. It splits GHCRTS at spaces and knows no quotes,
+ * so such a path is given by its descriptor. */
+static gboolean
+ask_for_log (WeftOutputs *self, WeftPlan *plan, GError **error)
+{
+  const char *given = g_environ_getenv (plan->environment, "GHCRTS");
+  const char *user_flags = given != NULL ? given : "";
+  g_autofree char *flags = NULL;
+
+  self->log_path = name_log (self, user_flags);
+  self->log_was_moved = !is_special (self->log_path) && keep_old (self->log_path);
+  self->log_fd = open (self->log_path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, PRIVATE_MODE);
+  if (self->log_fd < 0)
+    return fail (self->log_path, error);
+  flags = strpbrk (self->log_path, RTS_SPACES) != NULL
+              ? g_strdup_printf ("-l -ol/proc/%d/fd/%d %s", getpid (), self->log_fd, user_flags)
+              : g_strdup_printf ("-l -ol%s %s", self->log_path, user_flags);
+  plan->environment = g_environ_setenv (plan->environment, "GHCRTS", g_strchomp (flags), TRUE);
+  return TRUE;
+}
+
+/* It may change the plan's environment. @self must be cleared after a failure too. */
+gboolean
+_weft_outputs_open (WeftOutputs *self, WeftPlan *plan, GError **error)
+{
+  if (plan->stream != NULL)
+    self->stream = g_object_ref (plan->stream);
+  else if (plan->file != NULL && !open_recording (self, g_file_peek_path (plan->file), error))
+    return FALSE;
+  return !plan->eventlog || ask_for_log (self, plan, error);
+}
+
+/* Once the target runs. */
+gboolean
+_weft_outputs_publish (WeftOutputs *self, GError **error)
+{
+  if (self->temporary == NULL)
+    return TRUE;
+  if ((!keep_old (self->path) && errno != ENOENT) || g_rename (self->temporary, self->path) != 0)
+    return fail (self->path, error);
+  g_clear_pointer (&self->temporary, g_free);
+  return TRUE;
+}
+
+static gboolean
+has_log (const WeftOutputs *self)
+{
+  return self->log_fd >= 0 && lseek (self->log_fd, 0, SEEK_END) > 0;
+}
+
+/* Adds what has been written to @files. */
+void
+_weft_outputs_list (WeftOutputs *self, WeftPlan *plan, GPtrArray *files)
+{
+  if (self->path != NULL)
+    g_ptr_array_add (files, g_file_new_for_path (self->path));
+  if (has_log (self))
+    g_ptr_array_add (files, g_file_new_for_path (self->log_path));
+  else if (plan->eventlog)
+    _weft_plan_take_notice (plan, "no-eventlog", g_strdup (_ ("the command wrote no eventlog")),
+                            _ ("Build it with ghc -g -rtsopts, before GHC 9.4 also with -eventlog, "
+                               "and run it directly, with no -ol flag among its arguments."));
+}
+
+/* A recording that never started leaves the old log in place; one that did must not seem to have
+ * it. */
+void
+_weft_outputs_clear (WeftOutputs *self, gboolean has_started)
+{
+  g_autofree char *old_log =
+      self->log_was_moved && !has_started ? g_strconcat (self->log_path, ".old", NULL) : NULL;
+
+  if (self->temporary != NULL && self->stream != NULL)
+    g_unlink (self->temporary);
+  if (self->log_fd >= 0 && !has_log (self))
+    g_unlink (self->log_path);
+  if (old_log != NULL)
+    g_rename (old_log, self->log_path);
+  if (self->log_fd >= 0)
+    close (self->log_fd);
+  g_clear_object (&self->stream);
+  g_free (self->path);
+  g_free (self->temporary);
+  g_free (self->log_path);
+}

@@ -1,0 +1,75 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later
+ * SPDX-FileCopyrightText: 2026 The Weft authors
+ */
+
+#include "config.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "weft-plan-private.h"
+
+static const char *
+find_fault (const WeftPlan *self)
+{
+  if (self->command == NULL && _weft_plan_follows_command (self))
+    return _ ("there is nothing to record: give a command, a process, or the whole system");
+  if (self->command == NULL && self->eventlog)
+    return _ ("only a command that is started for the recording can be asked for an eventlog");
+  if (self->stream == NULL && self->file != NULL && g_file_peek_path (self->file) == NULL)
+    return _ ("The output must be a local file");
+  return NULL;
+}
+
+/* @self must be cleared after a failure too. */
+gboolean
+_weft_plan_init (WeftPlan *self, WeftRecordingOptions *options, GError **error)
+{
+  const char *const *environment = weft_recording_options_get_environment (options);
+  gsize n_pids;
+  const int *pids = weft_recording_options_get_pids (options, &n_pids);
+
+  self->command = g_strdupv ((char **) weft_recording_options_get_command (options));
+  self->environment = environment != NULL ? g_strdupv ((char **) environment) : g_get_environ ();
+  self->pids = g_array_append_vals (g_array_new (FALSE, FALSE, sizeof (int)), pids, n_pids);
+  g_object_get (options, "whole-system", &self->whole_system, "event", &self->event, "frequency",
+                &self->frequency, "stacks", &self->stacks, "stack-size", &self->stack_size,
+                "switches", &self->switches, "eventlog", &self->eventlog, "buffer-size",
+                &self->buffer_size, "file", &self->file, "stream", &self->stream, NULL);
+  g_mutex_init (&self->mutex);
+  self->notices = g_ptr_array_new_with_free_func ((GDestroyNotify) weft_notice_unref);
+  if (find_fault (self) == NULL)
+    return TRUE;
+  g_set_error_literal (error, WEFT_ERROR, WEFT_ERROR_INVALID_OPTION, find_fault (self));
+  return FALSE;
+}
+
+void
+_weft_plan_clear (WeftPlan *self)
+{
+  g_strfreev (self->command);
+  g_strfreev (self->environment);
+  g_array_unref (self->pids);
+  g_free (self->event);
+  g_clear_object (&self->file);
+  g_clear_object (&self->stream);
+  g_mutex_clear (&self->mutex);
+  g_ptr_array_unref (self->notices);
+}
+
+/* Takes @message. */
+void
+_weft_plan_take_notice (WeftPlan *self, const char *code, char *message, const char *advice)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->mutex);
+
+  g_ptr_array_add (self->notices, weft_notice_new (code, 0, message, advice));
+  g_free (message);
+}
+
+GPtrArray *
+_weft_plan_dup_notices (WeftPlan *self)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->mutex);
+
+  return g_ptr_array_copy (self->notices, (GCopyFunc) (GCallback) weft_notice_ref, NULL);
+}

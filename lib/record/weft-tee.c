@@ -1,0 +1,166 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later
+ * SPDX-FileCopyrightText: 2026 The Weft authors
+ */
+
+#include "config.h"
+
+#include <fcntl.h>
+#include <libelf.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "weft-perf-header-private.h"
+#include "weft-perf-writer-private.h"
+#include "weft-search-private.h"
+#include "weft-system-private.h"
+#include "weft-tee-private.h"
+
+/* In a record of the kernel's, with the sample_type that Weft asks for. */
+#define SAMPLE_TIME_OFFSET 24
+#define MMAP2_INODE_OFFSET 48
+#define MMAP2_NAME_OFFSET 72
+
+static WeftPerfWriter *
+describe (WeftPerfWriter *writer, const WeftCounters *counters, guint n_ids, char **command)
+{
+  g_autoptr (GBytes) attr = g_bytes_new (&counters->attr, sizeof counters->attr);
+
+  weft_perf_writer_add_event (writer, NULL, attr, (const guint64 *) (gpointer) counters->ids->data,
+                              n_ids);
+  _weft_system_describe (writer, command);
+  return writer;
+}
+
+/* @stored may be NULL. */
+void
+_weft_tee_init (WeftTee *self, GOutputStream *live, GOutputStream *stored,
+                const WeftCounters *counters, char **command)
+{
+  /* A pipe's record has room for only so many ids, and readers of one event need none. */
+  guint n_pipe_ids = MIN (counters->ids->len, 4096);
+
+  self->binaries = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  self->live = describe (weft_perf_writer_new_pipe (live, NULL), counters, n_pipe_ids, command);
+  if (stored != NULL && _weft_perf_writer_can_write_file (stored))
+    self->stored =
+        describe (weft_perf_writer_new (stored, NULL), counters, counters->ids->len, command);
+  else if (stored != NULL)
+    self->stored =
+        describe (weft_perf_writer_new_pipe (stored, NULL), counters, n_pipe_ids, command);
+}
+
+void
+_weft_tee_clear (WeftTee *self)
+{
+  g_clear_object (&self->live);
+  g_clear_object (&self->stored);
+  g_clear_pointer (&self->binaries, g_hash_table_unref);
+}
+
+/* The file is worth finishing although the reader has gone. */
+#define TO_BOTH(self, function, ...)                                                               \
+  G_STMT_START                                                                                     \
+  {                                                                                                \
+    if ((self)->error == NULL && (self)->stored != NULL)                                           \
+      function ((self)->stored, ##__VA_ARGS__, NULL, &(self)->error);                              \
+    if ((self)->error == NULL && (self)->live != NULL &&                                           \
+        !function ((self)->live, ##__VA_ARGS__, (self)->abandoned, NULL))                          \
+      g_clear_object (&(self)->live);                                                              \
+  }                                                                                                \
+  G_STMT_END
+
+/* Takes @fields if they are floating; they may be NULL. */
+void
+_weft_tee_add_fields (WeftTee *self, const char *kind, GVariant *fields)
+{
+  g_autoptr (GVariant) held = fields != NULL ? g_variant_ref_sink (fields) : NULL;
+
+  TO_BOTH (self, weft_perf_writer_add_fields, kind, held);
+}
+
+/* @build_id may be NULL. */
+void
+_weft_tee_add_build_id (WeftTee *self, const char *path, const char *build_id, WeftPerfCpuMode mode)
+{
+  if (build_id != NULL)
+    _weft_tee_add_fields (
+        self, "header-build-id",
+        g_variant_new_parsed ("{'filename': <%^ay>, 'build_id': <%s>, 'cpu_mode': <%i>}", path,
+                              build_id, mode));
+}
+
+/* Read at once, since a binary may be replaced before the recording ends. Under the same path, a
+ * container may have another file than this process sees. An overlay changes an inode's top bits.
+ */
+static void
+note_binary (WeftTee *self, const char *path, guint64 inode)
+{
+  g_autofree char *build_id = NULL;
+  struct stat status;
+  Elf *elf;
+  int fd;
+
+  if (path[0] != '/' || !g_hash_table_add (self->binaries, g_strdup (path)) ||
+      stat (path, &status) != 0 || !S_ISREG (status.st_mode) ||
+      (guint32) status.st_ino != (guint32) inode)
+    return;
+  fd = open (path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+  if (fd < 0)
+    return;
+  elf_version (EV_CURRENT);
+  elf = elf_begin (fd, ELF_C_READ, NULL);
+  build_id = _weft_elf_dup_build_id (elf);
+  elf_end (elf);
+  close (fd);
+  _weft_tee_add_build_id (self, path, build_id, WEFT_PERF_CPU_MODE_USER);
+}
+
+/* Adds the records of a snapshot, and empties it. */
+void
+_weft_tee_add_snapshot (WeftTee *self, GPtrArray *records)
+{
+  for (guint i = 0; i < records->len; i++)
+    {
+      g_autoptr (GVariant) fields = NULL;
+      const char *kind;
+      const char *path;
+      gboolean is_data;
+      guint64 inode;
+
+      g_variant_get (records->pdata[i], "(&s@a{sv})", &kind, &fields);
+      if (g_variant_lookup (fields, "is_data", "b", &is_data) && !is_data &&
+          g_variant_lookup (fields, "filename", "^&ay", &path) &&
+          g_variant_lookup (fields, "inode", "t", &inode))
+        note_binary (self, path, inode);
+      _weft_tee_add_fields (self, kind, fields);
+    }
+  g_ptr_array_set_size (records, 0);
+}
+
+/* A WeftRingFunc. */
+void
+_weft_tee_add_record (const struct perf_event_header *record, gpointer data)
+{
+  WeftRaw raw = { (const guint8 *) record, .size = record->size,
+                  .kind = _weft_perf_kind_for_id (record->type) };
+  WeftTee *self = data;
+
+  if (record->type == PERF_RECORD_SAMPLE)
+    raw.time = _weft_load (raw.data + SAMPLE_TIME_OFFSET, 8, FALSE);
+  else if (record->type == PERF_RECORD_MMAP2 && !(record->misc & PERF_RECORD_MISC_MMAP_DATA))
+    note_binary (self, (const char *) raw.data + MMAP2_NAME_OFFSET,
+                 _weft_load (raw.data + MMAP2_INODE_OFFSET, 8, FALSE));
+  TO_BOTH (self, _weft_perf_writer_add_raw, &raw);
+}
+
+void
+_weft_tee_flush (WeftTee *self)
+{
+  TO_BOTH (self, weft_perf_writer_flush);
+}
+
+void
+_weft_tee_finish (WeftTee *self)
+{
+  TO_BOTH (self, weft_perf_writer_finish);
+}

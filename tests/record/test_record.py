@@ -1,0 +1,245 @@
+# SPDX-License-Identifier: LGPL-2.1-or-later
+# SPDX-FileCopyrightText: 2026 The Weft authors
+"""What weft record writes, as its peers read it."""
+
+import contextlib
+import json
+import os
+import re
+import resource
+import shlex
+import shutil
+import signal
+import stat
+import subprocess
+import time
+from pathlib import Path
+
+from harness import WEFT, Skip, compile_spin, main, need, run, weft
+from haskell import fold, phases, share_right
+
+HOTSPOT = next(Path("/usr/lib").glob("*/libexec/hotspot-perfparser"), "hotspot-perfparser")
+SPINNING = ["./spin", "threads", "100"]
+ENDLESS = ["./spin", "threads", "90000"]
+NOBODY = 65534
+
+
+def record(*arguments, **options):
+    probe = weft("record", "-o", "/dev/null", *(["-a"] if "-a" in arguments else []), "true",
+                 status=None)
+    if b"cannot record" in probe.stderr:
+        raise Skip(probe.stderr.decode().strip())
+    return weft("record", *arguments, timeout=120, **options)
+
+
+def info(name="perf.data"):
+    return json.loads(weft("info", "--json", name).stdout)
+
+
+def check_names(*wanted, name="perf.data"):
+    need("perf")
+    done = run("perf", "script", "-f", "-i", name, "-F", "comm,tid,ip,sym")
+    folded = weft("convert", name, "--to", "folded", "-o", "-").stdout
+    assert done.stderr == b"", done.stderr
+    for word in wanted:
+        assert word.encode() in done.stdout and word.encode() in folded, word
+    counted = run("perf", "report", "-f", "--stats", "-i", name).stdout
+    assert int(re.search(rb"SAMPLE events: +(\d+)", counted)[1]) == info(name)["counts"]["sample"]
+
+
+@contextlib.contextmanager
+def running(*command, **options):
+    with subprocess.Popen(command, start_new_session=True, stdin=subprocess.DEVNULL,
+                          **options) as process:
+        try:
+            yield process
+        finally:
+            with contextlib.suppress(ProcessLookupError):
+                os.killpg(process.pid, signal.SIGKILL)
+
+
+def wait_for_samples(process):
+    while process.poll() is None and sum(f.stat().st_size for f in Path().glob("*.data")) < 30000:
+        time.sleep(0.02)
+
+
+def test_command():
+    compile_spin()
+    said = record("--", "./spin", "fork", "50", *SPINNING).stderr.decode()
+    check_names("in_child", "in_main", "in_thread")
+    assert f"samples recorded: {info()['counts']['sample']}\nweft report perf.data" in said
+    features = info()["header"]["features"]
+    assert features["clock-data"]["clockid"] == time.CLOCK_MONOTONIC
+    build_id = re.search(rb"Build ID: (\w+)", run("readelf", "-n", "spin").stdout)[1]
+    assert build_id in run("perf", "buildid-list", "-i", "perf.data").stdout
+    assert b"python" not in weft("dump", "--kind", "mmap,comm").stdout
+
+
+def test_hotspot():
+    need(HOTSPOT)
+    compile_spin()
+    for method, name in ("fp", b"in_main"), ("dwarf", b"thread_start"):
+        record("--call-graph", method, *SPINNING)
+        parsed = run(HOTSPOT, "--input", "perf.data").stdout
+        assert b"in_thread" in parsed and name in parsed
+
+
+def test_samply():
+    need("samply")
+    compile_spin()
+    record(*SPINNING)
+    run("samply", "import", "--save-only", "-o", "profile.json", "perf.data")
+    profile = json.loads(Path("profile.json").read_text())
+    assert sum(t["samples"]["length"] for t in profile["threads"]) == info()["counts"]["sample"]
+
+    # It stores each frame's place in its binary, and looks the names up when it is viewed.
+    symbol = re.search(rb"(\w+) (\w+) t in_thread", run("nm", "-S", "spin").stdout)
+    start, size = (int(number, 16) for number in symbol.groups())
+    assert os.path.abspath("spin") in [library["path"] for library in profile["libs"]]
+    assert any(start <= address < start + size
+               for thread in profile["threads"] for address in thread["frameTable"]["address"])
+
+
+def test_dwarf_stacks():
+    compile_spin("-fomit-frame-pointer")
+    record("--call-graph", "dwarf,4096", *SPINNING)
+    check_names("thread_start", "__libc_start_main")
+
+
+def test_running_process():
+    compile_spin()
+    with running(*ENDLESS) as spin:
+        time.sleep(0.2)
+        record("-p", spin.pid, "sleep", "0.3")
+    check_names("spin", "in_main", "in_thread")
+
+
+def test_ends_with_its_process():
+    record("true")
+    with running("sleep", "1.5") as sleeper:
+        record("-p", sleeper.pid)
+    assert info()["counts"]["exit"] == 1
+    assert f"no process {sleeper.pid}" in record("-p", sleeper.pid, status=1).stderr.decode()
+
+
+def test_whole_system():
+    compile_spin()
+    with running(*ENDLESS):
+        record("-a", "--switch-events", "sh", "-c", "for i in $(seq 100); do /bin/true; done")
+    check_names("in_main")
+    assert info()["counts"]["switch"] > 100
+
+
+def test_kernel_names():
+    said = record("dd", "if=/dev/zero", "of=/dev/null", "bs=1", "count=300000").stderr
+    if b"sysctl" in said:
+        raise Skip("the kernel may not be sampled")
+    check_names("vfs_read")
+
+
+def test_unprivileged_user():
+    level = int(Path("/proc/sys/kernel/perf_event_paranoid").read_text())
+    record("true")
+    if os.getuid() != 0 or level != 2 or run("test", "-x", WEFT, user=NOBODY, status=None).returncode:
+        raise Skip("it needs root, perf_event_paranoid 2, and a build that others may read")
+    compile_spin()
+    os.chmod(".", 0o777)
+    user = {"user": NOBODY, "group": NOBODY, "extra_groups": [],
+            "preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_MEMLOCK, (0, 0))}
+    said = record("-m", "64M", *SPINNING, **user).stderr.decode()
+    assert "only user space" in said and "perf_event_mlock_kb" in said
+    check_names("in_main", "in_thread")
+    assert b"kernel.perf_event_paranoid=0" in weft("record", "-a", "true", status=1, **user).stderr
+    assert b"another user's" in record("-p", os.getpid(), status=1, **user).stderr
+
+
+def test_events_and_rates():
+    compile_spin()
+    record("-e", "faults:u", "--call-graph", "none", *SPINNING)
+    assert run("perf", "evlist", "-i", "perf.data").stdout == b"page-faults:u\n"
+    assert b"the most that the kernel allows" in record("-F", "2000000000", "true").stderr
+    assert b"not an event" in record("-e", "sched:sched_switch", "true", status=2).stderr
+    assert b"nothing to record" in record(status=2).stderr
+
+
+def test_losses_are_counted():
+    compile_spin()
+    said = record("-m", "1", "--call-graph", "dwarf", *SPINNING).stderr.decode()
+    assert re.search(r"records lost to a full buffer: [1-9]", said), said
+
+
+def test_command_keeps_its_status_streams_and_environment():
+    record("sh", "-c", "exit 7", status=7)
+    record("sh", "-c", "kill -TERM $$", status=143)
+    assert record("cat", input=b"text").stdout == b"text"
+    show = ["grep", "-E", "Sig(Ign|Blk)", "/proc/self/status"]
+    assert record(*show).stdout == run(*show).stdout
+    assert record("printenv", "WEFT_PLUGIN_PATH", "ODD", env={"WEFT_PLUGIN_PATH": "/", "ODD": "\udcff"}
+                  ).stdout == b"/\n\xff\n"
+    assert record("echo", "-o", "--", "\udcff").stdout == b"-o -- \xff\n"
+
+
+def test_outputs():
+    Path("perf.data").write_text("old")
+    assert b"missing" in record("--eventlog", "./missing", status=1).stderr
+    assert os.listdir() == ["perf.data"]
+    assert b"cannot write" in record("-o", "no/folder", "touch", "ran", status=1).stderr
+    assert b"-eventlog" in record("--eventlog", "true").stderr
+    assert sorted(os.listdir()) == ["perf.data", "perf.data.old"]
+    assert Path("perf.data.old").read_text() == "old"
+    assert stat.S_IMODE(os.stat("perf.data").st_mode) == 0o600
+
+
+def test_pipe():
+    need("perf")
+    compile_spin()
+    done = record("-o", "-", "sh", "-c", f"echo noise; {shlex.join(SPINNING)}")
+    assert b"noise" in done.stderr
+    assert b"in_thread" in run("perf", "script", "-i", "-", input=done.stdout).stdout
+
+
+def test_full_disk():
+    compile_spin()
+    said = record(*ENDLESS, status=1, preexec_fn=lambda: resource.setrlimit(
+        resource.RLIMIT_FSIZE, (20000, 20000))).stderr
+    assert b"perf.data" in said and b"too large" in said, said
+
+
+def test_interrupt():
+    compile_spin()
+    record("-o", "/dev/null", "true")
+    for send in os.killpg, os.kill:
+        with running(WEFT, "record", *ENDLESS, stderr=subprocess.DEVNULL) as recorder:
+            wait_for_samples(recorder)
+            send(recorder.pid, signal.SIGINT)
+            assert recorder.wait(30) == 128 + signal.SIGINT
+        check_names("in_main")
+        os.remove("perf.data")
+
+
+def test_killed_recorder():
+    compile_spin()
+    record("-o", "/dev/null", "true")
+    with running(WEFT, "record", *ENDLESS, stderr=subprocess.DEVNULL) as recorder:
+        wait_for_samples(recorder)
+    weft("convert", "perf.data", "-o", "whole.data", status=3)
+    check_names("in_main", name="whole.data")
+
+
+def test_eventlog():
+    os.mkdir("a b")
+    said = record("--eventlog", "-o", "a b/run.data", "--", *phases(), env={"GHCRTS": "-N2"}).stderr
+    words = shlex.split(said.decode().splitlines()[-1])
+    assert words[:4] == ["weft", "merge", "a b/run.data", "a b/run.eventlog"]
+    weft(*words[1:])
+    stacks, notices = fold(*words[2:4])
+    assert "by the wall clock" in notices and share_right(stacks) >= 0.995, share_right(stacks)
+    assert info(words[3])["counts"]["cap-create"] == 2
+    assert stat.S_IMODE(os.stat(words[3]).st_mode) == 0o600
+
+    shutil.rmtree("a b")
+    said = record("--eventlog", *phases(20), env={"GHCRTS": "-olmine.log"}).stderr
+    assert b"weft merge perf.data mine.log" in said
+
+
+main(globals())
