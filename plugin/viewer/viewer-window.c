@@ -9,6 +9,7 @@
 #include "viewer-area.h"
 #include "viewer-export.h"
 #include "viewer-page.h"
+#include "viewer-recording.h"
 #include "viewer-window.h"
 
 struct _ViewerWindow
@@ -23,6 +24,8 @@ struct _ViewerWindow
   GtkWidget *cancel_button;
   AdwStatusPage *error_page;
   ViewerPage *page;
+  GtkWidget *record_button;
+  ViewerRecording *recording;
 
   GPtrArray *files;      /* those on the page, or NULL */
   GCancellable *loading; /* NULL when nothing is being loaded */
@@ -36,6 +39,7 @@ typedef struct
   GPtrArray *files;
   ViewerModel *model;
   GCancellable *cancellable;
+  GPtrArray *notices; /* the recorder's */
 } Load;
 
 static void
@@ -45,6 +49,7 @@ load_free (Load *load)
   g_ptr_array_unref (load->files);
   g_object_unref (load->model);
   g_object_unref (load->cancellable);
+  g_ptr_array_unref (load->notices);
   g_free (load);
 }
 
@@ -98,6 +103,13 @@ show_error (ViewerWindow *self, GPtrArray *files, const char *title, const char 
   show_state (self, "error", files);
 }
 
+static gboolean
+have_same_code (gconstpointer a, gconstpointer b)
+{
+  return g_str_equal (weft_notice_get_code ((WeftNotice *) a),
+                      weft_notice_get_code ((WeftNotice *) b));
+}
+
 static void
 on_loaded (GObject *job, GAsyncResult *result, gpointer data)
 {
@@ -108,6 +120,10 @@ on_loaded (GObject *job, GAsyncResult *result, gpointer data)
   weft_job_load_finish (WEFT_JOB (job), result, &error);
   if (g_cancellable_is_cancelled (load->cancellable))
     return;
+  for (guint i = load->notices->len; i > 0; i--)
+    if (!g_ptr_array_find_with_equal_func (load->model->notices, load->notices->pdata[i - 1],
+                                           have_same_code, NULL))
+      g_ptr_array_insert (load->model->notices, 0, weft_notice_ref (load->notices->pdata[i - 1]));
   g_clear_object (&self->loading);
   if (error != NULL && (!weft_error_is_damage (error) || load->model->lanes->len == 0))
     show_error (self, load->files, _ ("Cannot Open the Recording"), error->message);
@@ -155,20 +171,21 @@ show_progress (WeftJob *job, GParamSpec *pspec, Load *load)
     gtk_progress_bar_set_fraction (load->window->progress, weft_job_get_progress (job));
 }
 
-/* Puts the files on one timeline. What is shown stays until they have been read. */
-void
-viewer_window_open (ViewerWindow *self, GFile **files, guint n_files)
+/* What is shown stays until the files have been read. @notices may be NULL. */
+static void
+load_files (ViewerWindow *self, GFile **files, guint n_files, GPtrArray *notices)
 {
   g_autoptr (WeftJob) job = NULL;
   Load *load;
 
-  if (n_files == 0)
+  if (n_files == 0 || viewer_recording_is_running (self->recording))
     return;
   stop_loading (self);
   self->loading = g_cancellable_new ();
   load = g_new (Load, 1);
   *load = (Load){ g_object_ref (self), g_ptr_array_new_with_free_func (g_object_unref),
-                  g_object_new (VIEWER_TYPE_MODEL, NULL), g_object_ref (self->loading) };
+                  g_object_new (VIEWER_TYPE_MODEL, NULL), g_object_ref (self->loading),
+                  notices != NULL ? g_ptr_array_ref (notices) : g_ptr_array_new () };
   for (guint i = 0; i < n_files; i++)
     g_ptr_array_add (load->files, g_object_ref (files[i]));
 
@@ -179,6 +196,53 @@ viewer_window_open (ViewerWindow *self, GFile **files, guint n_files)
   gtk_progress_bar_set_fraction (self->progress, 0);
   show_state (self, "loading", load->files);
   gtk_widget_grab_focus (self->cancel_button);
+}
+
+/* Puts the files on one timeline. */
+void
+viewer_window_open (ViewerWindow *self, GFile **files, guint n_files)
+{
+  load_files (self, files, n_files, NULL);
+}
+
+static void
+update_actions (ViewerWindow *self)
+{
+  gboolean is_free = !viewer_recording_is_running (self->recording);
+
+  gtk_widget_action_set_enabled (GTK_WIDGET (self), "win.open", is_free);
+  gtk_widget_set_sensitive (self->record_button, is_free);
+}
+
+static void
+choose_recording (ViewerWindow *self)
+{
+  stop_loading (self);
+  show_state (self, "record", NULL);
+  viewer_recording_focus (self->recording);
+}
+
+static void
+toggle_recording (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  ViewerWindow *self = VIEWER_WINDOW (widget);
+
+  if (viewer_recording_is_running (self->recording))
+    viewer_recording_stop (self->recording);
+  else if (viewer_find_recorder () != NULL)
+    choose_recording (self);
+}
+
+static void
+on_recorded (ViewerWindow *self, WeftLiveReader *reader)
+{
+  g_autoptr (GPtrArray) files = reader != NULL ? weft_live_reader_dup_files (reader) : NULL;
+  g_autoptr (GPtrArray) notices =
+      reader != NULL ? weft_reader_dup_notices (WEFT_READER (reader)) : NULL;
+
+  update_actions (self);
+  if (reader != NULL)
+    load_files (self, (GFile **) files->pdata, files->len, notices);
 }
 
 static void
@@ -259,11 +323,15 @@ viewer_window_class_init (ViewerWindowClass *klass)
 
   G_OBJECT_CLASS (klass)->dispose = viewer_window_dispose;
   g_type_ensure (VIEWER_TYPE_PAGE);
+  g_type_ensure (VIEWER_TYPE_RECORDING);
+  gtk_widget_class_install_action (widget_class, "win.record", NULL, toggle_recording);
   gtk_widget_class_install_action (widget_class, "win.open", NULL, choose_files);
   gtk_widget_class_install_action (widget_class, "win.cancel", NULL, cancel);
   gtk_widget_class_install_action (widget_class, "win.choose-export", NULL, choose_export);
   gtk_widget_class_install_action (widget_class, "win.export", "s", export);
   gtk_widget_class_add_binding_action (widget_class, GDK_KEY_o, GDK_CONTROL_MASK, "win.open", NULL);
+  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_r, GDK_CONTROL_MASK, "win.record",
+                                       NULL);
   gtk_widget_class_add_binding_action (widget_class, GDK_KEY_e, GDK_CONTROL_MASK,
                                        "win.choose-export", NULL);
   gtk_widget_class_add_binding_action (widget_class, GDK_KEY_w, GDK_CONTROL_MASK, "window.close",
@@ -280,6 +348,11 @@ viewer_window_class_init (ViewerWindowClass *klass)
   gtk_widget_class_bind_template_child (widget_class, ViewerWindow, cancel_button);
   gtk_widget_class_bind_template_child (widget_class, ViewerWindow, error_page);
   gtk_widget_class_bind_template_child (widget_class, ViewerWindow, page);
+  gtk_widget_class_bind_template_child (widget_class, ViewerWindow, record_button);
+  gtk_widget_class_bind_template_child (widget_class, ViewerWindow, recording);
+  gtk_widget_class_bind_template_callback (widget_class, choose_recording);
+  gtk_widget_class_bind_template_callback (widget_class, on_recorded);
+  gtk_widget_class_bind_template_callback (widget_class, update_actions);
 }
 
 static void
@@ -288,6 +361,7 @@ viewer_window_init (ViewerWindow *self)
   g_autoptr (GMenuModel) formats = viewer_list_formats ("win.export");
 
   gtk_widget_init_template (GTK_WIDGET (self));
+  gtk_widget_set_visible (self->record_button, viewer_find_recorder () != NULL);
   gtk_menu_button_set_menu_model (self->export_button, formats);
   viewer_add_controller (GTK_WIDGET (self),
                          gtk_drop_target_new (GDK_TYPE_FILE_LIST, GDK_ACTION_COPY), "drop",

@@ -3,6 +3,7 @@
   <gresource prefix="/org/weft/Viewer">
     <file>style.css</file>
     <file>viewer-page.ui</file>
+    <file>viewer-recording.ui</file>
     <file>viewer-window.ui</file>
     <file alias="gtk/help-overlay.ui">help-overlay.ui</file>
     <file alias="icons/scalable/apps/org.weft.Viewer.svg">org.weft.Viewer.svg</file>

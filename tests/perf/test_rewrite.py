@@ -57,7 +57,8 @@ def test_build_ids_survive_a_pipe():
     record(*CLOCK, "./spin", "threads", "10")
     piped = weft("convert", "perf.data", "--to", "perf", "-o", "-").stdout
     weft("convert", "-", "-o", "new.data", input=piped)
-    old, new = (run("perf", "buildid-list", "-i", name).stdout for name in ("perf.data", "new.data"))
+    old, new = (run("perf", "buildid-list", "-i", f"{name}.data").stdout
+                for name in ("perf", "new"))
     assert b"/spin" in old and new == old
 
 
@@ -107,7 +108,7 @@ def test_repair():
 
 def test_refusals():
     for inputs in [QUEENS], [SPIN, QUEENS]:
-        assert b"one perf recording alone" in weft("merge", *inputs, "-o", "x.data", status=1).stderr
+        assert b"recording alone" in weft("merge", *inputs, "-o", "x.data", status=1).stderr
     assert not os.path.exists("x.data")
 
 

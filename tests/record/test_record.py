@@ -140,7 +140,7 @@ def test_kernel_names():
 def test_unprivileged_user():
     level = int(Path("/proc/sys/kernel/perf_event_paranoid").read_text())
     record("true")
-    if os.getuid() != 0 or level != 2 or run("test", "-x", WEFT, user=NOBODY, status=None).returncode:
+    if os.getuid() or level != 2 or run("test", "-x", WEFT, user=NOBODY, status=None).returncode:
         raise Skip("it needs root, perf_event_paranoid 2, and a build that others may read")
     compile_spin()
     os.chmod(".", 0o777)
@@ -174,8 +174,8 @@ def test_command_keeps_its_status_streams_and_environment():
     assert record("cat", input=b"text").stdout == b"text"
     show = ["grep", "-E", "Sig(Ign|Blk)", "/proc/self/status"]
     assert record(*show).stdout == run(*show).stdout
-    assert record("printenv", "WEFT_PLUGIN_PATH", "ODD", env={"WEFT_PLUGIN_PATH": "/", "ODD": "\udcff"}
-                  ).stdout == b"/\n\xff\n"
+    given = {"WEFT_PLUGIN_PATH": "/", "ODD": "\udcff"}
+    assert record("printenv", *given, env=given).stdout == b"/\n\xff\n"
     assert record("echo", "-o", "--", "\udcff").stdout == b"-o -- \xff\n"
 
 

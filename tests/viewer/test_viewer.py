@@ -7,7 +7,7 @@ import os
 import shutil
 from pathlib import Path
 
-from harness import N_SPIN_SAMPLES, QUEENS, SPIN, main, need, run, weft
+from harness import Skip, N_SPIN_SAMPLES, QUEENS, SPIN, main, need, run, weft
 from haskell import phases, profile
 from viewer import viewer
 
@@ -121,6 +121,23 @@ def test_importer_from_outside():
 def test_links_the_host_library_alone():
     linked = run("ldd", os.environ["WEFT_DRIVE"]).stdout
     assert b"libweft-host-1" in linked and b"libweft-1" not in linked
+
+
+def test_record_and_stop():
+    need("xdotool")
+    if weft("record", "true", status=None).returncode:
+        raise Skip("perf_event_open is not allowed")
+    with viewer() as window:
+        window.ask("win.record")
+        run("xdotool", "search", "--onlyvisible", "--name", "Weft", "windowfocus", "--sync",
+            "type", f"{phases()[0]} 1000000 +RTS -N2")
+        run("xdotool", "key", "Tab", "Tab", "Tab", "space", "alt+s")
+        window.shows("0:01")
+        run("xdotool", "key", "Return")
+        window.until("state", lambda state: state == "content")
+        window.shows("joined to process")
+        window.ask("page.show 'functions'")
+        window.shows("alphaLoop")
 
 
 main(globals())
