@@ -11,6 +11,7 @@ _weft() {
     case $previous in
       --to) words=$("$1" convert --list-formats | cut -d ' ' -f 1) ;;
       --order) words="time file" ;;
+      --call-graph) words="fp dwarf none" ;;
       --weight) words="period samples" ;;
       -d | --directory | --sysroot | --debug-dir) compopt +o default -o dirnames; return ;;
       *) [[ $current != -* ]] \

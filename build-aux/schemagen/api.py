@@ -43,13 +43,15 @@ class Function:
         lines = [f"@{p.name}: {p.doc}" for p in self.parameters]
         lines += ["", self.summary()]
         lines += ["", f"Returns: {self.returns}"] if self.returns else []
-        return f"{comment(self.name, lines)}{self.type}\n{self.signature()}\n{{\n" \
+        # A script that counted references itself would free a record twice.
+        notes = " (skip)" if self.name.endswith(("_ref", "_unref")) else ""
+        return f"{comment(self.name, lines, notes)}{self.type}\n{self.signature()}\n{{\n" \
                f"  {self.body}\n}}\n"
 
 
-def comment(subject: str, lines: list[str]) -> str:
+def comment(subject: str, lines: list[str], notes: str = "") -> str:
     body = "".join(f" * {line}".rstrip() + "\n" for line in [*lines, "", "Since: 1.0"])
-    return f"/**\n * {subject}:\n{body} */\n"
+    return f"/**\n * {subject}:{notes}\n{body} */\n"
 
 
 def scalar_type(schema: Schema, field: Field) -> str:
@@ -87,7 +89,8 @@ def getters(schema: Schema, kind: Kind, field: Field, index: int) -> Iterator[Fu
         yield method("guint64", "get_{}_code", "",
                      f"`{field.name}` as a number, also where the enumeration lacks it", value)
     elif field.type in ("UNSIGNED", "SIGNED", "HEX", "FLAG", "DOUBLE"):
-        yield method(scalar_type(schema, field), "get_{}", "", field.doc, value)
+        pattern = "{}" if field.type == "FLAG" and field.name.startswith("is_") else "get_{}"
+        yield method(scalar_type(schema, field), pattern, "", field.doc, value)
     elif field.type == "TEXT":
         yield method("const char *", "get_{}", maybe, f"{field.doc}, as valid UTF-8",
                      f"_weft_slice_get_text (&{value})")
@@ -110,7 +113,7 @@ def getters(schema: Schema, kind: Kind, field: Field, index: int) -> Iterator[Fu
                      Parameter("gsize *", "length", "(out): how many there are"))
 
     twin = f"`{field.name}` as `0x…`, for languages that round large numbers"
-    if field.type == "HEX":
+    if field.type == "HEX" and field.size == 8:
         yield method("char *", "dup_{}_hex", "(transfer full)", twin, f"_weft_dup_hex ({value})")
     elif field.type == "HEX_LIST":
         yield method("char **", "dup_{}_hex", "(transfer full)", twin,
@@ -185,7 +188,8 @@ def functions(schema: Schema, kind: Kind) -> Iterator[Function]:
         yield constructor(schema, kind)
     yield from common_methods(schema, kind)
     for index, field in enumerate(all_fields(schema, kind)):
-        yield from getters(schema, kind, field, index)
+        if field.name not in kind.never_has or field in kind.fields:
+            yield from getters(schema, kind, field, index)
 
 
 def enum_member(schema: Schema, enum: Enum, nick: str) -> str:

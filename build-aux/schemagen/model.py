@@ -80,6 +80,7 @@ class Kind:
     text: str = ""
     hooks: str = ""
     layout: str = ""
+    never_has: tuple[str, ...] = ()  # common fields, which then get no getters
 
     def least_size(self) -> int:
         return sum(f.padding + (f.size if f.wire in ("FIXED", "COUNTED", "REST") else

@@ -54,7 +54,7 @@ main (int argc, char **argv)
       if (!weft_error_is_damage (error))
         return 1;
     }
-  summary = weft_report_summarize (report, 10);
+  summary = weft_report_dup_summary (report, 10);
   events = g_variant_lookup_value (summary, "events", NULL);
   if (g_variant_n_children (events) > 0)
     {

@@ -13,13 +13,13 @@ counts = collections.Counter[int]()
 
 class Pauses(GObject.Object, Weft.Sink):  # type: ignore[misc]
     def do_add_span(self, track: int, begin: int, end: int, kind: int, *rest: object) -> bool:
-        if kind == Weft.SpanKind.PAUSE:
+        if kind == Weft.SpanKind.GC_PAUSE:
             counts[((end - begin) // 1000).bit_length()] += 1
         return True  # anything else ends the import
 
 
 job = Weft.Job.new()
-job.add_input(Weft.Input.new_for_file(Gio.File.new_for_path(sys.argv[1])))
+job.add_file(Gio.File.new_for_path(sys.argv[1]))
 job.load(Pauses(), None)
 for bits, count in sorted(counts.items()):
     print(f"< {2**bits:7} µs {count:7}", "#" * (50 * count // max(counts.values())))

@@ -160,12 +160,12 @@ COLLECTOR = [
          u16("generation", "the oldest generation collected"), u64("copied", "bytes copied"),
          u64("slop", "bytes unused at the ends of blocks"),
          u64("fragmentation", "bytes unused in megablocks"),
-         u32("threads", "the number of collector threads"),
+         u32("n_threads", "the number of collector threads"),
          u64("max_copied", "bytes copied by the busiest thread"),
          u64("total_copied", "bytes copied by all threads"),
          u64("balanced_copied", "bytes copied in balance; since GHC 8.4").optional(),
          text="GC stats for heap capset {capset}: generation {generation}, {copied} bytes "
-         "copied, {slop} bytes slop, {fragmentation} bytes fragmentation, {threads} par threads, "
+         "copied, {slop} bytes slop, {fragmentation} bytes fragmentation, {n_threads} par threads, "
          "{max_copied} bytes max par copied, {total_copied} bytes total par copied",
          hooks="print"),
     kind(54, "gc-global-sync", "Every capability has stopped for a collection.",

@@ -50,7 +50,7 @@ weft_eventlog_type_new (guint id, int size, const char *description)
 }
 
 /**
- * weft_eventlog_type_ref:
+ * weft_eventlog_type_ref: (skip)
  * @self: the type
  *
  * Takes a reference.
@@ -75,7 +75,7 @@ clear (gpointer data)
 }
 
 /**
- * weft_eventlog_type_unref:
+ * weft_eventlog_type_unref: (skip)
  * @self: (transfer full): the type
  *
  * Releases a reference.

@@ -308,7 +308,7 @@ weft_eventlog_writer_add_record (WeftEventlogWriter *self, WeftRecord *record,
 }
 
 /**
- * weft_eventlog_writer_add:
+ * weft_eventlog_writer_add_value: (rename-to weft_eventlog_writer_add_record)
  * @self: the writer
  * @record: a value that holds any eventlog record
  * @cancellable: (nullable): a cancellable
@@ -321,8 +321,8 @@ weft_eventlog_writer_add_record (WeftEventlogWriter *self, WeftRecord *record,
  * Since: 1.0
  */
 gboolean
-weft_eventlog_writer_add (WeftEventlogWriter *self, const GValue *record, GCancellable *cancellable,
-                          GError **error)
+weft_eventlog_writer_add_value (WeftEventlogWriter *self, const GValue *record,
+                                GCancellable *cancellable, GError **error)
 {
   g_return_val_if_fail (WEFT_IS_EVENTLOG_WRITER (self) && G_IS_VALUE (record), FALSE);
 

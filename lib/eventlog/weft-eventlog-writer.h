@@ -23,8 +23,8 @@ WEFT_AVAILABLE_IN_1_0
 gboolean weft_eventlog_writer_add_record (WeftEventlogWriter *self, WeftRecord *record,
                                           GCancellable *cancellable, GError **error);
 WEFT_AVAILABLE_IN_1_0
-gboolean weft_eventlog_writer_add (WeftEventlogWriter *self, const GValue *record,
-                                   GCancellable *cancellable, GError **error);
+gboolean weft_eventlog_writer_add_value (WeftEventlogWriter *self, const GValue *record,
+                                         GCancellable *cancellable, GError **error);
 WEFT_AVAILABLE_IN_1_0
 gboolean weft_eventlog_writer_flush (WeftEventlogWriter *self, GCancellable *cancellable,
                                      GError **error);

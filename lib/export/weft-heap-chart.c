@@ -120,7 +120,8 @@ add_counter_value (WeftSink *sink, guint id, guint64 time, double value, GError 
 {
   WeftHeapChart *self = (WeftHeapChart *) sink;
 
-  if (!g_str_equal (_weft_collector_get_counter (self, id)->group, WEFT_HEAP_PROFILE_GROUP) ||
+  if (!g_str_equal (_weft_collector_get_counter (self, id)->group,
+                    WEFT_COUNTER_GROUP_HEAP_PROFILE) ||
       !(value >= 0 && value <= 0x1p64))
     return TRUE;
   if (self->is_open && time != self->time)

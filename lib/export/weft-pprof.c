@@ -84,7 +84,8 @@ add_frame (WeftSink *sink, guint id, WeftFrame *frame, GError **error)
   const char *library = weft_frame_get_library (frame);
 
   *(Frame *) _weft_array_reach (self->frames, id) = (Frame){
-    intern_pair (self, &self->functions, weft_frame_get_name (frame), weft_frame_get_file (frame)),
+    intern_pair (self, &self->functions, weft_frame_get_name (frame),
+                 weft_frame_get_source_file (frame)),
     library != NULL ? intern_pair (self, &self->mappings, library, weft_frame_get_build_id (frame))
                     : 0,
     weft_frame_get_line (frame), weft_frame_get_kind (frame) == WEFT_FRAME_KIND_INLINED

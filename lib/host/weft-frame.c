@@ -62,7 +62,7 @@ weft_frame_new (WeftFrameKind kind, const char *name, const char *library, const
 }
 
 /**
- * weft_frame_ref:
+ * weft_frame_ref: (skip)
  * @self: the frame
  *
  * Takes a reference.
@@ -89,7 +89,7 @@ clear (gpointer data)
 }
 
 /**
- * weft_frame_unref:
+ * weft_frame_unref: (skip)
  * @self: (transfer full): the frame
  *
  * Releases a reference.
@@ -167,7 +167,7 @@ weft_frame_get_build_id (WeftFrame *self)
 }
 
 /**
- * weft_frame_get_file:
+ * weft_frame_get_source_file:
  * @self: the frame
  *
  * Gets where the code was written.
@@ -177,7 +177,7 @@ weft_frame_get_build_id (WeftFrame *self)
  * Since: 1.0
  */
 const char *
-weft_frame_get_file (WeftFrame *self)
+weft_frame_get_source_file (WeftFrame *self)
 {
   return self->file;
 }

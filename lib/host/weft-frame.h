@@ -57,7 +57,7 @@ const char *weft_frame_get_library (WeftFrame *self);
 WEFT_AVAILABLE_IN_1_0
 const char *weft_frame_get_build_id (WeftFrame *self);
 WEFT_AVAILABLE_IN_1_0
-const char *weft_frame_get_file (WeftFrame *self);
+const char *weft_frame_get_source_file (WeftFrame *self);
 WEFT_AVAILABLE_IN_1_0
 guint weft_frame_get_line (WeftFrame *self);
 

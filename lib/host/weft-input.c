@@ -11,7 +11,7 @@
 #include <unistd.h>
 
 #include "weft-growth-private.h"
-#include "weft-input.h"
+#include "weft-input-private.h"
 #include "weft-scratch-private.h"
 #include "weft-unpacker-private.h"
 
@@ -43,7 +43,19 @@ struct _WeftInput
   gboolean opened;
   gboolean is_folder;
   gboolean follow;
+  gboolean has_left_start;
 };
+
+enum
+{
+  PROP_FILE = 1,
+  PROP_STREAM,
+  PROP_NAME,
+  PROP_FOLLOW,
+  N_PROPS
+};
+
+static GParamSpec *properties[N_PROPS];
 
 G_DEFINE_FINAL_TYPE (WeftInput, weft_input, G_TYPE_INPUT_STREAM)
 
@@ -104,6 +116,12 @@ ensure_open (WeftInput *self, GCancellable *cancellable, GError **error)
   return self->opened;
 }
 
+gboolean
+_weft_input_has_left_start (WeftInput *self)
+{
+  return self->has_left_start;
+}
+
 static gboolean
 is_packed (WeftInput *self)
 {
@@ -133,6 +151,7 @@ weft_input_read (GInputStream *stream, void *buffer, gsize size, GCancellable *c
   WeftInput *self = WEFT_INPUT (stream);
   gsize count = MIN (size, self->peeked->len);
 
+  self->has_left_start = TRUE;
   if (count == 0)
     return read_fresh (self, buffer, size, cancellable, error);
   memcpy (buffer, self->peeked->data, count);
@@ -158,10 +177,98 @@ weft_input_finalize (GObject *object)
 }
 
 static void
+weft_input_get_property (GObject *object, guint id, GValue *value, GParamSpec *pspec)
+{
+  WeftInput *self = WEFT_INPUT (object);
+
+  if (id == PROP_FILE)
+    g_value_set_object (value, self->file);
+  else if (id == PROP_NAME)
+    g_value_set_string (value, self->name);
+  else if (id == PROP_FOLLOW)
+    g_value_set_boolean (value, self->follow);
+  else
+    G_OBJECT_WARN_INVALID_PROPERTY_ID (object, id, pspec);
+}
+
+static void
+weft_input_set_property (GObject *object, guint id, const GValue *value, GParamSpec *pspec)
+{
+  WeftInput *self = WEFT_INPUT (object);
+
+  if (id == PROP_FILE)
+    self->file = g_value_dup_object (value);
+  else if (id == PROP_STREAM)
+    self->base = g_value_dup_object (value);
+  else if (id == PROP_NAME)
+    weft_input_set_name (self, g_value_get_string (value));
+  else if (id == PROP_FOLLOW)
+    weft_input_set_follow (self, g_value_get_boolean (value));
+  else
+    G_OBJECT_WARN_INVALID_PROPERTY_ID (object, id, pspec);
+}
+
+static void
+weft_input_constructed (GObject *object)
+{
+  WeftInput *self = WEFT_INPUT (object);
+
+  G_OBJECT_CLASS (weft_input_parent_class)->constructed (object);
+  if (self->file == NULL && self->base == NULL)
+    self->base = g_memory_input_stream_new ();
+  weft_input_set_name (self, NULL);
+}
+
+static void
 weft_input_class_init (WeftInputClass *klass)
 {
-  G_OBJECT_CLASS (klass)->finalize = weft_input_finalize;
+  GObjectClass *object_class = G_OBJECT_CLASS (klass);
+
+  object_class->constructed = weft_input_constructed;
+  object_class->get_property = weft_input_get_property;
+  object_class->set_property = weft_input_set_property;
+  object_class->finalize = weft_input_finalize;
   G_INPUT_STREAM_CLASS (klass)->read_fn = weft_input_read;
+
+  /**
+   * WeftInput:file:
+   *
+   * The file, FIFO or folder to read.
+   *
+   * Since: 1.0
+   */
+  properties[PROP_FILE] =
+      g_param_spec_object ("file", NULL, NULL, G_TYPE_FILE,
+                           G_PARAM_READWRITE | G_PARAM_CONSTRUCT_ONLY | G_PARAM_STATIC_STRINGS);
+  /**
+   * WeftInput:stream:
+   *
+   * The stream to read, in place of a file.
+   *
+   * Since: 1.0
+   */
+  properties[PROP_STREAM] =
+      g_param_spec_object ("stream", NULL, NULL, G_TYPE_INPUT_STREAM,
+                           G_PARAM_WRITABLE | G_PARAM_CONSTRUCT_ONLY | G_PARAM_STATIC_STRINGS);
+  /**
+   * WeftInput:name:
+   *
+   * What messages call the input.
+   *
+   * Since: 1.0
+   */
+  properties[PROP_NAME] =
+      g_param_spec_string ("name", NULL, NULL, NULL, G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS);
+  /**
+   * WeftInput:follow:
+   *
+   * Whether the input is still being written.
+   *
+   * Since: 1.0
+   */
+  properties[PROP_FOLLOW] = g_param_spec_boolean ("follow", NULL, NULL, FALSE,
+                                                  G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS);
+  g_object_class_install_properties (object_class, N_PROPS, properties);
 }
 
 static void
@@ -185,15 +292,9 @@ weft_input_init (WeftInput *self)
 WeftInput *
 weft_input_new_for_file (GFile *file)
 {
-  WeftInput *self;
-
   g_return_val_if_fail (G_IS_FILE (file), NULL);
 
-  self = g_object_new (WEFT_TYPE_INPUT, NULL);
-  self->file = g_object_ref (file);
-  self->name = g_file_is_native (file) ? g_filename_display_name (g_file_peek_path (file))
-                                       : g_file_get_parse_name (file);
-  return self;
+  return g_object_new (WEFT_TYPE_INPUT, "file", file, NULL);
 }
 
 /**
@@ -210,14 +311,9 @@ weft_input_new_for_file (GFile *file)
 WeftInput *
 weft_input_new_for_stream (GInputStream *stream, const char *name)
 {
-  WeftInput *self;
-
   g_return_val_if_fail (G_IS_INPUT_STREAM (stream), NULL);
 
-  self = g_object_new (WEFT_TYPE_INPUT, NULL);
-  self->base = g_object_ref (stream);
-  self->name = g_strdup (name != NULL ? name : _ ("stream"));
-  return self;
+  return g_object_new (WEFT_TYPE_INPUT, "stream", stream, "name", name, NULL);
 }
 
 /**
@@ -239,7 +335,7 @@ weft_input_get_name (WeftInput *self)
 /**
  * weft_input_set_name:
  * @self: the input
- * @name: what messages call it
+ * @name: (nullable): what messages call it, or %NULL for its file's name
  *
  * Renames an input that is not in use yet.
  *
@@ -250,10 +346,16 @@ weft_input_set_name (WeftInput *self, const char *name)
 {
   g_autofree char *old = NULL;
 
-  g_return_if_fail (WEFT_IS_INPUT (self) && name != NULL);
+  g_return_if_fail (WEFT_IS_INPUT (self));
 
   old = self->name;
-  self->name = g_strdup (name);
+  if (name != NULL || self->file == NULL)
+    self->name = g_strdup (name != NULL ? name : _ ("stream"));
+  else if (g_file_is_native (self->file))
+    self->name = g_filename_display_name (g_file_peek_path (self->file));
+  else
+    self->name = g_file_get_parse_name (self->file);
+  g_object_notify_by_pspec (G_OBJECT (self), properties[PROP_NAME]);
 }
 
 /**
@@ -494,6 +596,7 @@ weft_input_seek (WeftInput *self, guint64 offset, GCancellable *cancellable, GEr
   g_return_val_if_fail (WEFT_IS_INPUT (self) && weft_input_get_size (self) >= 0, FALSE);
 
   g_byte_array_set_size (self->peeked, 0);
+  self->has_left_start = offset > 0;
   return g_seekable_seek (G_SEEKABLE (self->base),
                           self->origin + (goffset) MIN (offset, (guint64) self->size), G_SEEK_SET,
                           cancellable, error) ||

@@ -32,6 +32,8 @@ struct _WeftJob
   GPtrArray *notices;
   GSource *announcer; /* notifies progress in the caller's context while a worker runs */
   int progress;
+  gboolean has_loaded;
+  gboolean has_written;
 };
 
 enum
@@ -130,6 +132,23 @@ weft_job_add_input (WeftJob *self, WeftInput *input)
 }
 
 /**
+ * weft_job_add_file:
+ * @self: the job
+ * @file: the recording
+ *
+ * Adds an input for a file or a folder.
+ *
+ * Since: 1.0
+ */
+void
+weft_job_add_file (WeftJob *self, GFile *file)
+{
+  g_autoptr (WeftInput) input = weft_input_new_for_file (file);
+
+  weft_job_add_input (self, input);
+}
+
+/**
  * weft_job_get_inputs:
  * @self: the job
  *
@@ -205,9 +224,10 @@ weft_job_get_filter (WeftJob *self)
  * @name: the option's name
  * @value: (type filename): its value
  *
- * Adds a value for an option. Names and values are those of the `weft convert` flags, such as
- * `sysroot` and `weight`; a flag without a value is `true`. Importers and exporters ignore
- * options that they do not know.
+ * Adds a value for an option. Importers and exporters ignore options that they do not know.
+ * Weft's own are those of the `weft convert` flags: `weight`, `clock-offset`, `sysroot`,
+ * `debug-dir` and `kallsyms`; and `inline` and `green-threads`, which are on if the value is
+ * `true`.
  *
  * Since: 1.0
  */
@@ -385,6 +405,22 @@ _weft_job_end_announcing (WeftJob *self)
 }
 
 static gboolean
+check_ready (WeftJob *self, gboolean has_run, GError **error)
+{
+  if (has_run)
+    g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_CLOSED,
+                         _ ("the job has run already; make a new one, with new inputs"));
+  else if (self->inputs->len == 0)
+    g_set_error_literal (error, WEFT_ERROR, WEFT_ERROR_INVALID_OPTION, _ ("the job has no input"));
+  else if (weft_filter_get_values (self->filter, WEFT_FILTER_KEY_KIND) != NULL)
+    g_set_error_literal (error, WEFT_ERROR, WEFT_ERROR_INVALID_OPTION,
+                         _ ("only a reader can choose records by their kind"));
+  else
+    return TRUE;
+  return FALSE;
+}
+
+static gboolean
 finish_sink (WeftJob *self, WeftSink *sink, GError **error)
 {
   for (guint i = 0; i < self->notices->len; i++)
@@ -414,7 +450,9 @@ weft_job_load (WeftJob *self, WeftSink *sink, GCancellable *cancellable, GError 
   WeftImporter *importer;
 
   g_return_val_if_fail (WEFT_IS_JOB (self) && WEFT_IS_SINK (sink), FALSE);
-  g_return_val_if_fail (self->inputs->len > 0, FALSE);
+  if (!check_ready (self, self->has_loaded, error))
+    return FALSE;
+  self->has_loaded = TRUE;
 
   importer = self->importer != NULL
                  ? self->importer
@@ -454,7 +492,11 @@ gboolean
 weft_job_write (WeftJob *self, WeftExporter *exporter, GOutputStream *stream,
                 GCancellable *cancellable, GError **error)
 {
-  g_return_val_if_fail (WEFT_IS_JOB (self) && self->inputs->len > 0, FALSE);
+  g_return_val_if_fail (WEFT_IS_JOB (self), FALSE);
+
+  if (!check_ready (self, self->has_loaded || self->has_written, error))
+    return FALSE;
+  self->has_written = TRUE;
 
   if (weft_exporter_write (exporter, self, stream, cancellable, error))
     {

@@ -24,6 +24,8 @@ WeftJob *weft_job_new (void);
 WEFT_AVAILABLE_IN_1_0
 void weft_job_add_input (WeftJob *self, WeftInput *input);
 WEFT_AVAILABLE_IN_1_0
+void weft_job_add_file (WeftJob *self, GFile *file);
+WEFT_AVAILABLE_IN_1_0
 GPtrArray *weft_job_get_inputs (WeftJob *self);
 WEFT_AVAILABLE_IN_1_0
 void weft_job_set_importer (WeftJob *self, WeftImporter *importer);

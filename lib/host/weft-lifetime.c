@@ -73,7 +73,7 @@ weft_lifetime_new (guint64 number, const char *name, guint64 begin, guint64 end)
 }
 
 /**
- * weft_lifetime_ref:
+ * weft_lifetime_ref: (skip)
  * @self: the lifetime
  *
  * Takes a reference.
@@ -89,7 +89,7 @@ weft_lifetime_ref (WeftLifetime *self)
 }
 
 /**
- * weft_lifetime_unref:
+ * weft_lifetime_unref: (skip)
  * @self: (transfer full): the lifetime
  *
  * Drops a reference.

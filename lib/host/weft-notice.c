@@ -50,7 +50,7 @@ weft_notice_new (const char *code, guint64 count, const char *message, const cha
 }
 
 /**
- * weft_notice_ref:
+ * weft_notice_ref: (skip)
  * @self: the notice
  *
  * Takes a reference.
@@ -76,7 +76,7 @@ clear (gpointer data)
 }
 
 /**
- * weft_notice_unref:
+ * weft_notice_unref: (skip)
  * @self: (transfer full): the notice
  *
  * Releases a reference.

@@ -80,7 +80,7 @@ on_read (GObject *object, GAsyncResult *result, gpointer user_data)
   g_autoptr (GTask) task = user_data;
   GError *error = NULL;
 
-  g_task_propagate_boolean (G_TASK (result), &error);
+  WEFT_READER_GET_CLASS (object)->read_finish (WEFT_READER (object), result, &error);
   end_task (task, error);
 }
 

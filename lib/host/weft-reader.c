@@ -117,6 +117,12 @@ weft_reader_finalize (GObject *object)
   G_OBJECT_CLASS (weft_reader_parent_class)->finalize (object);
 }
 
+static gboolean
+weft_reader_real_read_finish (WeftReader *self, GAsyncResult *result, GError **error)
+{
+  return g_task_propagate_boolean (G_TASK (result), error);
+}
+
 static void
 weft_reader_class_init (WeftReaderClass *klass)
 {
@@ -126,6 +132,7 @@ weft_reader_class_init (WeftReaderClass *klass)
   object_class->get_property = weft_reader_get_property;
   object_class->set_property = weft_reader_set_property;
   object_class->finalize = weft_reader_finalize;
+  klass->read_finish = weft_reader_real_read_finish;
 
   /**
    * WeftReader:input:
@@ -198,7 +205,8 @@ weft_reader_class_init (WeftReaderClass *klass)
    * @self: the reader
    * @record: a value that holds the record, as its kind's own type
    *
-   * Emitted for a record of any kind, before the kind's own signal.
+   * Emitted for a record of any kind, before the kind's own signal. A handler in C gets a
+   * `const GValue *`, from which g_value_get_boxed() takes the record.
    *
    * Since: 1.0
    */

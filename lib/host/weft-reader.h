@@ -71,7 +71,8 @@ typedef WeftRecord *(*WeftNextRecordFunc) (WeftReader *self, GCancellable *cance
  * WeftReaderClass:
  * @parent_class: the parent class
  * @read: emits the remaining records
- * @read_async: emits them from the task's context, and returns a boolean through the task
+ * @read_async: emits them from the caller's main context
+ * @read_finish: ends that; by default the result is a `GTask` with a boolean
  * @next_record: gives the next record
  * @summarize: counts the remaining records
  * @dump: prints the remaining records
@@ -88,6 +89,7 @@ struct _WeftReaderClass
   gboolean (*read) (WeftReader *self, GCancellable *cancellable, GError **error);
   void (*read_async) (WeftReader *self, int io_priority, GCancellable *cancellable,
                       GAsyncReadyCallback callback, gpointer user_data);
+  gboolean (*read_finish) (WeftReader *self, GAsyncResult *result, GError **error);
   WeftNextRecordFunc next_record;
   GVariant *(*summarize) (WeftReader *self, GCancellable *cancellable, GError **error);
   gboolean (*dump) (WeftReader *self, GOutputStream *stream, WeftDumpFlags flags,
@@ -95,7 +97,7 @@ struct _WeftReaderClass
   GPtrArray *(*dup_notices) (WeftReader *self);
 
   /*< private >*/
-  gpointer padding[12];
+  gpointer padding[11];
 };
 
 WEFT_AVAILABLE_IN_1_0

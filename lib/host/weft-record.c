@@ -7,6 +7,39 @@
 #include "weft-record.h"
 
 /**
+ * weft_record_init: (skip)
+ * @self: the start of a new record
+ * @klass: its kind, which must outlive it
+ * @time: its time in nanoseconds, or 0
+ *
+ * For a reader's author: sets a record up, with one reference.
+ *
+ * Since: 1.0
+ */
+void
+weft_record_init (WeftRecord *self, const WeftRecordClass *klass, guint64 time)
+{
+  *self = (WeftRecord){ klass, time };
+  g_atomic_ref_count_init (&self->ref_count);
+}
+
+/**
+ * weft_record_get_gtype: (skip)
+ * @self: the record
+ *
+ * Tells which type the record may be cast to.
+ *
+ * Returns: its kind's boxed type, such as `WEFT_TYPE_PERF_SAMPLE`
+ *
+ * Since: 1.0
+ */
+GType
+weft_record_get_gtype (WeftRecord *self)
+{
+  return self->klass->get_type ();
+}
+
+/**
  * weft_record_ref: (skip)
  * @self: the record
  *

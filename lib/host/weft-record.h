@@ -38,7 +38,7 @@ typedef struct
   gboolean (*lookup) (WeftRecord *self, const char *field, GValue *value);
 
   /*< private >*/
-  gpointer padding[4];
+  gpointer padding[8];
 } WeftRecordClass;
 
 /**
@@ -57,8 +57,15 @@ struct _WeftRecord
   const WeftRecordClass *klass;
   guint64 time;
   gatomicrefcount ref_count;
+
+  /*< private >*/
+  guint32 reserved;
 };
 
+WEFT_AVAILABLE_IN_1_0
+void weft_record_init (WeftRecord *self, const WeftRecordClass *klass, guint64 time);
+WEFT_AVAILABLE_IN_1_0
+GType weft_record_get_gtype (WeftRecord *self);
 WEFT_AVAILABLE_IN_1_0
 WeftRecord *weft_record_ref (WeftRecord *self);
 WEFT_AVAILABLE_IN_1_0

@@ -8,6 +8,7 @@
 #include <gmodule.h>
 
 #include "weft-error.h"
+#include "weft-input-private.h"
 #include "weft-registry.h"
 
 /**
@@ -275,6 +276,13 @@ weft_registry_find_importer (WeftRegistry *self, WeftInput *input, GCancellable 
   g_autoptr (GBytes) head = NULL;
 
   g_return_val_if_fail (WEFT_IS_REGISTRY (self) && WEFT_IS_INPUT (input), NULL);
+
+  if (_weft_input_has_left_start (input))
+    {
+      g_set_error (error, G_IO_ERROR, G_IO_ERROR_CLOSED,
+                   _ ("%s has been read already; make a new input"), weft_input_get_name (input));
+      return NULL;
+    }
 
   for (guint i = 0; i < self->importers->len; i++)
     {

@@ -19,6 +19,9 @@
  * clock. Samples come nearly in time order, and a span some time after its end. Strings are
  * valid UTF-8 and are only lent.
  *
+ * Later versions may add kinds, flags and optional methods. A sink must pass over a kind or a flag
+ * that it does not know. In a binding too, each method returns %TRUE to go on.
+ *
  * Since: 1.0
  */
 G_DEFINE_INTERFACE (WeftSink, weft_sink, G_TYPE_OBJECT)
@@ -33,7 +36,8 @@ static gboolean
 explain (WeftSink *self, const char *method, GError **error)
 {
   if (error != NULL && *error == NULL)
-    g_set_error (error, WEFT_ERROR, WEFT_ERROR_FAILED, _ ("%s failed in %s"),
+    g_set_error (error, WEFT_ERROR, WEFT_ERROR_FAILED,
+                 _ ("%s failed in %s: it returned FALSE and gave no reason"),
                  G_OBJECT_TYPE_NAME (self), method);
   return FALSE;
 }

@@ -17,13 +17,13 @@ G_BEGIN_DECLS
 #define WEFT_TYPE_SINK (weft_sink_get_type ())
 
 /**
- * WEFT_HEAP_PROFILE_GROUP:
+ * WEFT_COUNTER_GROUP_HEAP_PROFILE:
  *
  * The group of the counters that are the bands of a heap profile. They are drawn stacked.
  *
  * Since: 1.0
  */
-#define WEFT_HEAP_PROFILE_GROUP "Heap profile"
+#define WEFT_COUNTER_GROUP_HEAP_PROFILE "Heap profile"
 
 /**
  * WeftSinkFlags:

@@ -20,13 +20,17 @@ G_BEGIN_DECLS
  * @WEFT_SPAN_KIND_GC: the garbage collector ran
  * @WEFT_SPAN_KIND_GC_SYNC: a collection was asked for and had not begun; the detail names the
  *   thread that held it up, if one did
- * @WEFT_SPAN_KIND_PAUSE: on a process's track, one whole collection with its sync; on a green
- *   thread's, the thread waited for that to end
+ * @WEFT_SPAN_KIND_GC_PAUSE: on a process's track, one whole collection with its sync
+ * @WEFT_SPAN_KIND_STOPPED_FOR_GC: a green thread could have run, but for a pause
  * @WEFT_SPAN_KIND_PREEMPTED: the kernel gave the thread's processor to another
  * @WEFT_SPAN_KIND_RUNNABLE: a green thread waited for a capability
  * @WEFT_SPAN_KIND_BLOCKED: a thread waited for something else, which the detail may name
  *
  * What happened during a span. Except for the first kind, the spans of a track do not overlap.
+ *
+ * A detail is never translated. Weft's own keep their form: `generation N` for a collection and a
+ * pause, `thread LABEL` for a sync, and the report's reason, such as `mvar`, for a blocked green
+ * thread. Each is empty if it is not known.
  *
  * Since: 1.0
  */
@@ -36,7 +40,8 @@ typedef enum
   WEFT_SPAN_KIND_RUNNING,
   WEFT_SPAN_KIND_GC,
   WEFT_SPAN_KIND_GC_SYNC,
-  WEFT_SPAN_KIND_PAUSE,
+  WEFT_SPAN_KIND_GC_PAUSE,
+  WEFT_SPAN_KIND_STOPPED_FOR_GC,
   WEFT_SPAN_KIND_PREEMPTED,
   WEFT_SPAN_KIND_RUNNABLE,
   WEFT_SPAN_KIND_BLOCKED,

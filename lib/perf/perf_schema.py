@@ -254,6 +254,10 @@ USER = [
          numbers("counters", "the columns of /proc/schedstat in that version, then padding", 4)),
 ]
 
+# perf's own records have no trailer, and belong to no event.
+USER = [replace(k, never_has=("event", "event_index", "id", "stream_id")
+                + ("cpu_mode",) * (k.name != "header-build-id")) for k in USER]
+
 UNKNOWN = kind(-1, "unknown", "A record whose type is not listed here, or that is malformed.",
                u32("record_type", "the record's type").derived(),
                u16("misc", "its misc field").hex().derived(), blob("data", "the payload"))

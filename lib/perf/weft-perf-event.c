@@ -215,7 +215,7 @@ _weft_perf_event_is_dummy (const WeftPerfEvent *self)
 }
 
 /**
- * weft_perf_event_ref:
+ * weft_perf_event_ref: (skip)
  * @self: the event
  *
  * Takes a reference.
@@ -241,7 +241,7 @@ clear (gpointer data)
 }
 
 /**
- * weft_perf_event_unref:
+ * weft_perf_event_unref: (skip)
  * @self: (transfer full): the event
  *
  * Releases a reference.

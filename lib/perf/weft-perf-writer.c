@@ -427,7 +427,7 @@ weft_perf_writer_add_record (WeftPerfWriter *self, WeftRecord *record, GCancella
 }
 
 /**
- * weft_perf_writer_add:
+ * weft_perf_writer_add_value: (rename-to weft_perf_writer_add_record)
  * @self: the writer
  * @record: a value that holds any perf record
  * @cancellable: (nullable): a cancellable
@@ -440,8 +440,8 @@ weft_perf_writer_add_record (WeftPerfWriter *self, WeftRecord *record, GCancella
  * Since: 1.0
  */
 gboolean
-weft_perf_writer_add (WeftPerfWriter *self, const GValue *record, GCancellable *cancellable,
-                      GError **error)
+weft_perf_writer_add_value (WeftPerfWriter *self, const GValue *record, GCancellable *cancellable,
+                            GError **error)
 {
   g_return_val_if_fail (WEFT_IS_PERF_WRITER (self) && G_IS_VALUE (record), FALSE);
 

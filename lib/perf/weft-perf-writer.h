@@ -30,8 +30,8 @@ WEFT_AVAILABLE_IN_1_0
 gboolean weft_perf_writer_add_record (WeftPerfWriter *self, WeftRecord *record,
                                       GCancellable *cancellable, GError **error);
 WEFT_AVAILABLE_IN_1_0
-gboolean weft_perf_writer_add (WeftPerfWriter *self, const GValue *record,
-                               GCancellable *cancellable, GError **error);
+gboolean weft_perf_writer_add_value (WeftPerfWriter *self, const GValue *record,
+                                     GCancellable *cancellable, GError **error);
 WEFT_AVAILABLE_IN_1_0
 gboolean weft_perf_writer_add_fields (WeftPerfWriter *self, const char *kind, GVariant *fields,
                                       GCancellable *cancellable, GError **error);

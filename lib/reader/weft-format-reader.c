@@ -4,6 +4,8 @@
 
 #include "config.h"
 
+#include <glib/gi18n-lib.h>
+
 #include "weft-format-reader-private.h"
 
 /* The clock is cheap, but not against stepping over a record. */
@@ -47,6 +49,16 @@ G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE (WeftFormatReader, weft_format_reader, WEFT_
       (WeftFormatReader *) (self)))
 
 static guint record_signal;
+
+/* Bindings make an empty reader at a slip of the pen. */
+static gboolean
+check_open (WeftReader *self, GError **error)
+{
+  if (PRIVATE (self)->feed == NULL)
+    g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_NOT_INITIALIZED,
+                         _ ("the reader has no recording; get one from Weft.Reader.open"));
+  return PRIVATE (self)->feed != NULL;
+}
 
 static WeftFormatReaderPrivate *
 start (WeftReader *self)
@@ -200,9 +212,9 @@ emit_slice (WeftReader *self, gboolean can_pause, GCancellable *cancellable)
 static gboolean
 weft_format_reader_read (WeftReader *self, GCancellable *cancellable, GError **error)
 {
-  WeftFeed *feed = start (self)->feed;
+  WeftFeed *feed = check_open (self, error) ? start (self)->feed : NULL;
 
-  for (;;)
+  while (feed != NULL)
     {
       SliceResult result = emit_slice (self, FALSE, cancellable);
 
@@ -214,6 +226,7 @@ weft_format_reader_read (WeftReader *self, GCancellable *cancellable, GError **e
       if (result == SLICE_STARVED)
         _weft_channel_wait (feed->channel, cancellable);
     }
+  return FALSE;
 }
 
 static gboolean
@@ -250,12 +263,19 @@ static void
 weft_format_reader_read_async (WeftReader *self, int io_priority, GCancellable *cancellable,
                                GAsyncReadyCallback callback, gpointer user_data)
 {
-  WeftFormatReaderPrivate *priv = start (self);
+  WeftFormatReaderPrivate *priv = PRIVATE (self);
+  GError *error = NULL;
   g_autoptr (GTask) task = g_task_new (self, cancellable, callback, user_data);
   g_autoptr (GSource) on_cancel = g_cancellable_source_new (cancellable);
 
   g_task_set_source_tag (task, weft_format_reader_read_async);
   g_task_set_priority (task, io_priority);
+  if (!check_open (self, &error))
+    {
+      g_task_return_error (task, error);
+      return;
+    }
+  start (self);
   priv->wakeup = _weft_channel_attach (priv->feed->channel, task, deliver);
   g_source_set_dummy_callback (on_cancel);
   g_source_add_child_source (priv->wakeup, on_cancel);
@@ -264,9 +284,9 @@ weft_format_reader_read_async (WeftReader *self, int io_priority, GCancellable *
 static WeftRecord *
 weft_format_reader_next_record (WeftReader *self, GCancellable *cancellable, GError **error)
 {
-  WeftFormatReaderPrivate *priv = start (self);
+  WeftFormatReaderPrivate *priv = check_open (self, error) ? start (self) : NULL;
 
-  if (g_cancellable_set_error_if_cancelled (cancellable, error))
+  if (priv == NULL || g_cancellable_set_error_if_cancelled (cancellable, error))
     return NULL;
   if (!has_record (priv))
     {
@@ -284,9 +304,24 @@ weft_format_reader_dup_notices (WeftReader *self)
 {
   WeftFeed *feed = PRIVATE (self)->feed;
 
-  return feed->ended ? g_ptr_array_copy (feed->source->notices,
-                                         (GCopyFunc) (GCallback) weft_notice_ref, NULL)
-                     : g_ptr_array_new ();
+  return feed != NULL && feed->ended
+             ? g_ptr_array_copy (feed->source->notices, (GCopyFunc) (GCallback) weft_notice_ref,
+                                 NULL)
+             : g_ptr_array_new ();
+}
+
+static GVariant *
+weft_format_reader_summarize (WeftReader *self, GCancellable *cancellable, GError **error)
+{
+  return check_open (self, error) ? _weft_format_reader_summarize (self, cancellable, error) : NULL;
+}
+
+static gboolean
+weft_format_reader_dump (WeftReader *self, GOutputStream *stream, WeftDumpFlags flags,
+                         GCancellable *cancellable, GError **error)
+{
+  return check_open (self, error) &&
+         _weft_format_reader_dump (self, stream, flags, cancellable, error);
 }
 
 static void
@@ -324,8 +359,8 @@ weft_format_reader_class_init (WeftFormatReaderClass *klass)
   reader_class->read = weft_format_reader_read;
   reader_class->read_async = weft_format_reader_read_async;
   reader_class->next_record = weft_format_reader_next_record;
-  reader_class->summarize = _weft_format_reader_summarize;
-  reader_class->dump = _weft_format_reader_dump;
+  reader_class->summarize = weft_format_reader_summarize;
+  reader_class->dump = weft_format_reader_dump;
   reader_class->dup_notices = weft_format_reader_dup_notices;
   record_signal = g_signal_lookup ("record", WEFT_TYPE_READER);
 }
@@ -375,7 +410,7 @@ _weft_format_reader_get_header (WeftReader *self)
 {
   GPtrArray *headers = PRIVATE (self)->headers;
 
-  return headers->pdata[headers->len - 1];
+  return headers->len > 0 ? headers->pdata[headers->len - 1] : NULL;
 }
 
 /* The records that have not been delivered yet, a batch at a time. */

@@ -16,7 +16,7 @@
 static const char *const keys[N_KINDS] = { [WEFT_SPAN_KIND_RUNNING] = "running",
                                            [WEFT_SPAN_KIND_PREEMPTED] = "preempted",
                                            [WEFT_SPAN_KIND_RUNNABLE] = "runnable",
-                                           [WEFT_SPAN_KIND_PAUSE] = "stopped_for_gc",
+                                           [WEFT_SPAN_KIND_STOPPED_FOR_GC] = "stopped_for_gc",
                                            [WEFT_SPAN_KIND_BLOCKED] = "blocked" };
 
 typedef struct

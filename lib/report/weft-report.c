@@ -16,9 +16,9 @@
  * ```python
  * job, report = Weft.Job.new(), Weft.Report.new()
  * for path in "perf.data", "prog.eventlog":
- *     job.add_input(Weft.Input.new_for_file(Gio.File.new_for_path(path)))
+ *     job.add_file(Gio.File.new_for_path(path))
  * job.load(report, None)
- * for activity in report.summarize(5).unpack()["events"][0]["activities"]:
+ * for activity in report.dup_summary(5).unpack()["events"][0]["activities"]:
  *     print(activity["name"], [function["name"] for function in activity["functions"]])
  * ```
  *
@@ -66,7 +66,7 @@ add_span (WeftSink *sink, guint id, guint64 begin, guint64 end, WeftSpanKind kin
 
   if (track->kind == WEFT_TRACK_KIND_THREAD)
     _weft_report_threads_add_span (self->threads, id, kind, end - begin);
-  else if (track->kind == WEFT_TRACK_KIND_PROCESS && kind == WEFT_SPAN_KIND_PAUSE)
+  else if (track->kind == WEFT_TRACK_KIND_PROCESS && kind == WEFT_SPAN_KIND_GC_PAUSE)
     _weft_report_pauses_add (self->pauses, end - begin);
   else if (kind == WEFT_SPAN_KIND_GC_SYNC)
     _weft_report_pauses_add_sync (self->pauses, track->process, begin, end, detail);
@@ -185,9 +185,9 @@ add_heap (WeftReport *self, GVariantDict *summary)
 }
 
 /**
- * weft_report_summarize:
+ * weft_report_dup_summary:
  * @self: the report
- * @limit: the most entries in each list
+ * @limit: the most entries in each list, or 0 for all
  *
  * Sums the loaded job up. The keys are those of `weft report --json`.
  *
@@ -196,12 +196,14 @@ add_heap (WeftReport *self, GVariantDict *summary)
  * Since: 1.0
  */
 GVariant *
-weft_report_summarize (WeftReport *self, guint limit)
+weft_report_dup_summary (WeftReport *self, guint limit)
 {
   GVariantDict summary = G_VARIANT_DICT_INIT (NULL);
 
   g_return_val_if_fail (WEFT_IS_REPORT (self), NULL);
 
+  if (limit == 0)
+    limit = G_MAXUINT;
   g_variant_dict_insert (&summary, "begin_time", "t", self->parent_instance.begin);
   g_variant_dict_insert (&summary, "end_time", "t", self->parent_instance.end);
   _weft_report_samples_summarize (self->samples, limit, &summary);

@@ -20,6 +20,6 @@ G_DECLARE_FINAL_TYPE (WeftReport, weft_report, WEFT, REPORT, GObject)
 WEFT_AVAILABLE_IN_1_0
 WeftReport *weft_report_new (void);
 WEFT_AVAILABLE_IN_1_0
-GVariant *weft_report_summarize (WeftReport *self, guint limit);
+GVariant *weft_report_dup_summary (WeftReport *self, guint limit);
 
 G_END_DECLS

@@ -25,7 +25,7 @@ frame_equal (gconstpointer first, gconstpointer second)
          g_str_equal (weft_frame_get_name (a), weft_frame_get_name (b)) &&
          g_strcmp0 (weft_frame_get_library (a), weft_frame_get_library (b)) == 0 &&
          g_strcmp0 (weft_frame_get_build_id (a), weft_frame_get_build_id (b)) == 0 &&
-         g_strcmp0 (weft_frame_get_file (a), weft_frame_get_file (b)) == 0;
+         g_strcmp0 (weft_frame_get_source_file (a), weft_frame_get_source_file (b)) == 0;
 }
 
 void

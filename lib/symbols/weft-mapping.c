@@ -28,7 +28,7 @@ _weft_mapping_new (guint64 start, guint64 end, guint64 offset, const char *filen
 }
 
 /**
- * weft_mapping_ref:
+ * weft_mapping_ref: (skip)
  * @self: the mapping
  *
  * Takes a reference.
@@ -51,7 +51,7 @@ clear (gpointer data)
 }
 
 /**
- * weft_mapping_unref:
+ * weft_mapping_unref: (skip)
  * @self: (transfer full): the mapping
  *
  * Releases a reference.

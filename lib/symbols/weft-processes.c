@@ -117,7 +117,7 @@ _weft_processes_new_unconnected (WeftPerfReader *reader)
  * @reader: a reader that has not begun
  *
  * Follows the records that @reader emits from now on. Handlers that are connected later see
- * the state after their record.
+ * the state after their record. In C, give records that are pulled to weft_processes_add_record().
  *
  * Returns: (transfer full): a new model
  *

@@ -36,8 +36,8 @@ send_collection (WeftGhc *self, WeftGhcCap *cap, WeftSpanFlags flags)
   _weft_timeline_add_span (self->timeline, cap->track, span);
   if (cap->has_led)
     _weft_timeline_add_span (self->timeline, _weft_ghc_get_cap (self, WEFT_EVENTLOG_NO_CAP)->track,
-                             (WeftSpan){ cap->pause_start, cap->gc_end, WEFT_SPAN_KIND_PAUSE, flags,
-                                         "GC pause", span.detail });
+                             (WeftSpan){ cap->pause_start, cap->gc_end, WEFT_SPAN_KIND_GC_PAUSE,
+                                         flags, "GC pause", span.detail });
   cap->is_collecting = cap->awaits_generation = cap->has_led = FALSE;
 }
 

@@ -36,7 +36,7 @@ static const struct
   { WEFT_SPAN_KIND_RUNNING, "running" },
   { WEFT_SPAN_KIND_PREEMPTED, "preempted" },
   { WEFT_SPAN_KIND_RUNNABLE, "runnable" },
-  { WEFT_SPAN_KIND_PAUSE, "stopped for GC" },
+  { WEFT_SPAN_KIND_STOPPED_FOR_GC, "stopped for GC" },
   { WEFT_SPAN_KIND_BLOCKED, "blocked", "kernel" },
   { WEFT_SPAN_KIND_BLOCKED, "blocked", "foreign-call" },
   { WEFT_SPAN_KIND_BLOCKED, "blocked", "mvar" },

@@ -166,7 +166,7 @@ add_to_band (WeftGhc *self, const char *name, guint64 time, guint64 bytes)
       g_hash_table_insert (self->bands, g_strdup (name), band);
       g_ptr_array_add (self->band_order, band);
       WEFT_TIMELINE_SEND (self->timeline, add_counter, band->counter, _weft_ghc_get_process (self),
-                          WEFT_HEAP_PROFILE_GROUP, name, "bytes");
+                          WEFT_COUNTER_GROUP_HEAP_PROFILE, name, "bytes");
     }
   band->bytes += bytes;
 }

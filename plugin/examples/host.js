@@ -40,7 +40,7 @@ for (const importer of Weft.Registry.get_default().get_importers())
 
 const job = Weft.Job.new(), model = new Model(), loop = new GLib.MainLoop(null, false);
 for (const path of ARGV)
-    job.add_input(Weft.Input.new_for_file(Gio.File.new_for_path(path)));
+    job.add_file(Gio.File.new_for_path(path));
 job.load_async(model, GLib.PRIORITY_DEFAULT_IDLE, null, (_, result) => {
     loop.quit();
     job.load_finish(result);

@@ -55,11 +55,7 @@ on_open (GApplication *application, GFile **files, int n_files)
       return;
     }
   for (int i = 0; i < n_files; i++)
-    {
-      g_autoptr (WeftInput) input = weft_input_new_for_file (files[i]);
-
-      weft_job_add_input (job, input);
-    }
+    weft_job_add_file (job, files[i]);
   display = sysprof_display_new ();
   gtk_window_present (g_object_new (GTK_TYPE_APPLICATION_WINDOW, "application", application,
                                     "child", display, "default-width", 1100, "default-height", 750,

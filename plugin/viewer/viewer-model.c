@@ -100,7 +100,7 @@ static gboolean
 add_counter (WeftSink *sink, guint id, guint process, const char *group, const char *name,
              const char *unit, GError **error)
 {
-  gboolean is_band = g_str_equal (group, WEFT_HEAP_PROFILE_GROUP);
+  gboolean is_band = g_str_equal (group, WEFT_COUNTER_GROUP_HEAP_PROFILE);
   ViewerLane *lane =
       declare_lane (VIEWER_MODEL (sink)->counters, id, process,
                     is_band ? g_strdup (name) : g_strdup_printf ("%s: %s", group, name));

@@ -6,7 +6,9 @@ FOLDER holds the workloads, and is made if it is missing; WEFT_WORKLOADS names a
 of Weft and a peer take turns, and the fastest of each counts. A peer that is absent is left out.
 """
 
+import contextlib
 import glob
+import json
 import os
 import shlex
 import shutil
@@ -60,6 +62,8 @@ RACES = [
     *[(f"merge-{name}", f"{WEFT} merge {name}.data {name}.eventlog -o out",
        f"sh -c '{WEFT} convert {name}.data -o out && {WEFT} convert {name}.eventlog -o out'",
        0.67, 5) for name in ("phases", "noclock", "busy")],
+    ("rewrite", f"{WEFT} convert stacks.data --to perf -o out",
+     "perf inject -i stacks.data -o out", "none", 2),
     ("batch", f"{WEFT} convert {'stacks.data ' * 4} --to folded -d batch",
      f"{WEFT} convert {'stacks.data ' * 4} --to folded -d batch -j 1", "the cores", 3),
 ]
@@ -112,6 +116,46 @@ def race_viewer(name, peer):
         print(f"hotspot's parser takes {theirs:.1f} s: ratio {theirs / seconds:.1f}, aim 4")
 
 
+def race_recorders():
+    """The recorder's own CPU time, without its command's."""
+    def cost(*recorder):
+        with subprocess.Popen([*recorder, "record", "-e", "cpu-clock", "-F", "10000", "-g", "-o",
+                               "out", "--", "./forest", "5"], stderr=subprocess.DEVNULL) as child:
+            os.waitid(os.P_PID, child.pid, os.WEXITED | os.WNOWAIT)
+            ticks = Path(f"/proc/{child.pid}/stat").read_text().split()[13:15]
+        counts = json.loads(subprocess.check_output([WEFT, "info", "--json", "out"]))["counts"]
+        return sum(map(int, ticks)) / os.sysconf("SC_CLK_TCK"), counts.get("lost", 0)
+
+    ours, theirs = zip(*((cost(WEFT), cost("perf")) for _ in range(3)))
+    print(f"Recording forest at 10 kHz takes {min(ours)[0]:.2f} s of CPU, and perf "
+          f"{min(theirs)[0]:.2f} s: ratio {min(theirs)[0] / min(ours)[0]:.1f}, aim 1; losses "
+          f"{sum(lost for _seconds, lost in ours)} and {sum(lost for _seconds, lost in theirs)}")
+
+
+def scale():
+    """Weft against itself, on inputs about ten times as large."""
+    if not Path("large/busy.eventlog").exists():
+        subprocess.run([HERE / "workloads/make-large", "."], check=True)
+    print("\n| Work | Input | Time | Memory |\n|---|---|---|---|")
+    for name, command, *_peer in RACES:
+        files = [word for word in command.split() if word.endswith((".data", ".eventlog"))]
+        if name == "batch" or not files or not all(Path("large", f).exists() for f in files):
+            continue
+        results = []
+        for folder in ".", "large":
+            with contextlib.chdir(folder):
+                results.append((sum(map(os.path.getsize, files)),
+                                *min(measure(command) for _ in range(2))))
+                Path("out").unlink(missing_ok=True)
+        (size_a, time_a, memory_a), (size_b, time_b, memory_b) = results
+        print(f"| {name} | {size_b / 1e9:.1f} GB, {size_b / size_a:.1f} times "
+              f"| {time_b / time_a:.1f} times | {memory_a:.0f} to {memory_b:.0f} MB |", flush=True)
+
+
+def is_chosen(name):
+    return len(sys.argv) == 3 or name in sys.argv
+
+
 def main():
     folder = Path(os.environ.get("WEFT_WORKLOADS", sys.argv[2]))
     if not (folder / "chatter.eventlog").exists():
@@ -123,16 +167,20 @@ def main():
 
     print("| Work | Weft | Peer | Ratio | Aim |\n|---|---|---|---|---|")
     for entry in RACES:
-        if len(sys.argv) == 3 or entry[0] in sys.argv:
+        if is_chosen(entry[0]):
             race(*entry)
-    if "WEFT_DRIVE" in os.environ and (len(sys.argv) == 3 or "viewer" in sys.argv):
+    if "WEFT_DRIVE" in os.environ and is_chosen("viewer"):
         race_viewer("stacks.data", "/usr/lib/*/libexec/hotspot-perfparser")
         race_viewer("chatter.eventlog", "")
-    for name in ("stacks.data", "chatter.eventlog") * (len(sys.argv) == 3 or "deliver" in sys.argv):
+    for name in ("stacks.data", "chatter.eventlog") * is_chosen("deliver"):
         runs = [subprocess.check_output([DELIVER, name]).split() for _ in range(3)]
         print(f"A C handler on {name}: {max(float(r[0]) for r in runs) / 1e6:.1f} million records "
               f"a second, where bare emissions reach {max(float(r[2]) for r in runs) / 1e6:.1f}; "
               f"longest iterations {', '.join(r[1].decode() for r in runs)} ms of CPU")
+    if is_chosen("record"):
+        race_recorders()
+    if is_chosen("scale"):
+        scale()
 
 
 main()

@@ -26,7 +26,7 @@ function makeLog(count) {
     const stream = Gio.MemoryOutputStream.new_resizable();
     const writer = Weft.EventlogWriter.new(stream, null);
 
-    writer.add(Weft.EventlogRunThread.new(1, -1, 7), null);
+    writer.add_record(Weft.EventlogRunThread.new(1, -1, 7), null);
     writer.finish(null);
     stream.close(null);
 

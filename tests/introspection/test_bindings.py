@@ -71,9 +71,9 @@ def test_damage_follows_the_records():
 def test_writer():
     stream = Gio.MemoryOutputStream.new_resizable()
     writer = Weft.EventlogWriter.new(stream, None)
-    writer.add(Weft.EventlogStopThread.new(5, 1, 7, Weft.EventlogStopStatus.MVAR, 0), None)
-    writer.add(Weft.EventlogProgramArgs.new(6, -1, 0, ["a", "é"]), None)
-    writer.add(Weft.EventlogProfSampleCostCentre.new(7, -1, 0, 1, [3, 4]), None)
+    writer.add_record(Weft.EventlogStopThread.new(5, 1, 7, Weft.EventlogStopStatus.MVAR, 0), None)
+    writer.add_record(Weft.EventlogProgramArgs.new(6, -1, 0, ["a", "é"]), None)
+    writer.add_record(Weft.EventlogProfSampleCostCentre.new(7, -1, 0, 1, [3, 4]), None)
     writer.finish(None)
     stream.close()
     log = Gio.MemoryInputStream.new_from_bytes(stream.steal_as_bytes())
@@ -113,6 +113,29 @@ def test_sink():
             assert job.load_finish(wait(job.load_async, sink)) and sink.count == limit
         except GLib.Error as error:
             assert "add_sample" in error.message and sink.count == 3
+
+
+def test_slips_get_a_message():
+    def refusal(call, *arguments):
+        try:
+            call(*arguments, None)
+        except GLib.Error as error:
+            return error.message
+
+    for method in "read", "emit_next", "summarize":
+        assert "no recording" in refusal(getattr(Weft.PerfReader(), method))
+    job, source = Weft.Job(), Weft.Input(file=file(QUEENS), name="log")
+    assert "no input" in refusal(job.load, Weft.Report())
+    job.add_input(source)
+    assert refusal(job.load, Weft.Report()) is None
+    assert "has run already" in refusal(job.load, Weft.Report())
+    assert "log has been read already" in refusal(Weft.Reader.open_input, source)
+
+    job = Weft.Job()
+    job.add_file(file(QUEENS))
+    job.get_filter().add_name(Weft.FilterKey.KIND, "gc-start")
+    assert "only a reader" in refusal(job.load, Weft.Report())
+    assert not hasattr(Weft.PerfSample, "unref") and hasattr(Weft.PerfComm, "is_exec")
 
 
 main(globals())

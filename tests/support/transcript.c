@@ -111,7 +111,7 @@ static gboolean
 add_lifetime (WeftSink *sink, guint process, WeftLifetime *lifetime, GError **error)
 {
   static const char *const kinds[] = { [WEFT_SPAN_KIND_RUNNING] = "running",
-                                       [WEFT_SPAN_KIND_PAUSE] = "gc",
+                                       [WEFT_SPAN_KIND_STOPPED_FOR_GC] = "gc",
                                        [WEFT_SPAN_KIND_PREEMPTED] = "preempted",
                                        [WEFT_SPAN_KIND_RUNNABLE] = "runnable" };
   GString *text = enter (sink)->text;

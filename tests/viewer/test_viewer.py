@@ -135,7 +135,7 @@ def test_record_and_stop():
         window.shows("0:01")
         run("xdotool", "key", "Return")
         window.until("state", lambda state: state == "content")
-        window.shows("joined to process")
+        window.shows("|GC pause|")
         window.ask("page.show 'functions'")
         window.shows("alphaLoop")
 

@@ -32,7 +32,7 @@ def report(runner: Runner, arguments: argparse.Namespace) -> int:
         if status != DAMAGED:
             return status
 
-    summary = unpack(sink.summarize(arguments.top or (JSON_LIMIT if arguments.json else ROOMIEST)))
+    summary = unpack(sink.dup_summary(arguments.top or (JSON_LIMIT if arguments.json else ROOMIEST)))
     summary["files"] = [source.get_name() for source in job.get_inputs()]
     summary["complete"] = status == DONE
     if arguments.json:
