@@ -47,6 +47,8 @@ typedef struct
   gboolean at_end;
   guint64 bad_offset;
   const char *bad_cause;
+  guint64 resumed_offset; /* where the last bad bytes ended */
+  guint n_later_headers;  /* that are malformed, or differ from the one before */
 } WeftEventlogSource;
 
 gboolean _weft_eventlog_source_recognizes (WeftInput *input, GCancellable *cancellable,

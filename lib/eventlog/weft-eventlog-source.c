@@ -13,6 +13,8 @@
 
 #define CHUNK_SIZE (64 << 10)
 #define MAGIC_SIZE 4
+/* Each may take megabytes, and is kept for its events. */
+#define MAX_LATER_HEADERS 64
 
 /* Each phase returns how many bytes it needs in the window, or one of these. */
 #define GO_ON 0
@@ -24,6 +26,9 @@ skip_bad_bytes (WeftEventlogSource *self, const char *cause)
   self->phase = WEFT_EVENTLOG_IN_BAD_BYTES;
   self->bad_offset = self->window.offset;
   self->bad_cause = cause;
+  /* What looked sound has failed at its first byte, and would be found again for ever. */
+  if (self->window.offset == self->resumed_offset)
+    _weft_window_consume (&self->window, 1);
   return GO_ON;
 }
 
@@ -51,7 +56,10 @@ use_header (WeftEventlogSource *self, WeftEventlogHeader *header)
       g_bytes_equal (header->bytes, WEFT_EVENTLOG_HEADER (headers->pdata[headers->len - 1])->bytes))
     g_object_unref (header);
   else
-    g_ptr_array_add (headers, header);
+    {
+      self->n_later_headers += headers->len > 0;
+      g_ptr_array_add (headers, header);
+    }
   _weft_eventlog_decoder_init (&self->decoder, headers->pdata[headers->len - 1]);
   _weft_window_consume (&self->window, size);
   self->phase = WEFT_EVENTLOG_IN_EVENTS;
@@ -64,13 +72,20 @@ want_more (WeftWindow *window)
   return (gsize) 1 << g_bit_storage (_weft_window_size (window));
 }
 
+static WeftEventlogHeaderState
+parse_header (WeftWindow *window, WeftEventlogHeader **header)
+{
+  return _weft_eventlog_header_parse (
+      _weft_window_data (window), MIN (_weft_window_size (window), WEFT_EVENTLOG_MAX_HEADER_SIZE),
+      header);
+}
+
 static gsize
 read_later_header (WeftEventlogSource *self)
 {
   WeftEventlogHeader *header = NULL;
   gsize size = _weft_window_size (&self->window);
-  WeftEventlogHeaderState state =
-      _weft_eventlog_header_parse (_weft_window_data (&self->window), size, &header);
+  WeftEventlogHeaderState state = parse_header (&self->window, &header);
 
   if (state == WEFT_EVENTLOG_HEADER_PARTIAL && size <= WEFT_EVENTLOG_MAX_HEADER_SIZE)
     return self->at_end ? report_cut (self, _ ("the file is cut in the header of a restarted log"))
@@ -80,9 +95,9 @@ read_later_header (WeftEventlogSource *self)
       use_header (self, header);
       return GO_ON;
     }
-  skip_bad_bytes (self, _ ("a later header is malformed"));
-  _weft_window_consume (&self->window, 1);
-  return GO_ON;
+  self->n_later_headers++;
+  self->resumed_offset = self->window.offset;
+  return skip_bad_bytes (self, _ ("a later header is malformed"));
 }
 
 static void
@@ -192,10 +207,18 @@ read_bad_bytes (WeftEventlogSource *self)
                              n_skipped);
   if (!resumes)
     return DONE;
+  self->resumed_offset = self->window.offset;
   _weft_eventlog_decoder_init (&self->decoder, self->decoder.header);
   self->phase =
       *_weft_window_data (&self->window) == 'h' ? WEFT_EVENTLOG_IN_HEADER : WEFT_EVENTLOG_IN_EVENTS;
   return GO_ON;
+}
+
+static gboolean
+refuse (WeftInput *input, WeftError code, const char *cause, GError **error)
+{
+  g_set_error (error, WEFT_ERROR, code, "%s: %s", weft_input_get_name (input), cause);
+  return FALSE;
 }
 
 static gboolean
@@ -214,6 +237,9 @@ advance (WeftSource *source, GCancellable *cancellable, GError **error)
     return _weft_eventlog_index_replay (self->index, source, &self->window, cancellable, error);
 
   needed = phases[self->phase](self);
+  if (self->n_later_headers > MAX_LATER_HEADERS)
+    return refuse (source->input, WEFT_ERROR_LIMIT,
+                   _ ("the header changes more often than the limit of 64 times"), error);
   if (needed == DONE)
     {
       self->phase = WEFT_EVENTLOG_REPLAYING;
@@ -321,13 +347,6 @@ static const WeftSourceClass source_class = {
 };
 
 static gboolean
-refuse (WeftInput *input, WeftError code, const char *cause, GError **error)
-{
-  g_set_error (error, WEFT_ERROR, code, "%s: %s", weft_input_get_name (input), cause);
-  return FALSE;
-}
-
-static gboolean
 read_first_header (WeftEventlogSource *self, GCancellable *cancellable, GError **error)
 {
   WeftSource *source = &self->parent;
@@ -336,9 +355,7 @@ read_first_header (WeftEventlogSource *self, GCancellable *cancellable, GError *
   WeftEventlogHeader *header = NULL;
   WeftEventlogHeaderState state;
 
-  while ((state = _weft_eventlog_header_parse (_weft_window_data (window),
-                                               _weft_window_size (window), &header)) ==
-         WEFT_EVENTLOG_HEADER_PARTIAL)
+  while ((state = parse_header (window, &header)) == WEFT_EVENTLOG_HEADER_PARTIAL)
     {
       if (_weft_window_size (window) > WEFT_EVENTLOG_MAX_HEADER_SIZE)
         return refuse (source->input, WEFT_ERROR_LIMIT,
