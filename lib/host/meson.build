@@ -32,7 +32,9 @@ host_enums = gnome.mkenums_simple('weft-enum-types',
 host_inc = include_directories('.')
 
 # Private helpers that both libraries link and neither exports.
-plumbing_lib = static_library('weft-plumbing', 'weft-channel.c', 'weft-scratch.c',
+plumbing_lib = static_library('weft-plumbing',
+  'weft-channel.c', 'weft-expansion.c', 'weft-scratch.c', version_h,
+  c_args: library_c_args,
   dependencies: gio_dep,
   include_directories: config_inc,
   gnu_symbol_visibility: 'hidden',

@@ -6,6 +6,8 @@
 
 #include <gio/gio.h>
 
+#include "weft-expansion-private.h"
+
 /* Reads a stream through a decompressor. Unlike GConverterInputStream it goes on past the end of
  * a member, as gzip and zstd do, and hands over all that precedes damage. */
 typedef struct
@@ -13,6 +15,7 @@ typedef struct
   GConverter *converter;
   GByteArray *packed;
   gsize n_used;
+  WeftExpansion expansion;
   gboolean at_end;
   gboolean between_members;
   GError *damage;

@@ -19,6 +19,8 @@ _weft_unpacker_new (GConverter *converter, GByteArray *head)
 
   self->converter = g_object_ref (converter);
   self->packed = head;
+  self->expansion.limit =
+      G_IS_ZLIB_DECOMPRESSOR (converter) ? WEFT_MAX_GZIP_EXPANSION : WEFT_MAX_EXPANSION;
   return self;
 }
 
@@ -65,6 +67,8 @@ _weft_unpacker_read (WeftUnpacker *self, GInputStream *stream, void *buffer, gsi
           g_converter_convert (self->converter, self->packed->data + self->n_used, left, buffer,
                                size, G_CONVERTER_NO_FLAGS, &n_read, &n_written, &failure);
       self->n_used += n_read;
+      if (!_weft_expansion_add (&self->expansion, n_read, n_written, error))
+        return -1;
       if (result == G_CONVERTER_FINISHED)
         g_converter_reset (self->converter);
       if (result != G_CONVERTER_ERROR)

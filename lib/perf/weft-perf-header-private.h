@@ -25,7 +25,9 @@ struct _WeftPerfHeader
 
   gboolean swap;
   gboolean is_pipe;
-  gboolean sealed; /* other threads may see it, so it no longer changes */
+  guint64 n_bytes;  /* of its features, with those that were replaced */
+  guint64 n_copied; /* entries of all the headers before it */
+  gboolean sealed;  /* other threads may see it, so it no longer changes */
   GPtrArray *events;
   GHashTable *ids;        /* to the event's index */
   GHashTable *type_names; /* by config, from the old table of event types */

@@ -7,6 +7,12 @@
 #include "weft-filtering-private.h"
 #include "weft-perf-header-private.h"
 
+/* What an empty header and an event count as, where an id is one entry. */
+#define HEADER_ENTRIES 64
+#define EVENT_ENTRIES 4
+/* One name can be given to every event. */
+#define MAX_NAME_LENGTH 1024
+
 /**
  * WeftPerfHeader:
  *
@@ -56,6 +62,18 @@ _weft_perf_header_new (gboolean swap, gboolean is_pipe)
   return self;
 }
 
+/* The work of copying a header and of sealing the copy. */
+static guint64
+count_entries (const WeftPerfHeader *self)
+{
+  WeftCursor descriptions = _weft_perf_header_read_feature (self, WEFT_PERF_FEATURE_EVENT_DESC);
+  WeftCursor info = _weft_perf_header_read_feature (self, WEFT_PERF_FEATURE_SIMPLEPERF_META_INFO);
+
+  return HEADER_ENTRIES + EVENT_ENTRIES * self->events->len + g_hash_table_size (self->ids) +
+         g_hash_table_size (self->type_names) +
+         (_weft_cursor_left (&descriptions) + _weft_cursor_left (&info)) / 64;
+}
+
 /* An unsealed copy. */
 WeftPerfHeader *
 _weft_perf_header_copy (WeftPerfHeader *self)
@@ -65,6 +83,8 @@ _weft_perf_header_copy (WeftPerfHeader *self)
   gpointer key;
   gpointer value;
 
+  copy->n_bytes = self->n_bytes;
+  copy->n_copied = self->n_copied + count_entries (self);
   for (guint i = 0; i < self->events->len; i++)
     g_ptr_array_add (copy->events, weft_perf_event_ref (self->events->pdata[i]));
   for (g_hash_table_iter_init (&iter, self->ids); g_hash_table_iter_next (&iter, &key, &value);)
@@ -117,10 +137,12 @@ _weft_perf_header_name_event (WeftPerfHeader *self, guint index, const WeftSlice
                               WeftNaming naming)
 {
   WeftPerfEvent *old = index < self->events->len ? self->events->pdata[index] : NULL;
+  WeftSlice kept = *name;
 
   if (old == NULL || name->length == 0 || naming < old->naming)
     return;
-  self->events->pdata[index] = _weft_perf_event_copy_renamed (old, name, naming);
+  kept.length = MIN (kept.length, MAX_NAME_LENGTH);
+  self->events->pdata[index] = _weft_perf_event_copy_renamed (old, &kept, naming);
   weft_perf_event_unref (old);
 }
 
@@ -139,6 +161,7 @@ _weft_perf_header_take_feature (WeftPerfHeader *self, guint feature, GBytes *dat
 {
   g_clear_pointer (&self->features[feature], g_bytes_unref);
   self->features[feature] = data;
+  self->n_bytes += g_bytes_get_size (data);
   if (feature != WEFT_PERF_FEATURE_TRACING_DATA)
     return;
   g_clear_pointer (&self->tracepoints, g_hash_table_unref);
@@ -166,7 +189,7 @@ _weft_perf_header_find_tracepoint (const WeftPerfHeader *self, const WeftPerfEve
 static void
 name_from_text (WeftPerfHeader *self, guint index, const char *text, WeftNaming naming)
 {
-  WeftSlice name = _weft_slice_of_text (text);
+  WeftSlice name = { (const guint8 *) text, .length = strnlen (text, MAX_NAME_LENGTH), .width = 1 };
 
   _weft_perf_header_name_event (self, index, &name, naming);
 }
@@ -197,40 +220,45 @@ name_from_simpleperf (WeftPerfHeader *self)
 {
   g_autoptr (GVariant) info = weft_perf_header_dup_feature (self, "simpleperf-meta-info");
   g_auto (GStrv) lines = NULL;
+  g_autoptr (GHashTable) names = NULL;
   const char *table;
 
   if (info == NULL || !g_variant_lookup (info, "event_type_info", "&s", &table))
     return;
   lines = g_strsplit (table, "\n", WEFT_PERF_MAX_EVENTS);
+  names = g_hash_table_new (g_str_hash, g_str_equal);
+  for (char **line = lines; *line != NULL; line++)
+    {
+      char *last = strrchr (*line, ',');
+      char *comma = last != NULL ? memrchr (*line, ',', last - *line) : NULL;
+
+      if (comma == NULL || g_hash_table_contains (names, comma + 1))
+        continue;
+      *comma = '\0';
+      g_hash_table_insert (names, comma + 1, *line);
+    }
   for (guint i = 0; i < self->events->len; i++)
     {
       const WeftPerfEvent *event = self->events->pdata[i];
-      g_autofree char *ending =
-          g_strdup_printf (",%u,%" G_GUINT64_FORMAT, event->type, event->config);
+      g_autofree char *key = g_strdup_printf ("%u,%" G_GUINT64_FORMAT, event->type, event->config);
+      const char *name = g_hash_table_lookup (names, key);
 
-      for (char **line = lines; *line != NULL; line++)
-        if (g_str_has_suffix (*line, ending))
-          {
-            WeftSlice name = _weft_slice_of_text (*line);
-
-            name.length -= strlen (ending);
-            _weft_perf_header_name_event (self, i, &name, WEFT_NAMED_BY_DESCRIPTION);
-            break;
-          }
+      if (name != NULL)
+        name_from_text (self, i, name, WEFT_NAMED_BY_DESCRIPTION);
     }
 }
 
-/* The old table is keyed by config alone, which events of different types can share. */
+/* The old table is keyed by config alone, which events of different types can share. It is taken
+ * to mean the first of them, whose type @owners holds for each config. */
 static gboolean
-has_own_config (WeftPerfHeader *self, const WeftPerfEvent *event)
+claim_config (GHashTable *owners, const WeftPerfEvent *event)
 {
-  for (guint i = 0; i < self->events->len; i++)
-    {
-      const WeftPerfEvent *other = self->events->pdata[i];
+  gpointer type;
 
-      if (other->config == event->config)
-        return other->type == event->type;
-    }
+  if (g_hash_table_lookup_extended (owners, &event->config, NULL, &type))
+    return GPOINTER_TO_UINT (type) == event->type;
+  g_hash_table_insert (owners, g_memdup2 (&event->config, sizeof event->config),
+                       GUINT_TO_POINTER (event->type));
   return TRUE;
 }
 
@@ -238,6 +266,8 @@ has_own_config (WeftPerfHeader *self, const WeftPerfEvent *event)
 void
 _weft_perf_header_seal (WeftPerfHeader *self)
 {
+  g_autoptr (GHashTable) owners = g_hash_table_new_full (g_int64_hash, g_int64_equal, g_free, NULL);
+
   if (self->sealed)
     return;
   for (guint i = 0; i < self->events->len; i++)
@@ -245,10 +275,11 @@ _weft_perf_header_seal (WeftPerfHeader *self)
       const WeftPerfEvent *event = self->events->pdata[i];
       const WeftTracepoint *tracepoint = _weft_perf_header_find_tracepoint (self, event);
       const char *type_name = g_hash_table_lookup (self->type_names, &event->config);
+      gboolean owns_name = type_name != NULL && claim_config (owners, event);
 
       if (tracepoint != NULL)
         name_from_text (self, i, tracepoint->name, WEFT_NAMED_BY_TRACING_DATA);
-      else if (type_name != NULL && has_own_config (self, event))
+      else if (owns_name)
         name_from_text (self, i, type_name, WEFT_NAMED_BY_TYPE_TABLE);
     }
   name_from_descriptions (self);

@@ -7,6 +7,7 @@
 #include <glib/gi18n-lib.h>
 #include <zstd.h>
 
+#include "weft-expansion-private.h"
 #include "weft-packing-private.h"
 #include "weft-perf-decoder-private.h"
 #include "weft-perf-file-private.h"
@@ -17,6 +18,8 @@
 
 #define CHUNK_SIZE (256 << 10)
 #define MAX_PREAMBLE_SIZE (64 << 20)
+/* Each change of a header that is in use copies it, and every copy stays valid. */
+#define MAX_COPIED_ENTRIES (1 << 22)
 
 typedef struct
 {
@@ -41,6 +44,7 @@ typedef struct
   guint64 packed_offset;
   gboolean unpacking;
   WeftWindow unpacked;
+  WeftExpansion expansion;
 
   /* A round's end proves that nothing older than the previous round's end is still to come. */
   gboolean trusts_rounds;
@@ -88,10 +92,18 @@ publish_header (PerfSource *self)
 static gboolean
 absorb (PerfSource *self, const WeftPerfStorage *record, GError **error)
 {
-  if (_weft_perf_absorb (&self->file.header, record))
+  const char *cause;
+
+  if (!_weft_perf_absorb (&self->file.header, record))
+    cause = _weft_perf_describe_event_limit ();
+  else if (self->file.header->n_bytes > WEFT_PERF_MAX_SECTION_SIZE)
+    cause = _ ("the feature sections are larger than the limit of 256 MiB");
+  else if (self->file.header->n_copied > MAX_COPIED_ENTRIES)
+    cause = _ ("the header changes more often than the limit for its size");
+  else
     return TRUE;
   g_set_error (error, WEFT_ERROR, WEFT_ERROR_LIMIT, "%s: %s",
-               weft_input_get_name (self->parent.input), _weft_perf_describe_event_limit ());
+               weft_input_get_name (self->parent.input), cause);
   return FALSE;
 }
 
@@ -231,6 +243,7 @@ unpack (PerfSource *self, GError **error)
   guint64 needed;
   Found found = find_records (self, &self->unpacked, &needed, error);
   ZSTD_outBuffer out = { 0 };
+  size_t start = self->packed.pos;
   size_t result;
 
   if (found != FOUND_TOO_LITTLE)
@@ -244,6 +257,11 @@ unpack (PerfSource *self, GError **error)
 
       add_damage (self, WEFT_ERROR_CORRUPT, self->packed_offset, cause);
       return FOUND_NONSENSE;
+    }
+  if (!_weft_expansion_add (&self->expansion, self->packed.pos - start, out.pos, error))
+    {
+      g_prefix_error (error, "%s: ", weft_input_get_name (self->part));
+      return FOUND_FAILURE;
     }
   self->unpacked.end += out.pos;
   self->unpacking = out.pos > 0 || self->packed.pos < self->packed.size;
@@ -495,6 +513,7 @@ _weft_perf_source_open (WeftInput *input, GCancellable *cancellable, GError **er
   WeftCursor times;
   guint64 first_sample;
 
+  self->expansion.limit = WEFT_MAX_EXPANSION;
   _weft_perf_health_init (&self->health);
   _weft_window_init (&self->stored, CHUNK_SIZE);
   _weft_window_init (&self->unpacked, CHUNK_SIZE);
