@@ -54,6 +54,7 @@ typedef struct
   gboolean tried_dwarf;
   gboolean tried_cfi;
   WeftDebugFile debug;
+  WeftDebugFile shared_debug; /* what dwz has moved out of it */
   WeftDwarf *scopes;
   Elf *cfi_elf;
   Dwarf_CFI *cfi;

@@ -88,6 +88,8 @@ _weft_binary_free (WeftBinary *self)
   g_clear_pointer (&self->scopes, _weft_dwarf_free);
   dwarf_end (self->debug.dwarf);
   elf_end (self->debug.elf);
+  dwarf_end (self->shared_debug.dwarf);
+  elf_end (self->shared_debug.elf);
   dwarf_cfi_end (self->cfi);
   elf_end (self->cfi_elf);
   g_free (self);
@@ -328,19 +330,50 @@ _weft_binary_find_address (WeftBinary *self, guint64 offset, guint64 *address)
   return FALSE;
 }
 
+/* A @link that is not absolute starts from where the file that holds it really is. */
+static void
+load_shared_debug (WeftBinary *self, const char *link, const char *build_id)
+{
+  g_autoptr (GPtrArray) paths =
+      _weft_search_list_debug_files (self->search, self->path, build_id, NULL);
+  const char *holder = self->debug_path != NULL ? self->debug_path : self->found_path;
+  g_autofree char *resolved = holder != NULL ? realpath (holder, NULL) : NULL;
+  g_autofree char *folder = g_path_get_dirname (resolved != NULL ? resolved : "/");
+
+  g_ptr_array_add (paths, link[0] == '/' ? _weft_search_dup_rooted (self->search, link)
+                                         : g_build_filename (folder, link, NULL));
+  if (link[0] == '/' && self->search->sysroot != NULL)
+    g_ptr_array_add (paths, g_strdup (link));
+  for (guint i = 0; i < paths->len && self->shared_debug.dwarf == NULL; i++)
+    {
+      g_auto (ElfFile) file = open_fd (_weft_open_regular (paths->pdata[i]));
+      g_autofree char *found = file.elf != NULL ? _weft_elf_dup_build_id (file.elf) : NULL;
+
+      if (g_strcmp0 (found, build_id) == 0)
+        self->shared_debug.dwarf = _weft_dwarf_begin (file.elf, NULL, NULL);
+      if (self->shared_debug.dwarf != NULL)
+        self->shared_debug.elf = detach (&file);
+    }
+  dwarf_setalt (self->debug.dwarf, self->shared_debug.dwarf);
+}
+
 static Dwarf *
 get_dwarf (WeftBinary *self)
 {
   g_auto (ElfFile) file = { -1 };
+  g_autofree char *shared_path = NULL;
+  g_autofree char *shared_id = NULL;
 
   if (self->tried_dwarf)
     return self->debug.dwarf;
   self->tried_dwarf = TRUE;
   file =
       self->debug_path != NULL ? open_fd (_weft_open_regular (self->debug_path)) : open_main (self);
-  self->debug.dwarf = file.elf != NULL ? dwarf_begin_elf (file.elf, DWARF_C_READ, NULL) : NULL;
+  self->debug.dwarf = _weft_dwarf_begin (file.elf, &shared_path, &shared_id);
   if (self->debug.dwarf != NULL)
     self->debug.elf = detach (&file);
+  if (shared_path != NULL)
+    load_shared_debug (self, shared_path, shared_id);
   return self->debug.dwarf;
 }
 
@@ -355,6 +388,43 @@ _weft_binary_find_scopes (WeftBinary *self, guint64 address, GArray *scopes)
   _weft_dwarf_lookup (self->scopes, address, self->search->inlines, scopes);
 }
 
+/* Takes the segment that leads to the call frame information out of libelf's copy of the headers.
+ * Returns whether there was one. */
+static gboolean
+hide_cfi_segment (Elf *elf)
+{
+  gboolean found = FALSE;
+  GElf_Phdr header;
+
+  for (int i = 0; gelf_getphdr (elf, i, &header) != NULL; i++)
+    if (header.p_type == PT_GNU_EH_FRAME)
+      {
+        header.p_type = PT_NULL;
+        found |= gelf_update_phdr (elf, i, &header);
+      }
+  return found;
+}
+
+/* Where the sections fail it, libdw turns to the segment and reads the whole file, and libelf then
+ * leaks the sections that it had read. So that way is taken apart, with the whole file first. */
+static void
+load_cfi (WeftBinary *self)
+{
+  g_auto (ElfFile) file = open_main (self);
+  gboolean has_segment = hide_cfi_segment (file.elf);
+
+  self->cfi = dwarf_getcfi_elf (file.elf);
+  if (self->cfi == NULL && has_segment)
+    {
+      elf_file_clear (&file);
+      file = open_main (self);
+      if (elf_rawfile (file.elf, NULL) != NULL)
+        self->cfi = dwarf_getcfi_elf (file.elf);
+    }
+  if (self->cfi != NULL)
+    self->cfi_elf = detach (&file);
+}
+
 /* The call frame information at @address, to be freed; or NULL. */
 Dwarf_Frame *
 _weft_binary_dup_call_frame (WeftBinary *self, guint64 address)
@@ -362,14 +432,8 @@ _weft_binary_dup_call_frame (WeftBinary *self, guint64 address)
   Dwarf_Frame *frame = NULL;
 
   if (!self->tried_cfi)
-    {
-      g_auto (ElfFile) file = open_main (self);
-
-      self->tried_cfi = TRUE;
-      self->cfi = file.elf != NULL ? dwarf_getcfi_elf (file.elf) : NULL;
-      if (self->cfi != NULL)
-        self->cfi_elf = detach (&file);
-    }
+    load_cfi (self);
+  self->tried_cfi = TRUE;
   if (dwarf_cfi_addrframe (self->cfi, address, &frame) == 0 ||
       dwarf_cfi_addrframe (dwarf_getcfi (get_dwarf (self)), address, &frame) == 0)
     return frame;

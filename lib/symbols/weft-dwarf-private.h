@@ -19,6 +19,7 @@ typedef struct
 /* Finds functions, lines and inlined calls in a binary's DWARF. */
 typedef struct _WeftDwarf WeftDwarf;
 
+Dwarf *_weft_dwarf_begin (Elf *elf, char **shared_path, char **shared_id);
 WeftDwarf *_weft_dwarf_new (Dwarf *dwarf);
 void _weft_dwarf_free (WeftDwarf *self);
 void _weft_dwarf_lookup (WeftDwarf *self, guint64 address, gboolean in_detail, GArray *scopes);

@@ -5,9 +5,11 @@
 #include "config.h"
 
 #include <dwarf.h>
+#include <elfutils/libdwelf.h>
 
 #include "weft-arrays-private.h"
 #include "weft-dwarf-private.h"
+#include "weft-slice-private.h"
 #include "weft-symtab-private.h"
 
 #define MAX_DEPTH 256
@@ -24,6 +26,58 @@ struct _WeftDwarf
   GArray *units; /* clang writes no .debug_aranges, so libdw's own lookup would miss its units */
   GHashTable *functions; /* by unit, listed on first use */
 };
+
+/* libdw trusts the last string of a section to end, and opens whatever a link names. */
+static void
+disarm_sections (Elf *elf)
+{
+  size_t names;
+
+  if (elf_getshdrstrndx (elf, &names) != 0)
+    return;
+  for (Elf_Scn *section = elf_nextscn (elf, NULL); section != NULL;
+       section = elf_nextscn (elf, section))
+    {
+      GElf_Shdr header;
+      const char *name =
+          gelf_getshdr (section, &header) != NULL ? elf_strptr (elf, names, header.sh_name) : NULL;
+      gboolean is_link = name != NULL && strstr (name, "gnu_debugaltlink") != NULL;
+      gboolean has_strings =
+          name != NULL && strstr (name, "debug_str_offsets") == NULL &&
+          (strstr (name, "debug_str") != NULL || strstr (name, "debug_line_str") != NULL ||
+           strstr (name, "debug_info") != NULL || strstr (name, "debug_types") != NULL);
+      Elf_Data *data = is_link || has_strings ? elf_getdata (section, NULL) : NULL;
+
+      if (data == NULL || data->d_buf == NULL || data->d_size == 0)
+        continue;
+      if (is_link)
+        data->d_size = 0;
+      else
+        ((char *) data->d_buf)[data->d_size - 1] = '\0';
+    }
+}
+
+/* Reads the DWARF of a file that is not mapped, or returns NULL. If dwz has moved a part of it to a
+ * file that binaries share, the caller is given that file's path and build id to look for. */
+Dwarf *
+_weft_dwarf_begin (Elf *elf, char **shared_path, char **shared_id)
+{
+  Dwarf *dwarf = elf != NULL ? dwarf_begin_elf (elf, DWARF_C_READ, NULL) : NULL;
+  const char *path;
+  const void *id;
+  gssize length;
+
+  if (dwarf == NULL)
+    return NULL;
+  length = shared_path != NULL ? dwelf_dwarf_gnu_debugaltlink (dwarf, &path, &id) : 0;
+  if (length > 0)
+    {
+      *shared_path = g_strdup (path);
+      *shared_id = _weft_slice_dup_digest (&(WeftSlice){ id, .length = length });
+    }
+  disarm_sections (elf);
+  return dwarf;
+}
 
 static void
 add_ranges (GArray *ranges, Dwarf_Die *die)
