@@ -9,6 +9,41 @@
 /* Past this, a thread is named by its label only from the label's own event on. */
 #define MAX_EARLY_LABELS (1 << 20)
 
+/* Threads share their label. GLib's interned strings would be shared with other jobs too, and
+ * GLib 2.74 can hand one out while another thread frees it. */
+typedef struct
+{
+  GHashTable *texts;
+  guint n_threads;
+  char text[];
+} Label;
+
+static char *
+acquire_label (GHashTable *texts, const char *text)
+{
+  Label *label = g_hash_table_lookup (texts, text);
+
+  if (label == NULL)
+    {
+      gsize size = strlen (text) + 1;
+
+      label = g_malloc0 (sizeof *label + size);
+      label->texts = texts;
+      g_hash_table_insert (texts, memcpy (label->text, text, size), label);
+    }
+  label->n_threads++;
+  return label->text;
+}
+
+static void
+release_label (gpointer text)
+{
+  Label *label = (Label *) (gpointer) ((char *) text - offsetof (Label, text));
+
+  if (--label->n_threads == 0)
+    g_hash_table_remove (label->texts, text);
+}
+
 WeftGhcNames *
 _weft_ghc_names_new (void)
 {
@@ -16,7 +51,8 @@ _weft_ghc_names_new (void)
 
   self->version = 1;
   self->strings = g_string_chunk_new (1 << 14);
-  self->labels = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) g_ref_string_release);
+  self->labels = g_hash_table_new_full (NULL, NULL, NULL, release_label);
+  self->texts = g_hash_table_new_full (g_str_hash, g_str_equal, NULL, g_free);
   self->cost_centres = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) weft_frame_unref);
   self->info_tables = g_hash_table_new_full (g_int64_hash, g_int64_equal, g_free, NULL);
   return self;
@@ -27,6 +63,7 @@ _weft_ghc_names_free (WeftGhcNames *self)
 {
   g_string_chunk_free (self->strings);
   g_hash_table_unref (self->labels);
+  g_hash_table_unref (self->texts);
   g_hash_table_unref (self->cost_centres);
   g_hash_table_unref (self->info_tables);
   g_free (self);
@@ -39,7 +76,7 @@ _weft_ghc_names_set_label (WeftGhcNames *self, const WeftEventlogThreadLabel *ev
 
   self->version++;
   g_hash_table_insert (self->labels, GUINT_TO_POINTER (event->thread),
-                       g_ref_string_new_intern (label));
+                       acquire_label (self->texts, label));
 }
 
 /* A location is "File.hs:12:1-30" or "File.hs:(12,1)-(14,9)". */

@@ -14,6 +14,7 @@ typedef struct
 {
   GStringChunk *strings;
   GHashTable *labels;       /* by thread: the first, until the interpreter meets another */
+  GHashTable *texts;        /* of the labels, each once */
   guint version;            /* of the labels */
   GHashTable *cost_centres; /* by id, to a WeftFrame */
   GHashTable *info_tables;  /* by address */
