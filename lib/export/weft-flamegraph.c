@@ -269,7 +269,7 @@ finish (WeftSink *sink, GError **error)
     return _weft_collector_refuse_samples (self, error);
   ranks = rank_names (&self->names);
   add_box (self, _ ("all"), WEFT_FRAME_KIND_LABEL, 0, 0, self->total);
-  lay_out (self, (Path *) (gpointer) self->paths->data, self->paths->len, 0, 0, ranks);
+  lay_out (self, _weft_array_begin (self->paths), self->paths->len, 0, 0, ranks);
 
   total = format_weight (self, self->total);
   subtitle = g_strdup_printf (_ ("%s; samples: %llu; full width: %s"),

@@ -247,8 +247,8 @@ find_peak_of_others (WeftHeapChart *self)
       const GArray *sizes = g_array_index (self->censuses, Census, i).sizes;
       double bytes = 0;
 
-      for (const Size *size = (Size *) (gpointer) sizes->data;
-           size < (Size *) (gpointer) sizes->data + sizes->len; size++)
+      for (const Size *size = _weft_array_begin (sizes), *end = size + sizes->len; size < end;
+           size++)
         bytes +=
             g_array_index (self->bands, Band, size->counter).layer == N_COLOURS ? size->bytes : 0;
       peak = MAX (peak, bytes);

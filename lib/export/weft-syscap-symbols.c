@@ -116,7 +116,7 @@ _weft_syscap_symbols_get_addresses (WeftSyscapSymbols *self, const GArray *numbe
                                     guint64 *addresses)
 {
   const Symbol *symbols = (const Symbol *) (gpointer) self->symbols->data;
-  const guint *number = (const guint *) (gpointer) numbers->data;
+  const guint *number = _weft_array_begin (numbers);
 
   for (const guint *end = number + numbers->len; number < end; number++)
     {

@@ -6,6 +6,7 @@
 
 #include <math.h>
 
+#include "weft-arrays-private.h"
 #include "weft-clock-fit-private.h"
 
 /* Finds the clock at which samples and eventlog agree best: a sample in the collector lies inside a
@@ -263,8 +264,7 @@ around (gint64 radius)
 static Fit
 begin_fit (const WeftLogSurvey *log, WeftProgram *program, WeftClock clock)
 {
-  Fit self = { log, (WeftWitness *) (gpointer) program->witnesses->data, program->witnesses->len,
-               clock };
+  Fit self = { log, _weft_array_begin (program->witnesses), program->witnesses->len, clock };
 
   for (guint i = 0; i < self.n_witnesses; i++)
     self.witnesses[i].cap = ANY_CAP;

@@ -26,6 +26,14 @@ _weft_array_reach (GArray *array, guint id)
   return array->data + (gsize) id * g_array_get_element_size (array);
 }
 
+/* For a walk by pointer. An empty array's own data may be NULL, to which not even 0 may be added.
+ */
+static inline gpointer
+_weft_array_begin (const GArray *array)
+{
+  return array->data != NULL ? array->data : (gpointer) array;
+}
+
 /* Orders numbers, or structures that begin with one, from the least. */
 static inline int
 _weft_compare_u64 (gconstpointer a, gconstpointer b)
