@@ -17,7 +17,7 @@ typedef struct
   int fd;
 } WeftCaptureFile;
 
-gboolean _weft_capture_check (gboolean written, GError **error);
+gboolean _weft_capture_check (WeftCaptureFile *self, gboolean written, GError **error);
 gboolean _weft_capture_file_open (WeftCaptureFile *self, GOutputStream *stream, GError **error);
 void _weft_capture_file_clear (WeftCaptureFile *self);
 gboolean _weft_capture_file_finish (WeftCaptureFile *self, guint64 begin, guint64 end,

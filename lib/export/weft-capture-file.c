@@ -19,14 +19,15 @@
 
 /* Turns the result of one of the writer's functions into an error. */
 gboolean
-_weft_capture_check (gboolean written, GError **error)
+_weft_capture_check (WeftCaptureFile *self, gboolean written, GError **error)
 {
   int code = errno;
 
-  if (!written)
-    g_set_error (error, G_IO_ERROR, g_io_error_from_errno (code),
-                 _ ("cannot write the capture: %s"), g_strerror (code));
-  return written;
+  if (written)
+    return TRUE;
+  g_set_error (error, G_IO_ERROR, g_io_error_from_errno (code), _ ("cannot write the capture: %s"),
+               g_strerror (code));
+  return self->spool != NULL && _weft_scratch_blame (error);
 }
 
 gboolean
@@ -44,7 +45,7 @@ _weft_capture_file_open (WeftCaptureFile *self, GOutputStream *stream, GError **
     }
   self->writer =
       sysprof_capture_writer_new_from_fd (fcntl (self->fd, F_DUPFD_CLOEXEC, 0), BUFFER_SIZE);
-  return _weft_capture_check (self->writer != NULL, error);
+  return _weft_capture_check (self, self->writer != NULL, error);
 }
 
 void
@@ -60,11 +61,12 @@ _weft_capture_file_finish (WeftCaptureFile *self, guint64 begin, guint64 end,
 {
   const gint64 range[] = { (gint64) begin, (gint64) end };
 
-  if (!_weft_capture_check (sysprof_capture_writer_flush (self->writer), error))
+  if (!_weft_capture_check (self, sysprof_capture_writer_flush (self->writer), error))
     return FALSE;
   g_clear_pointer (&self->writer, sysprof_capture_writer_unref);
   /* The writer stamps the header with this machine's clock, and its setter is private. */
-  if (!_weft_capture_check (pwrite (self->fd, range, sizeof range,
+  if (!_weft_capture_check (self,
+                            pwrite (self->fd, range, sizeof range,
                                     offsetof (SysprofCaptureFileHeader, time)) == sizeof range,
                             error))
     return FALSE;

@@ -180,6 +180,7 @@ write_sample (const WeftWeightedSample *sample, gpointer data, GError **error)
     g_array_append_val (self->scratch, sample->root);
   _weft_syscap_symbols_get_addresses (self->symbols, self->scratch, pid, addresses);
   return _weft_capture_check (
+      &self->file,
       sysprof_capture_writer_add_sample (self->file.writer, (gint64) sample->time, sample->cpu, pid,
                                          get_track (self, sample->track)->tid, addresses,
                                          self->scratch->len),
@@ -205,6 +206,7 @@ add_span (WeftSink *sink, guint track, guint64 begin, guint64 end, WeftSpanKind 
         message = g_strconcat (fits ? "" : name, " ", detail,
                                flags & WEFT_SPAN_FLAGS_UNFINISHED ? " (unfinished)" : "", NULL));
   return _weft_capture_check (
+      &self->file,
       sysprof_capture_writer_add_mark (
           self->file.writer, (gint64) begin, -1, get_track (self, track)->pid, end - begin,
           get_track (self, track)->group, short_name, limit (detail, &copy)),
@@ -231,6 +233,7 @@ define_counter (WeftSyscap *self, int pid, const char *category, const char *nam
   copy_cut (counter.name, sizeof counter.name, name);
   copy_cut (counter.description, sizeof counter.description, description);
   return _weft_capture_check (
+      &self->file,
       sysprof_capture_writer_define_counters (self->file.writer, 0, -1, pid, &counter, 1), error);
 }
 
@@ -238,6 +241,7 @@ static gboolean
 set_counter (WeftSyscap *self, int pid, guint id, guint64 time, double value, GError **error)
 {
   return _weft_capture_check (
+      &self->file,
       sysprof_capture_writer_set_counters (self->file.writer, (gint64) time, -1, pid, &id,
                                            &(SysprofCaptureCounterValue){ .vdbl = value }, 1),
       error);
@@ -289,6 +293,7 @@ add_log (WeftSink *sink, guint track, guint64 time, const char *message, GError 
   g_autofree char *copy = NULL;
 
   return _weft_capture_check (
+      &self->file,
       sysprof_capture_writer_add_log (self->file.writer, (gint64) time, -1,
                                       get_track (self, track)->pid, G_LOG_LEVEL_MESSAGE,
                                       get_track (self, track)->group, limit (message, &copy)),
@@ -302,6 +307,7 @@ add_notice (WeftSink *sink, WeftNotice *notice, GError **error)
   g_autofree char *copy = NULL;
 
   return _weft_capture_check (
+      &self->file,
       sysprof_capture_writer_add_metadata (self->file.writer, (gint64) WEFT_COLLECTOR (self)->begin,
                                            -1, -1, "weft.notice",
                                            limit (weft_notice_get_message (notice), &copy), -1),
@@ -318,6 +324,7 @@ write_symbols (WeftSyscap *self, GError **error)
 
   for (gsize at = 0; at < size; at += FILE_CHUNK_SIZE)
     if (!_weft_capture_check (
+            &self->file,
             sysprof_capture_writer_add_file (self->file.writer, (gint64) WEFT_COLLECTOR (self)->end,
                                              -1, -1, "__symbols__", size - at <= FILE_CHUNK_SIZE,
                                              data + at, MIN (size - at, FILE_CHUNK_SIZE)),
@@ -338,7 +345,8 @@ finish (WeftSink *sink, GError **error)
       const WeftCollectedProcess *process = _weft_collector_get_process (self, i);
       g_autofree char *copy = NULL;
 
-      if (!_weft_capture_check (sysprof_capture_writer_add_process (
+      if (!_weft_capture_check (&self->file,
+                                sysprof_capture_writer_add_process (
                                     self->file.writer, (gint64) base->begin, -1,
                                     process->unique_pid, limit (process->name, &copy)),
                                 error))

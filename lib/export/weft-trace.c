@@ -180,8 +180,9 @@ add_sample (WeftSink *sink, guint track, guint64 time, int cpu, guint event, gui
   if (self->spool == NULL)
     self->spool = _weft_scratch_new (error);
   return self->spool != NULL && close_event (self, "}", error) &&
-         _weft_text_flush_if_full (text, g_io_stream_get_output_stream (G_IO_STREAM (self->spool)),
-                                   NULL, error);
+         (_weft_text_flush_if_full (text, g_io_stream_get_output_stream (G_IO_STREAM (self->spool)),
+                                    NULL, error) ||
+          _weft_scratch_blame (error));
 }
 
 /* A track's slices must nest, and the program's own spans need not. So they are asynchronous. */

@@ -128,6 +128,14 @@ is_packed (WeftInput *self)
   return self->unpacker != NULL && self->spool == NULL;
 }
 
+/* At a record's edge, such an end would pass for the real one. */
+static gboolean
+has_ended_early (WeftInput *self)
+{
+  return !self->follow && weft_input_get_size (self) > 0 &&
+         g_seekable_tell (G_SEEKABLE (self->base)) - self->origin < self->size;
+}
+
 static gssize
 read_fresh (WeftInput *self, void *buffer, gsize size, GCancellable *cancellable, GError **error)
 {
@@ -139,6 +147,12 @@ read_fresh (WeftInput *self, void *buffer, gsize size, GCancellable *cancellable
     count = _weft_unpacker_read (self->unpacker, self->base, buffer, size, cancellable, error);
   else
     count = g_input_stream_read (self->base, buffer, size, cancellable, error);
+  if (count == 0 && has_ended_early (self))
+    {
+      g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_FAILED,
+                           _ ("the file shrank while it was read"));
+      count = -1;
+    }
   if (count < 0)
     blame (self, error);
   return count;

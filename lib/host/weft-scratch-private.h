@@ -7,6 +7,7 @@
 #include <gio/gio.h>
 
 GFileIOStream *_weft_scratch_new (GError **error);
+gboolean _weft_scratch_blame (GError **error);
 gboolean _weft_scratch_write (GFileIOStream *self, guint64 offset, gconstpointer data, gsize size,
                               GError **error);
 gboolean _weft_scratch_read (GFileIOStream *self, guint64 offset, gpointer data, gsize size,

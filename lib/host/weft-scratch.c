@@ -20,8 +20,9 @@ _weft_scratch_new (GError **error)
   return stream;
 }
 
-static gboolean
-blame_folder (GError **error)
+/* Says which disk is at fault, and returns FALSE. */
+gboolean
+_weft_scratch_blame (GError **error)
 {
   g_prefix_error (error, _ ("Temporary file in %s: "), g_get_tmp_dir ());
   return FALSE;
@@ -35,7 +36,7 @@ _weft_scratch_write (GFileIOStream *self, guint64 offset, gconstpointer data, gs
 
   return (g_seekable_seek (G_SEEKABLE (self), (goffset) offset, G_SEEK_SET, NULL, error) &&
           g_output_stream_write_all (stream, data, size, NULL, NULL, error)) ||
-         blame_folder (error);
+         _weft_scratch_blame (error);
 }
 
 gboolean
@@ -46,9 +47,9 @@ _weft_scratch_read (GFileIOStream *self, guint64 offset, gpointer data, gsize si
 
   if (!g_seekable_seek (G_SEEKABLE (self), (goffset) offset, G_SEEK_SET, NULL, error) ||
       !g_input_stream_read_all (stream, data, size, &count, NULL, error))
-    return blame_folder (error);
+    return _weft_scratch_blame (error);
   if (count == size)
     return TRUE;
   g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_FAILED, _ ("it has shrunk"));
-  return blame_folder (error);
+  return _weft_scratch_blame (error);
 }
