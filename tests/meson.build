@@ -37,7 +37,6 @@ c_tests = {
   'perf/test-samples': public,
   'perf/test-writer': public,
   'reader/test-contract': public,
-  'reader/test-mutations': public,
   'reader/test-sorter': weft_internal_dep,
   'record/test-live': public,
   'record/test-snapshot': [support_dep, weft_internal_dep],
@@ -109,3 +108,6 @@ if introspection
     depends: [gir, plugin_module, drive], timeout: 0, verbose: true,
   )
 endif
+
+subdir('fuzz')
+subdir('hardening')

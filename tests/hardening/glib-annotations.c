@@ -1,0 +1,207 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later
+ * SPDX-FileCopyrightText: 2026 The Weft authors
+ */
+
+#include <dlfcn.h>
+#include <gio/gio.h>
+
+/* GLib is not instrumented, and its locks are futexes, so ThreadSanitizer sees none of the order
+ * that it gives. These functions take the place of GLib's for every other library. Each calls the
+ * real one, and declares the order that it promises, on the one object concerned. */
+
+void __tsan_acquire (void *object);
+void __tsan_release (void *object);
+void AnnotateIgnoreWritesBegin (const char *file, int line);
+void AnnotateIgnoreWritesEnd (const char *file, int line);
+
+/* NOLINTBEGIN(bugprone-macro-parentheses) */
+#define REAL(name)                                                                                 \
+  ({                                                                                               \
+    static gpointer real;                                                                          \
+                                                                                                   \
+    if (__atomic_load_n (&real, __ATOMIC_RELAXED) == NULL)                                         \
+      __atomic_store_n (&real, dlsym (RTLD_NEXT, #name), __ATOMIC_RELAXED);                        \
+    (__typeof__ (&name)) __atomic_load_n (&real, __ATOMIC_RELAXED);                                \
+  })
+
+#define ACQUIRES(name, Type)                                                                       \
+  void (name) (Type * object)                                                                      \
+  {                                                                                                \
+    REAL (name) (object);                                                                          \
+    __tsan_acquire (object);                                                                       \
+  }
+
+#define RELEASES(name, Type)                                                                       \
+  void (name) (Type * object)                                                                      \
+  {                                                                                                \
+    __tsan_release (object);                                                                       \
+    REAL (name) (object);                                                                          \
+  }
+
+/* Whoever drops the last reference must see what the other owners did. Which call is the last
+ * cannot be told from outside, so a lock keeps each call together with its annotations. */
+#define UNREFS(name, Type)                                                                         \
+  void (name) (Type * object)                                                                      \
+  {                                                                                                \
+    begin_unref (object);                                                                          \
+    REAL (name) (object);                                                                          \
+    end_unref ();                                                                                  \
+  }
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+/* These are taken past the annotations, so they add no order that ThreadSanitizer would see. */
+static GMutex unref_lock;
+static GMutex class_lock;
+static __thread guint unref_depth;
+static __thread guint class_depth;
+
+static void
+begin_unref (gpointer object)
+{
+  if (unref_depth++ == 0)
+    REAL (g_mutex_lock) (&unref_lock);
+  __tsan_release (object);
+  __tsan_acquire (object);
+}
+
+static void
+end_unref (void)
+{
+  if (--unref_depth == 0)
+    REAL (g_mutex_unlock) (&unref_lock);
+}
+
+ACQUIRES (g_mutex_lock, GMutex)
+RELEASES (g_mutex_unlock, GMutex)
+UNREFS (g_array_unref, GArray)
+UNREFS (g_bytes_unref, GBytes)
+UNREFS (g_hash_table_unref, GHashTable)
+
+void
+g_cond_wait (GCond *cond, GMutex *mutex)
+{
+  __tsan_release (mutex);
+  REAL (g_cond_wait) (cond, mutex);
+  __tsan_acquire (mutex);
+}
+
+/* The same as above, with atomic operations that are instrumented. */
+gboolean
+g_atomic_ref_count_dec (gatomicrefcount *count)
+{
+  return g_atomic_int_dec_and_test (count);
+}
+
+/* A finalizer may wait for another thread, so it must not run under the lock. */
+void
+g_object_unref (gpointer object)
+{
+  int *count = (int *) &((GObject *) object)->ref_count;
+
+  for (int old = g_atomic_int_get (count); old > 1; old = g_atomic_int_get (count))
+    if (g_atomic_int_compare_and_exchange (count, old, old - 1))
+      return;
+  REAL (g_object_unref) (object);
+}
+
+/* A class is published without a lock, by the thread that first needs it. */
+gpointer
+g_object_new (GType type, const char *first_name, ...)
+{
+  va_list arguments;
+  GObject *object;
+
+  if (class_depth++ == 0)
+    REAL (g_mutex_lock) (&class_lock);
+  if (g_type_class_peek (type) == NULL)
+    __tsan_release (g_type_class_ref (type));
+  __tsan_acquire (g_type_class_peek (type));
+  if (--class_depth == 0)
+    REAL (g_mutex_unlock) (&class_lock);
+
+  va_start (arguments, first_name);
+  object = g_object_new_valist (type, first_name, arguments);
+  va_end (arguments);
+  return object;
+}
+
+static __thread GDestroyNotify clear_box;
+
+static void
+acquire_and_clear (gpointer block)
+{
+  __tsan_acquire (block);
+  if (clear_box != NULL)
+    clear_box (block);
+}
+
+void
+g_atomic_rc_box_release_full (gpointer block, GDestroyNotify clear)
+{
+  clear_box = clear;
+  __tsan_release (block);
+  REAL (g_atomic_rc_box_release_full) (block, acquire_and_clear);
+}
+
+/* A queue's own link is made by one thread and freed by another, under a lock inside GLib. */
+void
+g_async_queue_push (GAsyncQueue *queue, gpointer item)
+{
+  __tsan_release (item);
+  AnnotateIgnoreWritesBegin (__FILE__, __LINE__);
+  REAL (g_async_queue_push) (queue, item);
+  AnnotateIgnoreWritesEnd (__FILE__, __LINE__);
+}
+
+gpointer
+g_async_queue_try_pop (GAsyncQueue *queue)
+{
+  gpointer item = REAL (g_async_queue_try_pop) (queue);
+
+  if (item != NULL)
+    __tsan_acquire (item);
+  return item;
+}
+
+gboolean (g_once_init_enter) (volatile void *location)
+{
+  gboolean is_first = REAL (g_once_init_enter) (location);
+
+  __tsan_acquire ((void *) location);
+  return is_first;
+}
+
+void (g_once_init_leave) (volatile void *location, gsize result)
+{
+  __tsan_release ((void *) location);
+  REAL (g_once_init_leave) (location, result);
+}
+
+/* A task returns by attaching a source, and pushes the context when that is dispatched. */
+guint
+g_source_attach (GSource *source, GMainContext *context)
+{
+  __tsan_release (context != NULL ? context : g_main_context_default ());
+  return REAL (g_source_attach) (source, context);
+}
+
+ACQUIRES (g_main_context_push_thread_default, GMainContext)
+
+/* GLib's pool passes its own memory between its threads, so a task gets a plain thread. */
+static gpointer
+run_task (gpointer data)
+{
+  g_autoptr (GTask) task = data;
+  GTaskThreadFunc function = (GTaskThreadFunc) g_object_get_data (data, "function");
+
+  function (task, g_task_get_source_object (task), g_task_get_task_data (task),
+            g_task_get_cancellable (task));
+  return NULL;
+}
+
+void
+g_task_run_in_thread (GTask *task, GTaskThreadFunc function)
+{
+  g_object_set_data (G_OBJECT (task), "function", (gpointer) function);
+  g_thread_unref (g_thread_new ("task", run_task, g_object_ref (task)));
+}
