@@ -10,6 +10,17 @@
 
 #define MAGIC "\x17\x08\x44tracing"
 
+/* libtraceevent crashes and leaks on malformed text, so it is given only what a kernel writes. */
+#define MAX_FORMAT_LENGTH 32768
+#define WORD "[A-Za-z_][A-Za-z0-9_]*+"
+#define TYPE WORD "(?:[ *]++" WORD "| __attribute__\\(\\(" WORD "\\)\\))*"
+#define BOUND "\\[[-+*/<>|&?:(), A-Za-z0-9_]*+\\]"
+#define DECLARATION TYPE "(?:[ *]++" WORD "(?:" BOUND ")*+|" BOUND " " WORD ")"
+#define FIELD                                                                                      \
+  "\tfield(?: special)?: ?" DECLARATION ";\toffset:\\d++;\tsize:\\d++;(?:\tsigned:\\d;)?\n"
+#define FORMAT                                                                                     \
+  "\\Aname: [A-Za-z0-9_]++\nID: \\d++\nformat:\n(?>" FIELD ")++(?:\n(?>" FIELD ")*+)?\\z"
+
 typedef struct
 {
   char *name;
@@ -20,7 +31,7 @@ typedef struct
 } Field;
 
 /* libtraceevent's parser keeps its place in global variables. */
-G_LOCK_DEFINE_STATIC (parser);
+G_LOCK_DEFINE_STATIC (traceevent);
 
 static void
 field_clear (gpointer data)
@@ -50,40 +61,58 @@ copy_fields (GArray *fields, const struct tep_format_field *from)
     }
 }
 
-static void
-add_format (GHashTable *formats, struct tep_handle *tep, const char *system, WeftCursor *cursor)
+typedef struct
 {
-  WeftSlice stored = _weft_cursor_slice (cursor, _weft_cursor_u64 (cursor), 1);
-  g_autofree char *whole = _weft_slice_dup_string (&stored);
-  g_autofree char *text = NULL;
-  g_autofree char *name = NULL;
-  char *print_format = strstr (whole, "\nprint fmt:");
-  struct tep_event *event = NULL;
-  WeftTracepoint *tracepoint;
+  GHashTable *formats;
+  GRegex *grammar;
+  int long_size;
+} Parser;
 
-  /* The print format is C of any complexity, and only the fields are wanted. */
-  if (print_format == NULL)
-    return;
-  *print_format = '\0';
-  text = g_strconcat (whole, "\nprint fmt: \"\"\n", NULL);
-  if (tep_parse_format (tep, &event, text, strlen (text), system) != 0)
-    return;
+static void
+add_event (Parser *self, const char *system, const struct tep_event *event)
+{
+  g_autofree char *name = g_strdup_printf ("%.256s:%s", system, event->name);
+  WeftTracepoint *tracepoint = g_new (WeftTracepoint, 1);
 
-  name = g_strdup_printf ("%s:%s", system, event->name);
-  tracepoint = g_new (WeftTracepoint, 1);
   *tracepoint =
       (WeftTracepoint){ g_utf8_make_valid (name, -1), g_array_new (FALSE, FALSE, sizeof (Field)) };
   g_array_set_clear_func (tracepoint->fields, field_clear);
   copy_fields (tracepoint->fields, event->format.common_fields);
   copy_fields (tracepoint->fields, event->format.fields);
-  g_hash_table_insert (formats, GINT_TO_POINTER (event->id), tracepoint);
+  g_hash_table_insert (self->formats, GINT_TO_POINTER (event->id), tracepoint);
 }
 
 static void
-add_system (GHashTable *formats, struct tep_handle *tep, const char *system, WeftCursor *cursor)
+add_format (Parser *self, const char *system, WeftCursor *cursor)
+{
+  WeftSlice stored = _weft_cursor_slice (cursor, _weft_cursor_u64 (cursor), 1);
+  g_autofree char *whole = _weft_slice_dup_string (&stored);
+  g_autofree char *text = NULL;
+  const char *print_format = strstr (whole, "\nprint fmt:");
+  struct tep_event *event = NULL;
+  struct tep_handle *tep;
+
+  /* The print format is C of any complexity, and only the fields are wanted. */
+  if (print_format == NULL || print_format - whole > MAX_FORMAT_LENGTH ||
+      !g_regex_match_full (self->grammar, whole, print_format - whole, 0, 0, NULL, NULL))
+    return;
+  text = g_strdup_printf ("%.*s\nprint fmt: \"\"\n", (int) (print_format - whole), whole);
+
+  /* A handle takes longer for each event that it has already. */
+  G_LOCK (traceevent);
+  tep = tep_alloc ();
+  tep_set_long_size (tep, self->long_size);
+  if (tep_parse_format (tep, &event, text, strlen (text), "weft") == 0)
+    add_event (self, system, event);
+  tep_free (tep);
+  G_UNLOCK (traceevent);
+}
+
+static void
+add_system (Parser *self, const char *system, WeftCursor *cursor)
 {
   for (guint32 left = _weft_cursor_u32 (cursor); left > 0 && !cursor->overrun; left--)
-    add_format (formats, tep, system, cursor);
+    add_format (self, system, cursor);
 }
 
 /* Maps the id of each tracepoint in the tracing data to a WeftTracepoint. */
@@ -93,31 +122,28 @@ _weft_tracepoints_parse (GBytes *data)
   GHashTable *formats = g_hash_table_new_full (NULL, NULL, NULL, tracepoint_free);
   WeftCursor cursor = _weft_cursor_for_bytes (data, FALSE);
   const guint8 *magic = _weft_cursor_take (&cursor, strlen (MAGIC), 1);
-  struct tep_handle *tep;
+  g_autoptr (GRegex) grammar = g_regex_new (FORMAT, G_REGEX_RAW, 0, NULL);
+  Parser parser = { formats, grammar };
 
   if (magic == NULL || memcmp (magic, MAGIC, strlen (MAGIC)) != 0)
     return formats;
   _weft_cursor_string (&cursor); /* the version */
   cursor.swap = (_weft_cursor_u8 (&cursor) != 0) != (G_BYTE_ORDER == G_BIG_ENDIAN);
 
-  G_LOCK (parser);
-  tep = tep_alloc ();
-  tep_set_long_size (tep, _weft_cursor_u8 (&cursor));
+  parser.long_size = _weft_cursor_u8 (&cursor);
   _weft_cursor_u32 (&cursor); /* the page size */
   for (guint i = 0; i < 2; i++)
     {
       _weft_cursor_string (&cursor); /* header_page, then header_event */
       _weft_cursor_take (&cursor, _weft_cursor_u64 (&cursor), 1);
     }
-  add_system (formats, tep, "ftrace", &cursor);
+  add_system (&parser, "ftrace", &cursor);
   for (guint32 left = _weft_cursor_u32 (&cursor); left > 0 && !cursor.overrun; left--)
     {
       const char *system = _weft_cursor_string (&cursor);
 
-      add_system (formats, tep, system, &cursor);
+      add_system (&parser, system, &cursor);
     }
-  tep_free (tep);
-  G_UNLOCK (parser);
   return formats;
 }
 
