@@ -6,12 +6,54 @@
 
 #define HAVE_DECL_BASENAME 1
 #include <libiberty/demangle.h>
+#include <setjmp.h>
 #include <string.h>
 
 #include "weft-demangle-private.h"
 
 /* The demanglers recurse, and no compiler makes a name this long. */
 #define MAX_MANGLED_LENGTH 4096
+/* Each back reference can double a name, so a few hundred bytes can stand for gigabytes. */
+#define MAX_DEMANGLED_LENGTH 65536
+
+typedef struct
+{
+  GString *text;
+  jmp_buf too_long;
+} Output;
+
+static void
+add_piece (const char *piece, size_t length, void *data)
+{
+  Output *output = data;
+
+  /* There is no other way to stop a demangler. With a callback it works on the stack. */
+  if (output->text->len + length > MAX_DEMANGLED_LENGTH)
+    longjmp (output->too_long, 1);
+  g_string_append_len (output->text, piece, (gssize) length);
+}
+
+/* Rust's older names are valid C++ too, so Rust comes first. */
+static gboolean
+decode_rust_or_cxx (const char *symbol, GString *text)
+{
+  Output output = { text };
+
+  if (setjmp (output.too_long) != 0)
+    return FALSE;
+  if (rust_demangle_callback (symbol, DMGL_AUTO, add_piece, &output))
+    return TRUE;
+  g_string_truncate (text, 0);
+  return cplus_demangle_v3_callback (symbol, DMGL_AUTO, add_piece, &output);
+}
+
+static char *
+demangle (const char *symbol)
+{
+  GString *text = g_string_new (NULL);
+
+  return g_string_free (text, !decode_rust_or_cxx (symbol, text));
+}
 
 /* GHC writes punctuation as "z" or "Z" and a letter, tuples as "Z3T", and the rest as "z2218U". */
 static gboolean
@@ -110,7 +152,7 @@ _weft_demangle (const char *symbol, gboolean in_haskell_program)
 
   if ((g_str_has_prefix (bare, "_Z") || g_str_has_prefix (bare, "_R")) &&
       strlen (bare) <= MAX_MANGLED_LENGTH)
-    name = cplus_demangle (bare, DMGL_AUTO);
+    name = demangle (bare);
   else if (in_haskell_program)
     name = decode_ghc (bare);
   return name != NULL ? g_strconcat (name, at, NULL) : g_strdup (symbol);

@@ -36,10 +36,24 @@ test_names (void)
     }
 }
 
+/* Each template argument is a pair of the one before it. */
+static void
+test_doubling_name (void)
+{
+  g_autoptr (GString) symbol = g_string_new ("_Z1fI1aIiiE");
+  g_autofree char *name = NULL;
+
+  for (const char *id = "123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ"; *id != '\0'; id++)
+    g_string_append_printf (symbol, "S0_IS%c_S%c_E", *id, *id);
+  name = _weft_demangle (g_string_append (symbol, "Evv")->str, FALSE);
+  g_assert_cmpstr (name, ==, symbol->str);
+}
+
 int
 main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/demangle/names", test_names);
+  g_test_add_func ("/demangle/doubling-name", test_doubling_name);
   return g_test_run ();
 }
