@@ -10,21 +10,34 @@ build's options.
 import re
 import shutil
 import subprocess
+from collections.abc import Iterator
 from pathlib import Path
 
 
+def members(text: str) -> Iterator[str]:
+    """Pins each member apart, since abidiff overlooks other changes to a struct that may grow."""
+    code = re.sub(r"/\*< private >\*/[^}]*", "", text)
+    code = re.sub(r"/\*.*?\*/", "", code, flags=re.DOTALL)
+    for tag, body, alias in re.findall(r"struct(?: _(Weft\w+))?\s*\{([^}]*)\} ?(\w*);", code):
+        struct = tag or alias
+        yield f"{struct} *type_{struct};"
+        if not struct.endswith("Interface"):  # others embed it
+            yield f"char size_{struct}[sizeof ({struct})];"
+        for pointer, plain in re.findall(r"\(\*(\w+)\)[^;]*;|(\w+)(?:\[.*\])?;", body):
+            name = pointer or plain
+            yield f"__typeof__ ((({struct} *) 0)->{name}) member_{struct}_{name};"
+            yield f"char place_{struct}_{name}[offsetof ({struct}, {name}) + 1];"
+
+
 def probe(text: str, functions: set[str]) -> str:
-    """Declares a variable for each function, enumeration and complete struct in the text."""
-    structs = re.findall(r"^struct _(Weft\w+)\s*\{", text, re.MULTILINE)
-    types = sorted(structs + re.findall(r"^\} (Weft\w+);", text, re.MULTILINE))
-    declared = sorted(functions & set(re.findall(r"\w+", text)))
-    return "\n".join([
-        "#include <weft.h>",
+    """Declares variables for the functions, enumerations and complete structs in the text."""
+    enums = re.findall(r"typedef enum[^}]*\} (Weft\w+);", text)
+    declared = functions & set(re.findall(r"\w+", text))
+    return "#include <weft.h>\n" + "\n".join(sorted([
         *(f"__typeof__ ({name}) *function_{name};" for name in declared),
-        *(f"{name} *type_{name};" for name in types),
-        # Others embed these, so they may use their padding up and must not grow.
-        *(f"char size_{name}[sizeof ({name})];" for name in types if name.endswith("Class")),
-    ])
+        *(f"{name} *type_{name};" for name in enums),
+        *members(text),
+    ]))
 
 
 def dump(headers: list[Path], functions: set[str], scratch: Path) -> Path:

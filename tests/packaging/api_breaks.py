@@ -10,50 +10,50 @@ from pathlib import Path
 SOURCE, BUILD = map(Path, sys.argv[1:])
 
 NEW_FUNCTION = "int weft_job_get_answer (WeftJob *self)"
-# Each has its edits, and the baselines that must object to them.
-CASES = {
-    "additions": ([
-        ("host/weft-job.h", "G_END_DECLS", f"WEFT_AVAILABLE_IN_1_0 {NEW_FUNCTION};\n\\g<0>"),
-        ("host/weft-job.c", r"\Z", f"{NEW_FUNCTION} {{ return 42; }}\n"),
-        ("host/weft-error.h", "} WeftError;", r"WEFT_ERROR_NEW,\n\g<0>"),
-        ("host/weft-sink.h", r"^};", r"void (*added) (WeftSink *self);\n};"),
-        ("host/weft-reader.h", r"(  /\*< private >\*/\n  gpointer padding\[\d+)",
-         r"void (*added) (WeftReader *self);\n\1 - 1"),
-    ], set()),
-    "a removed function": ([
-        ("symbols/weft-mapping.h", r"WEFT_AVAILABLE_IN_1_0\n.* weft_mapping_get_length .*", ""),
-    ], {"libweft-1.symbols", "Weft-1.names", "weft-1.abi"}),
-    "a changed parameter": ([
-        (f"symbols/weft-processes.{end}", r"(get_thread_name \(WeftProcesses \*self,) int",
-         r"\1 gint64") for end in "ch"
-    ], {"Weft-1.names", "weft-1.abi"}),
-    "reordered vfuncs": ([
-        ("host/weft-exporter.h", r"(.*\(\*get_name\).*\n)(.*\(\*get_title\).*\n)", r"\2\1"),
-    ], {"Weft-1.names", "weft-1.abi"}),
-    "a class that grows": ([
-        ("host/weft-reader.h", r"padding\[\d+", r"\g<0> + 1"),
-    ], {"weft-1.abi"}),
-    "a renamed signal": ([
-        ("host/weft-reader.c", r'(g_signal_new \(\s*)"record"', r'\1"any"'),
-    ], {"Weft-1.names"}),
-}
+ADDITIONS = [
+    ("host/weft-job.h", "G_END_DECLS", f"WEFT_AVAILABLE_IN_1_0 {NEW_FUNCTION};\n\\g<0>"),
+    ("host/weft-job.c", r"\Z", f"{NEW_FUNCTION} {{ return 42; }}\n"),
+    ("host/weft-error.h", "} WeftError;", r"WEFT_ERROR_NEW,\n\g<0>"),
+    ("host/weft-sink.h", r"^};", r"void (*added) (WeftSink *self);\n};"),
+    ("host/weft-reader.h", r"(  /\*< private >\*/\n  gpointer padding\[\d+)",
+     r"void (*added) (WeftReader *self);\n\1 - 1"),
+]
+# A build takes long, so the breaks share one. Each lists what must be said of it.
+BREAKS = [
+    (("symbols/weft-mapping.h", r"WEFT_AVAILABLE_IN_1_0\n.* weft_mapping_get_length .*", ""),
+     ["changed: weft_mapping_get_length", "Mapping.get_length",
+      "function_weft_mapping_get_length"]),
+    (("symbols/weft-processes.h", r"(get_thread_name \(\w+ \*self,) int", r"\1 gint64"),
+     ["function_weft_processes_get_thread_name"]),
+    (("symbols/weft-processes.c", r"(get_thread_name \(\w+ \*self,) int", r"\1 gint64"),
+     ["Processes.get_thread_name"]),
+    (("host/weft-exporter.h", r"(.*\(\*get_name\).*\n)(.*\(\*get_title\).*\n)", r"\2\1"),
+     ["ExporterInterface.get_name", "place_WeftExporterInterface_get_name"]),
+    (("host/weft-record.h", r"padding\[\d+", r"\g<0> + 1"), ["size_WeftRecordClass"]),
+    (("host/weft-frame.h", r"^  WEFT_FRAME_KIND_USER,", r"WEFT_FRAME_KIND_FIRST,\n\g<0>"),
+     ["FrameKind.user", "WEFT_FRAME_KIND_USER"]),
+    (("host/weft-reader.c", r'(g_signal_new \(\s*)"record"', r'\1"any"'), ["Reader.record signal"]),
+]
 
 
-def check(*options):
-    subprocess.run(["ninja", "-C", BUILD], check=True)
-    return subprocess.run([SOURCE / "build-aux/check-api", BUILD, *options],
-                          stdout=subprocess.PIPE, text=True)
-
-
-assert check("--update").returncode == 0
-for name, (edits, objectors) in CASES.items():
+def check(edits, *options):
     for file, pattern, replacement in edits:
         path = SOURCE / "lib" / file
         text, count = re.subn(pattern, replacement, path.read_text(), count=1, flags=re.MULTILINE)
         assert count == 1, (file, pattern)
         path.write_text(text)
-    done = check()
-    print(f"== {name}\n{done.stdout}", flush=True)
-    assert done.returncode == bool(objectors), name
-    assert set(re.findall(r"^(\S+): (?:removed|Functions)", done.stdout, re.MULTILINE)) == objectors
-    subprocess.run(["git", "-C", SOURCE, "checkout", "--quiet", "lib"], check=True)
+    subprocess.run(["ninja", "--quiet", "-C", BUILD], check=True)
+    done = subprocess.run([SOURCE / "build-aux/check-api", BUILD, *options],
+                          stdout=subprocess.PIPE, text=True)
+    print(done.stdout, flush=True)
+    return done
+
+
+assert check([], "--update").returncode == 0
+added = check(ADDITIONS)
+assert added.returncode == 0 and " new, " in added.stdout
+broken = check(edit for edit, _ in BREAKS)
+assert broken.returncode == 1
+for _, complaints in BREAKS:
+    for complaint in complaints:
+        assert complaint in broken.stdout, complaint
