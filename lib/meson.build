@@ -70,7 +70,7 @@ weft_sources = files(
   'perf/weft-perf-sieve.c', 'perf/weft-perf-source.c', 'perf/weft-perf-tally.c',
   'perf/weft-perf-text.c', 'perf/weft-perf-tracepoints.c',
   'perf/weft-perf-encoder.c', 'perf/weft-perf-outline.c', 'perf/weft-perf-sample-encoder.c',
-  'perf/weft-perf-writer.c',
+  'perf/weft-perf-writer-file.c', 'perf/weft-perf-writer.c',
   'reader/weft-any.c', 'reader/weft-batch.c', 'reader/weft-dump.c', 'reader/weft-feed.c',
   'reader/weft-fields.c', 'reader/weft-filtering.c', 'reader/weft-format-reader.c',
   'reader/weft-fresh-file.c',

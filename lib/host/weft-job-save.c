@@ -13,17 +13,7 @@
 
 #include "weft-error.h"
 #include "weft-job.h"
-
-static gboolean
-fail_with_errno (const char *path, GError **error)
-{
-  int code = errno;
-  g_autofree char *name = g_filename_display_name (path);
-
-  g_set_error (error, G_IO_ERROR, g_io_error_from_errno (code), _ ("cannot write %s: %s"), name,
-               g_strerror (code));
-  return FALSE;
-}
+#include "weft-scratch-private.h"
 
 static gboolean
 is_same_file (const char *path, const GStatBuf *other)
@@ -77,7 +67,7 @@ write_to_fd (WeftJob *self, WeftExporter *exporter, int fd, const char *path,
   if (close (fd) != 0 && (error == NULL || weft_error_is_damage (error)))
     {
       g_clear_error (&error);
-      fail_with_errno (path, &error);
+      _weft_fail_to_write (path, &error);
     }
   return error;
 }
@@ -97,7 +87,7 @@ write_and_rename (WeftJob *self, WeftExporter *exporter, const char *path, const
 
   if (fd < 0)
     {
-      fail_with_errno (path, &error);
+      _weft_fail_to_write (path, &error);
       return error;
     }
 
@@ -107,7 +97,7 @@ write_and_rename (WeftJob *self, WeftExporter *exporter, const char *path, const
       GError *failure = NULL;
 
       if (!g_cancellable_set_error_if_cancelled (cancellable, &failure) &&
-          (g_rename (temporary, target) == 0 || fail_with_errno (path, &failure)))
+          (g_rename (temporary, target) == 0 || _weft_fail_to_write (path, &failure)))
         return error;
       g_clear_error (&error);
       error = failure;
@@ -160,7 +150,7 @@ weft_job_save (WeftJob *self, WeftExporter *exporter, GFile *file, GCancellable 
       int fd = open (path, O_WRONLY | O_CLOEXEC | O_NOCTTY);
 
       if (fd < 0)
-        return fail_with_errno (path, error);
+        return _weft_fail_to_write (path, error);
       failure = write_to_fd (self, exporter, fd, path, cancellable);
     }
   else

@@ -43,6 +43,8 @@ weft_live_reader_stop (WeftLiveReader *self)
  * weft_live_reader_dup_files:
  * @self: the reader
  *
+ * Lists the recording's files.
+ *
  * Returns: (transfer full) (element-type GFile): the files that were written, which one job puts on
  *   one timeline; none until the recording has ended
  *
@@ -59,6 +61,8 @@ weft_live_reader_dup_files (WeftLiveReader *self)
 /**
  * weft_live_reader_get_exit_status:
  * @self: the reader
+ *
+ * Tells how the command ended.
  *
  * Returns: the command's exit status as a shell gives it, or -1 if no command has ended
  *

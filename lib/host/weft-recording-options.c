@@ -183,6 +183,8 @@ weft_recording_options_init (WeftRecordingOptions *self)
 /**
  * weft_recording_options_new:
  *
+ * Creates options.
+ *
  * Returns: (transfer full): the defaults, with no target
  *
  * Since: 1.0
@@ -223,8 +225,10 @@ weft_recording_options_set_command (WeftRecordingOptions *self, const char *cons
  * weft_recording_options_get_command:
  * @self: the options
  *
+ * Gets the command to run.
+ *
  * Returns: (transfer none) (array zero-terminated=1) (element-type filename) (nullable): the
- * command
+ *   command
  *
  * Since: 1.0
  */
@@ -257,6 +261,8 @@ weft_recording_options_set_environment (WeftRecordingOptions *self, const char *
 /**
  * weft_recording_options_get_environment:
  * @self: the options
+ *
+ * Gets the command's environment.
  *
  * Returns: (transfer none) (array zero-terminated=1) (element-type filename) (nullable): the
  *   command's environment, if one was set
@@ -292,6 +298,8 @@ weft_recording_options_add_pid (WeftRecordingOptions *self, int pid)
  * weft_recording_options_get_pids:
  * @self: the options
  * @n_pids: (out): how many there are
+ *
+ * Lists the processes that were added.
  *
  * Returns: (transfer none) (array length=n_pids): the processes to record
  *

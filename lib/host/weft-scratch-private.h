@@ -12,3 +12,5 @@ gboolean _weft_scratch_write (GFileIOStream *self, guint64 offset, gconstpointer
                               GError **error);
 gboolean _weft_scratch_read (GFileIOStream *self, guint64 offset, gpointer data, gsize size,
                              GError **error);
+
+gboolean _weft_fail_to_write (const char *path, GError **error);

@@ -53,3 +53,15 @@ _weft_scratch_read (GFileIOStream *self, guint64 offset, gpointer data, gsize si
   g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_FAILED, _ ("it has shrunk"));
   return _weft_scratch_blame (error);
 }
+
+/* Turns errno into an error about an output. Returns FALSE. */
+gboolean
+_weft_fail_to_write (const char *path, GError **error)
+{
+  int code = errno;
+  g_autofree char *name = g_filename_display_name (path);
+
+  g_set_error (error, G_IO_ERROR, g_io_error_from_errno (code), _ ("cannot write %s: %s"), name,
+               g_strerror (code));
+  return FALSE;
+}

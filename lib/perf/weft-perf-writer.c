@@ -4,13 +4,9 @@
 
 #include "config.h"
 
-#include <errno.h>
 #include <glib/gi18n-lib.h>
-#include <unistd.h>
 
-#include "weft-fresh-file-private.h"
 #include "weft-perf-encoder-private.h"
-#include "weft-perf-outline-private.h"
 #include "weft-perf-writer-private.h"
 
 #define BUFFER_SIZE (256 << 10)
@@ -28,34 +24,6 @@
  *
  * Since: 1.0
  */
-struct _WeftPerfWriter
-{
-  GObject parent_instance;
-
-  GOutputStream *stream;
-  gboolean is_pipe;
-  WeftPerfOut out; /* what is not yet written */
-  guint64 n_written;
-  gboolean has_begun;
-  gboolean finished;
-
-  WeftPerfOutline outline;
-  WeftPerfHeader *adopted;               /* last */
-  gboolean is_own[WEFT_PERF_N_FEATURES]; /* the caller's, which no header replaces */
-  gboolean is_sent[WEFT_PERF_N_FEATURES];
-  gboolean has_news;
-  guint n_declared_events;
-
-  /* The rest is a file's. */
-  int fd; /* -1 if the stream itself seeks */
-  goffset origin;
-  WeftPerfPlaces places;
-  GByteArray *build_ids;
-  GArray *traces; /* the offset and size of each */
-  guint64 first_sample;
-  guint64 last_sample;
-};
-
 G_DEFINE_FINAL_TYPE (WeftPerfWriter, weft_perf_writer, G_TYPE_OBJECT)
 
 static void
@@ -158,19 +126,6 @@ _weft_perf_writer_adopt (WeftPerfWriter *self, WeftPerfHeader *header, GError **
       set_feature (self, i, header->features[i]);
   g_set_object (&self->adopted, header);
   return TRUE;
-}
-
-static gboolean
-stream_seeks (GOutputStream *stream)
-{
-  return G_IS_SEEKABLE (stream) && g_seekable_can_seek (G_SEEKABLE (stream));
-}
-
-/* Whether the file format can be written to @stream. */
-gboolean
-_weft_perf_writer_can_write_file (GOutputStream *stream)
-{
-  return stream_seeks (stream) || _weft_get_fresh_file (stream) >= 0;
 }
 
 static WeftPerfWriter *
@@ -285,25 +240,6 @@ weft_perf_writer_set_feature_bytes (WeftPerfWriter *self, const char *name, GByt
 }
 
 static gboolean
-begin_file (WeftPerfWriter *self, GError **error)
-{
-  g_autoptr (GByteArray) events = g_byte_array_new ();
-
-  if (!_weft_perf_writer_can_write_file (self->stream))
-    return refuse (error, WEFT_ERROR_UNSUPPORTED,
-                   _ ("the file format needs an output that can seek; write the pipe format"));
-  self->fd = stream_seeks (self->stream) ? -1 : _weft_get_fresh_file (self->stream);
-  self->origin = self->fd < 0 ? g_seekable_tell (G_SEEKABLE (self->stream)) : 0;
-  self->places.attrs_offset = _weft_perf_put_events ((WeftPerfOut){ events, self->out.swap },
-                                                     &self->outline, WEFT_PERF_FILE_HEADER_SIZE);
-  self->places.data_offset = WEFT_PERF_FILE_HEADER_SIZE + events->len;
-  self->n_declared_events = self->outline.events->len;
-  _weft_perf_put_file_header (self->out, &self->outline, &self->places);
-  g_byte_array_append (self->out.bytes, events->data, events->len);
-  return TRUE;
-}
-
-static gboolean
 send_news (WeftPerfWriter *self, GError **error)
 {
   if (!self->has_begun)
@@ -334,7 +270,8 @@ prepare (WeftPerfWriter *self, GError **error)
     }
   if (G_LIKELY (!self->has_news))
     return TRUE;
-  if (self->is_pipe ? !send_news (self, error) : !self->has_begun && !begin_file (self, error))
+  if (self->is_pipe ? !send_news (self, error)
+                    : !self->has_begun && !_weft_perf_writer_begin_file (self, error))
     return FALSE;
   self->has_begun = TRUE;
   self->has_news = FALSE;
@@ -342,8 +279,8 @@ prepare (WeftPerfWriter *self, GError **error)
 }
 
 /* After a failure the output has a gap, so nothing more is taken. */
-static gboolean
-write_out (WeftPerfWriter *self, GCancellable *cancellable, GError **error)
+gboolean
+_weft_perf_writer_write_out (WeftPerfWriter *self, GCancellable *cancellable, GError **error)
 {
   GByteArray *bytes = self->out.bytes;
 
@@ -394,7 +331,8 @@ _weft_perf_writer_add_raw (WeftPerfWriter *self, const WeftRaw *raw, GCancellabl
       break;
     }
   g_byte_array_append (self->out.bytes, raw->data, raw->size);
-  return self->out.bytes->len < BUFFER_SIZE || write_out (self, cancellable, error);
+  return self->out.bytes->len < BUFFER_SIZE ||
+         _weft_perf_writer_write_out (self, cancellable, error);
 }
 
 /**
@@ -520,82 +458,8 @@ weft_perf_writer_flush (WeftPerfWriter *self, GCancellable *cancellable, GError 
 {
   g_return_val_if_fail (WEFT_IS_PERF_WRITER (self), FALSE);
 
-  return prepare (self, error) && write_out (self, cancellable, error) &&
+  return prepare (self, error) && _weft_perf_writer_write_out (self, cancellable, error) &&
          g_output_stream_flush (self->stream, cancellable, error);
-}
-
-static WeftPerfOut
-new_section (WeftPerfWriter *self, const guint64 *words, gsize n_words)
-{
-  WeftPerfOut out = { g_byte_array_new (), self->out.swap };
-
-  for (gsize i = 0; i < n_words; i++)
-    _weft_put (out, words[i], 8);
-  return out;
-}
-
-static void
-derive_sections (WeftPerfWriter *self)
-{
-  WeftPerfOutline *outline = &self->outline;
-  GBytes *known_ids = outline->features[WEFT_PERF_FEATURE_BUILD_ID];
-  guint64 n_traces = self->traces->len / 2;
-
-  _weft_perf_outline_describe_events (outline, self->out.swap);
-  if (self->last_sample != 0)
-    _weft_perf_outline_take_feature (
-        outline, WEFT_PERF_FEATURE_SAMPLE_TIME,
-        new_section (self, (guint64[]){ self->first_sample, self->last_sample }, 2));
-  if (n_traces > 0)
-    {
-      g_array_prepend_val (self->traces, n_traces);
-      _weft_perf_outline_take_feature (
-          outline, WEFT_PERF_FEATURE_AUXTRACE,
-          new_section (self, (guint64 *) (gpointer) self->traces->data, self->traces->len));
-    }
-  if (self->build_ids->len > 0)
-    {
-      WeftPerfOut table = new_section (self, NULL, 0);
-
-      if (known_ids != NULL)
-        _weft_perf_put_build_ids (table, _weft_cursor_for_bytes (known_ids, table.swap), 0);
-      _weft_perf_put_build_ids (
-          table, _weft_cursor (self->build_ids->data, self->build_ids->len, table.swap), 0);
-      _weft_perf_outline_take_feature (outline, WEFT_PERF_FEATURE_BUILD_ID, table);
-    }
-}
-
-static gboolean
-rewrite_header (WeftPerfWriter *self, GCancellable *cancellable, GError **error)
-{
-  GByteArray *header = self->out.bytes;
-  goffset end = self->origin + (goffset) self->n_written;
-
-  _weft_perf_put_file_header (self->out, &self->outline, &self->places);
-  if (self->fd < 0)
-    return g_seekable_seek (G_SEEKABLE (self->stream), self->origin, G_SEEK_SET, cancellable,
-                            error) &&
-           write_out (self, cancellable, error) &&
-           g_seekable_seek (G_SEEKABLE (self->stream), end, G_SEEK_SET, cancellable, error);
-  if (pwrite (self->fd, header->data, header->len, 0) == (gssize) header->len)
-    return TRUE;
-  g_set_error_literal (error, G_IO_ERROR, g_io_error_from_errno (errno), g_strerror (errno));
-  return FALSE;
-}
-
-static gboolean
-end_file (WeftPerfWriter *self, GCancellable *cancellable, GError **error)
-{
-  /* perf takes a file without records for an unfinished one. */
-  if (self->n_written + self->out.bytes->len == self->places.data_offset)
-    _weft_end_record (self->out, _weft_begin_record (self->out), weft_perf_finished_round_kind.id,
-                      0);
-  self->places.data_size = self->n_written + self->out.bytes->len - self->places.data_offset;
-  derive_sections (self);
-  _weft_perf_put_features (self->out, &self->outline, self->n_written, &self->places);
-  if (self->n_declared_events < self->outline.events->len)
-    self->places.attrs_offset = _weft_perf_put_events (self->out, &self->outline, self->n_written);
-  return write_out (self, cancellable, error) && rewrite_header (self, cancellable, error);
 }
 
 /**
@@ -618,7 +482,7 @@ weft_perf_writer_finish (WeftPerfWriter *self, GCancellable *cancellable, GError
   if (!prepare (self, error))
     return FALSE;
   self->finished = TRUE;
-  return (self->is_pipe ? write_out (self, cancellable, error)
-                        : end_file (self, cancellable, error)) &&
+  return (self->is_pipe ? _weft_perf_writer_write_out (self, cancellable, error)
+                        : _weft_perf_writer_end_file (self, cancellable, error)) &&
          g_output_stream_flush (self->stream, cancellable, error);
 }

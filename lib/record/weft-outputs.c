@@ -12,23 +12,13 @@
 #include <unistd.h>
 
 #include "weft-outputs-private.h"
+#include "weft-scratch-private.h"
 
 /* A recording holds names and stacks, so its files are private. One that fails to start leaves the
  * old files where they were. */
 
 #define PRIVATE_MODE 0600
 #define RTS_SPACES " \t\n\v\f\r"
-
-static gboolean
-fail (const char *path, GError **error)
-{
-  int code = errno;
-  g_autofree char *name = g_filename_display_name (path);
-
-  g_set_error (error, G_IO_ERROR, g_io_error_from_errno (code), _ ("cannot write %s: %s"), name,
-               g_strerror (code));
-  return FALSE;
-}
 
 static gboolean
 is_special (const char *path)
@@ -61,7 +51,7 @@ open_recording (WeftOutputs *self, const char *path, GError **error)
       fd = g_mkstemp_full (self->temporary, O_WRONLY | O_CLOEXEC, PRIVATE_MODE);
     }
   if (fd < 0)
-    return fail (path, error);
+    return _weft_fail_to_write (path, error);
   self->stream = g_unix_output_stream_new (fd, TRUE);
   return TRUE;
 }
@@ -97,7 +87,7 @@ ask_for_log (WeftOutputs *self, WeftPlan *plan, GError **error)
   self->log_was_moved = !is_special (self->log_path) && keep_old (self->log_path);
   self->log_fd = open (self->log_path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, PRIVATE_MODE);
   if (self->log_fd < 0)
-    return fail (self->log_path, error);
+    return _weft_fail_to_write (self->log_path, error);
   flags = strpbrk (self->log_path, RTS_SPACES) != NULL
               ? g_strdup_printf ("-l -ol/proc/%d/fd/%d %s", getpid (), self->log_fd, user_flags)
               : g_strdup_printf ("-l -ol%s %s", self->log_path, user_flags);
@@ -123,7 +113,7 @@ _weft_outputs_publish (WeftOutputs *self, GError **error)
   if (self->temporary == NULL)
     return TRUE;
   if ((!keep_old (self->path) && errno != ENOENT) || g_rename (self->temporary, self->path) != 0)
-    return fail (self->path, error);
+    return _weft_fail_to_write (self->path, error);
   g_clear_pointer (&self->temporary, g_free);
   return TRUE;
 }

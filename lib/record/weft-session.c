@@ -58,6 +58,8 @@ add_snapshot (Run *self)
       _weft_snapshot_add_process (records, "/", g_array_index (pids, int, i),
                                   self->counters.attr.mmap_data);
       _weft_tee_add_snapshot (&self->tee, records);
+      /* No round ends meanwhile, so readers still put the whole snapshot first. */
+      _weft_rings_drain (&self->counters, _weft_tee_add_record, &self->tee);
     }
   _weft_tee_add_fields (&self->tee, "finished-init", NULL);
   _weft_tee_flush (&self->tee);

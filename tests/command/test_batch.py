@@ -201,10 +201,11 @@ def test_no_room():
 
     for line in weft("convert", "--list-formats").stdout.decode().splitlines():
         name = line.split()[0]
+        source = SPIN if name == "perf" else QUEENS
         Path("old").write_text("kept")
-        weft("convert", QUEENS, "--to", name, "-o", "old", status=1, preexec_fn=limit_size)
+        weft("convert", source, "--to", name, "-o", "old", status=1, preexec_fn=limit_size)
         assert os.listdir() == ["old"] and Path("old").read_text() == "kept", name
-        assert b"No space" in weft("convert", QUEENS, "--to", name, "-o", "/dev/full",
+        assert b"No space" in weft("convert", source, "--to", name, "-o", "/dev/full",
                                    status=1).stderr, name
 
 

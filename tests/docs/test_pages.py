@@ -19,7 +19,7 @@ BUILT = tempfile.TemporaryDirectory()
 
 # These build Weft, which tests/packaging covers, or they wait for a window to be closed.
 NOT_RUN = re.compile(r"(git clone|cd|meson|build-aux/test|tests/packaging/run|sysprof|xdg-open"
-                     r"|weft-viewer|weft open)\b")
+                     r"|tests/fuzz/run|tests/hardening/races|weft-viewer|weft open)\b")
 
 PYTHON_START = """import gi
 gi.require_version("Weft", "1")

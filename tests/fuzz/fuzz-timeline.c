@@ -75,7 +75,7 @@ report (WeftJob *job, GError **error)
   gboolean succeeded = weft_job_load (job, WEFT_SINK (sink), NULL, error);
 
   if (succeeded || weft_error_is_damage (*error))
-    g_variant_unref (weft_report_summarize (sink, 10));
+    g_variant_unref (weft_report_dup_summary (sink, 10));
   return succeeded;
 }
 

@@ -50,9 +50,9 @@ def test_getters_agree_with_json():
             for name, value in json.loads(record.to_json()).items():
                 if hasattr(record, f"dup_{name}_hex"):
                     assert getattr(record, f"dup_{name}_hex")() == value
-                elif hasattr(record, f"get_{name}"):
-                    found = getattr(record, f"get_{name}")()
-                    assert getattr(found, "value_nick", found) == value, (name, found, value)
+                elif getter := getattr(record, name if name[:3] == "is_" else f"get_{name}", None):
+                    found = getattr(getter(), "value_nick", getter())
+                    assert found == value or hex(found) == value, (name, found, value)
                 else:
                     assert getattr(record, f"dup_{name}")() is not None
 

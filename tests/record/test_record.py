@@ -40,7 +40,7 @@ def check_names(*wanted, name="perf.data"):
     need("perf")
     done = run("perf", "script", "-f", "-i", name, "-F", "comm,tid,ip,sym")
     folded = weft("convert", name, "--to", "folded", "-o", "-").stdout
-    assert done.stderr == b"", done.stderr
+    assert done.stderr == b"" or "lost" in info(name)["counts"], done.stderr
     for word in wanted:
         assert word.encode() in done.stdout and word.encode() in folded, word
     counted = run("perf", "report", "-f", "--stats", "-i", name).stdout

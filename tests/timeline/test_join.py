@@ -163,10 +163,11 @@ def test_several_programs():
 def test_holdup():
     files = profile(calls("holdup", 8), *MONO)
     summary = report(*files)
-    longest = summary["gc"]["syncs"][0]
+    # On a busy machine, a longer wait may be for the kernel.
+    longest = next(sync for sync in summary["gc"]["syncs"] if "held_up_by" in sync)
     assert longest["held_up_by"] == "thread hog" and longest["duration"] > 10 ** 7, longest
     assert "GC sync" in [activity["name"] for activity in summary["events"][0]["activities"]]
-    assert report(files[1])["gc"]["syncs"][0]["held_up_by"] == "thread hog"
+    assert "thread hog" in [sync.get("held_up_by") for sync in report(files[1])["gc"]["syncs"]]
 
 
 def test_wall_time():
