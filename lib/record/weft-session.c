@@ -30,6 +30,7 @@ typedef struct
   WeftOutputs outputs;
   WeftChild child;
   WeftTee tee;
+  guint64 start_time;
 } Run;
 
 /* The events are on already, so that nothing falls between the snapshot and the records. */
@@ -51,15 +52,13 @@ add_snapshot (Run *self)
             plan, "hidden-kernel",
             g_strdup (_ ("the kernel hides its addresses, so its functions will have no names")),
             _ ("Run sysctl kernel.kptr_restrict=0 as root."));
-      _weft_tee_add_snapshot (&self->tee, records);
+      _weft_tee_add_snapshot (&self->tee, records, &self->counters);
     }
   for (guint i = 0; i < pids->len; i++)
     {
-      _weft_snapshot_add_process (records, "/", g_array_index (pids, int, i),
+      _weft_snapshot_add_process (records, "/", g_array_index (pids, int, i), self->start_time,
                                   self->counters.attr.mmap_data);
-      _weft_tee_add_snapshot (&self->tee, records);
-      /* No round ends meanwhile, so readers still put the whole snapshot first. */
-      _weft_rings_drain (&self->counters, _weft_tee_add_record, &self->tee);
+      _weft_tee_add_snapshot (&self->tee, records, &self->counters);
     }
   _weft_tee_add_fields (&self->tee, "finished-init", NULL);
   _weft_tee_flush (&self->tee);
@@ -141,6 +140,7 @@ start (Run *self, GError **error)
   if (!_weft_counters_open (&self->counters, self->plan, error) ||
       !_weft_outputs_open (&self->outputs, self->plan, error))
     return FALSE;
+  self->start_time = g_get_monotonic_time () * 1000;
   if (!_weft_plan_follows_command (self->plan))
     _weft_counters_set_enabled (&self->counters, TRUE);
   return (self->plan->command == NULL || _weft_child_start (&self->child, self->plan, error)) &&

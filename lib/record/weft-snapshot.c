@@ -39,7 +39,7 @@ take_number (char **at, guint base)
 
 /* A line is "start-end rwxp offset major:minor inode name". */
 static void
-add_map (GPtrArray *records, int pid, char *line, gboolean wants_data)
+add_map (GPtrArray *records, int pid, char *line, guint64 time, gboolean wants_data)
 {
   guint64 start = take_number (&line, 16);
   guint64 end = take_number (&line, 16);
@@ -50,6 +50,7 @@ add_map (GPtrArray *records, int pid, char *line, gboolean wants_data)
     return;
   line += 5;
   g_variant_dict_init (&map, NULL);
+  g_variant_dict_insert (&map, "time", "t", time);
   g_variant_dict_insert (&map, "pid", "i", pid);
   g_variant_dict_insert (&map, "tid", "i", pid);
   g_variant_dict_insert (&map, "addr", "t", start);
@@ -75,9 +76,11 @@ read_task_file (const char *root, int pid, int tid, const char *name)
   return _weft_system_read (root, path);
 }
 
-/* With @wants_data, also the maps that hold no code. */
+/* With @wants_data, also the maps that hold no code. The maps get the recording's start as their
+ * @time: hotspot lets a fork wipe out those that are no later than it. */
 void
-_weft_snapshot_add_process (GPtrArray *records, const char *root, int pid, gboolean wants_data)
+_weft_snapshot_add_process (GPtrArray *records, const char *root, int pid, guint64 time,
+                            gboolean wants_data)
 {
   g_autoptr (GArray) tids = _weft_system_list_tasks (root, pid);
   g_autofree char *status = read_task_file (root, pid, pid, "status");
@@ -108,7 +111,7 @@ _weft_snapshot_add_process (GPtrArray *records, const char *root, int pid, gbool
       rest = maps = has_maps ? NULL : read_task_file (root, pid, tid, "maps");
       has_maps = has_maps || maps[0] != '\0';
       while (rest != NULL)
-        add_map (records, pid, strsep (&rest, "\n"), wants_data);
+        add_map (records, pid, strsep (&rest, "\n"), time, wants_data);
     }
 }
 

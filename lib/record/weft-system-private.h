@@ -15,6 +15,6 @@ GArray *_weft_system_list_cpus (const char *root);
 GArray *_weft_system_list_tasks (const char *root, int pid);
 void _weft_system_describe (WeftPerfWriter *writer, char **command);
 GPtrArray *_weft_snapshot_new (void);
-void _weft_snapshot_add_process (GPtrArray *records, const char *root, int pid,
+void _weft_snapshot_add_process (GPtrArray *records, const char *root, int pid, guint64 time,
                                  gboolean wants_data);
 gboolean _weft_snapshot_add_kernel (GPtrArray *records, const char *root);

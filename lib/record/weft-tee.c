@@ -115,9 +115,10 @@ note_binary (WeftTee *self, const char *path, guint64 inode)
   _weft_tee_add_build_id (self, path, build_id, WEFT_PERF_CPU_MODE_USER);
 }
 
-/* Adds the records of a snapshot, and empties it. */
+/* Adds the records of a snapshot, and empties it. The rings must not overflow meanwhile. No round
+ * ends, so readers still put the whole snapshot first. */
 void
-_weft_tee_add_snapshot (WeftTee *self, GPtrArray *records)
+_weft_tee_add_snapshot (WeftTee *self, GPtrArray *records, WeftCounters *counters)
 {
   for (guint i = 0; i < records->len; i++)
     {
@@ -133,6 +134,8 @@ _weft_tee_add_snapshot (WeftTee *self, GPtrArray *records)
           g_variant_lookup (fields, "inode", "t", &inode))
         note_binary (self, path, inode);
       _weft_tee_add_fields (self, kind, fields);
+      if (i % 64 == 0)
+        _weft_rings_drain (counters, _weft_tee_add_record, self);
     }
   g_ptr_array_set_size (records, 0);
 }

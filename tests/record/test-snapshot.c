@@ -53,8 +53,8 @@ test_process (void)
   put ("proc/8/task/9/comm", "wor\nker\n");
   put ("proc/8/task/9/maps", "1000-3000 r-xp 00002000 fe:01 77     /a b (deleted)\n3000-4000 rw-p "
                              "00000000 fe:01 78 /data\n4000-5000 rwxp 00000000 00:00 0 \n");
-  _weft_snapshot_add_process (records, get_scratch_folder (), 8, FALSE);
-  _weft_snapshot_add_process (records, get_scratch_folder (), 99, FALSE);
+  _weft_snapshot_add_process (records, get_scratch_folder (), 8, 1, FALSE);
+  _weft_snapshot_add_process (records, get_scratch_folder (), 99, 1, FALSE);
   g_assert_cmpuint (records->len, ==, 6);
   text = print (records);
   assert_contains (text, "('fork', {'pid': <8>, 'tid': <8>, 'ppid': <3>");

@@ -58,6 +58,15 @@ def running(*command, **options):
                 os.killpg(process.pid, signal.SIGKILL)
 
 
+def as_nobody():
+    level = int(Path("/proc/sys/kernel/perf_event_paranoid").read_text())
+    if os.getuid() or level != 2 or run("test", "-x", WEFT, user=NOBODY, status=None).returncode:
+        raise Skip("it needs root, perf_event_paranoid 2, and a build that others may read")
+    os.chmod(".", 0o777)
+    return {"user": NOBODY, "group": NOBODY, "extra_groups": [],
+            "preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_MEMLOCK, (0, 0))}
+
+
 def wait_for_samples(process):
     while process.poll() is None and sum(f.stat().st_size for f in Path().glob("*.data")) < 30000:
         time.sleep(0.02)
@@ -75,19 +84,30 @@ def test_command():
     assert b"python" not in weft("dump", "--kind", "mmap,comm").stdout
 
 
+def record_in_each_way():
+    compile_spin()
+    yield record(*SPINNING)
+    with running(*ENDLESS) as spin:
+        time.sleep(0.2)
+        yield record("-p", spin.pid, "sleep", "0.3")
+    yield record(*SPINNING, **as_nobody())
+
+
 def test_hotspot():
     need(HOTSPOT)
-    compile_spin()
-    for method, name in ("fp", b"in_main"), ("dwarf", b"thread_start"):
-        record("--call-graph", method, *SPINNING)
-        parsed = run(HOTSPOT, "--input", "perf.data").stdout
-        assert b"in_thread" in parsed and name in parsed
+    for _ in record_in_each_way():
+        assert b"in_thread" in run(HOTSPOT, "--input", "perf.data").stdout
+    record("--call-graph", "dwarf", *SPINNING)
+    assert b"thread_start" in run(HOTSPOT, "--input", "perf.data").stdout
 
 
 def test_samply():
     need("samply")
-    compile_spin()
-    record(*SPINNING)
+    for _ in record_in_each_way():
+        check_samply()
+
+
+def check_samply():
     run("samply", "import", "--save-only", "-o", "profile.json", "perf.data")
     profile = json.loads(Path("profile.json").read_text())
     assert sum(t["samples"]["length"] for t in profile["threads"]) == info()["counts"]["sample"]
@@ -138,14 +158,8 @@ def test_kernel_names():
 
 
 def test_unprivileged_user():
-    level = int(Path("/proc/sys/kernel/perf_event_paranoid").read_text())
-    record("true")
-    if os.getuid() or level != 2 or run("test", "-x", WEFT, user=NOBODY, status=None).returncode:
-        raise Skip("it needs root, perf_event_paranoid 2, and a build that others may read")
+    user = as_nobody()
     compile_spin()
-    os.chmod(".", 0o777)
-    user = {"user": NOBODY, "group": NOBODY, "extra_groups": [],
-            "preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_MEMLOCK, (0, 0))}
     said = record("-m", "64M", *SPINNING, **user).stderr.decode()
     assert "only user space" in said and "perf_event_mlock_kb" in said
     check_names("in_main", "in_thread")

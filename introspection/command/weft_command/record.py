@@ -6,6 +6,7 @@ from __future__ import annotations
 
 import argparse
 import os
+import resource
 import shlex
 import signal
 import sys
@@ -58,6 +59,9 @@ def suggest(files: list[str]) -> None:
 def record(runner: Runner, arguments: argparse.Namespace) -> int:
     # Python ignores it, and the command would inherit that.
     signal.signal(signal.SIGXFSZ, signal.SIG_DFL)
+    if arguments.pid:  # each of its threads takes a descriptor for each processor
+        most = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
+        resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
     try:
         recorder = Weft.Recorder.new(make_options(arguments), None)
     except GLib.Error as error:
