@@ -341,7 +341,8 @@ _weft_write_eventlog (WeftJob *job, GOutputStream *stream, GCancellable *cancell
                            .gc_ends = _weft_array_new (sizeof (guint64), NULL) };
   gboolean is_copy;
 
-  if (!_weft_recordings_open (&self.recordings, job, cancellable, error))
+  if (!_weft_filter_refuse_labels (self.filter, error) ||
+      !_weft_recordings_open (&self.recordings, job, cancellable, error))
     return FALSE;
   is_copy = self.recordings.n_strands == 1 && self.recordings.n_logs == 1 &&
             weft_filter_is_empty (self.filter) && weft_job_get_option (job, "clock-offset") == NULL;

@@ -17,7 +17,7 @@ host_sources = files(
   'weft-importer.c', 'weft-input.c', 'weft-job-async.c', 'weft-job-save.c', 'weft-job.c',
   'weft-lifetime.c', 'weft-notice.c', 'weft-reader-open.c', 'weft-reader-operations.c',
   'weft-reader.c', 'weft-record.c', 'weft-registry.c', 'weft-relay.c', 'weft-sink.c',
-  'weft-unpacker.c', 'weft-live-reader.c', 'weft-recording-options.c',
+  'weft-unpacker.c', 'weft-live-reader.c', 'weft-recording-options.c', 'weft-version.c',
 )
 host_enums = gnome.mkenums_simple('weft-enum-types',
   sources: files(

@@ -23,6 +23,7 @@ G_BEGIN_DECLS
  * @WEFT_FILTER_KEY_COMM: the name of a thread or of its process
  * @WEFT_FILTER_KEY_EVENT: the name of what is sampled
  * @WEFT_FILTER_KEY_KIND: a record's kind; only readers know it
+ * @WEFT_FILTER_KEY_LABEL: a green thread's label, or its number if it has none; only jobs know it
  *
  * What a filter can choose by, beside time. The first three are numbers.
  *
@@ -36,6 +37,7 @@ typedef enum
   WEFT_FILTER_KEY_COMM,
   WEFT_FILTER_KEY_EVENT,
   WEFT_FILTER_KEY_KIND,
+  WEFT_FILTER_KEY_LABEL,
 } WeftFilterKey;
 
 WEFT_AVAILABLE_IN_1_0

@@ -8,4 +8,5 @@
 
 int _weft_growth_get_fd (GInputStream *stream);
 gint64 _weft_growth_count_unread (int fd);
-gboolean _weft_growth_wait (int fd, int *watch, GCancellable *cancellable, GError **error);
+gboolean _weft_growth_wait (int fd, int *watch, const int *stop, GCancellable *cancellable,
+                            GError **error);

@@ -35,9 +35,10 @@ _weft_growth_count_unread (int fd)
   return fstat (fd, &status) == 0 ? status.st_size - lseek (fd, 0, SEEK_CUR) : -1;
 }
 
-/* Sleeps until the file has unread bytes. @watch starts as -1 and is the caller's to close. */
+/* Sleeps until the file has unread bytes, or another thread sets @stop. @watch starts as -1 and is
+ * the caller's to close. */
 gboolean
-_weft_growth_wait (int fd, int *watch, GCancellable *cancellable, GError **error)
+_weft_growth_wait (int fd, int *watch, const int *stop, GCancellable *cancellable, GError **error)
 {
   g_autofree char *path = g_strdup_printf ("/proc/self/fd/%d", fd);
   gint64 unread;
@@ -53,14 +54,14 @@ _weft_growth_wait (int fd, int *watch, GCancellable *cancellable, GError **error
       return FALSE;
     }
 
-  while ((unread = _weft_growth_count_unread (fd)) == 0)
+  while ((unread = _weft_growth_count_unread (fd)) == 0 && !g_atomic_int_get (stop))
     {
       GPollFD fds[2] = { { .fd = *watch, .events = G_IO_IN } };
       gboolean can_cancel = g_cancellable_make_pollfd (cancellable, &fds[1]);
       char events[1024];
 
-      /* Network file systems send no events for another machine's writes, hence the timeout. */
-      g_poll (fds, can_cancel ? 2 : 1, 5000);
+      /* Network file systems send no events for another machine's writes, and nor does @stop. */
+      g_poll (fds, can_cancel ? 2 : 1, 250);
       if (can_cancel)
         g_cancellable_release_fd (cancellable);
       if (g_cancellable_set_error_if_cancelled (cancellable, error))
@@ -71,5 +72,5 @@ _weft_growth_wait (int fd, int *watch, GCancellable *cancellable, GError **error
   if (unread < 0)
     g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_FAILED,
                          _ ("the file shrank while it was followed"));
-  return unread > 0;
+  return unread >= 0;
 }

@@ -44,6 +44,8 @@ struct _WeftInput
   gboolean is_folder;
   gboolean follow;
   gboolean has_left_start;
+  int stops_following;    /* atomic */
+  gboolean has_caught_up; /* since then */
 };
 
 enum
@@ -437,6 +439,23 @@ weft_input_set_follow (WeftInput *self, gboolean follow)
 }
 
 /**
+ * weft_input_stop_following:
+ * @self: the input
+ *
+ * Says that a followed file will grow no more, as when its program was killed. Its reader delivers
+ * what is there, and ends. Any thread may call it.
+ *
+ * Since: 1.0
+ */
+void
+weft_input_stop_following (WeftInput *self)
+{
+  g_return_if_fail (WEFT_IS_INPUT (self));
+
+  g_atomic_int_set (&self->stops_following, TRUE);
+}
+
+/**
  * weft_input_peek:
  * @self: the input
  * @size: how many bytes
@@ -630,7 +649,7 @@ weft_input_seek (WeftInput *self, guint64 offset, GCancellable *cancellable, GEr
 gboolean
 weft_input_can_grow (WeftInput *self)
 {
-  return self->follow && self->unpacker == NULL && self->spool == NULL &&
+  return self->follow && !self->has_caught_up && self->unpacker == NULL && self->spool == NULL &&
          _weft_growth_get_fd (self->base) >= 0;
 }
 
@@ -675,6 +694,9 @@ weft_input_wait (WeftInput *self, GCancellable *cancellable, GError **error)
 {
   g_return_val_if_fail (WEFT_IS_INPUT (self) && weft_input_can_grow (self), FALSE);
 
-  return _weft_growth_wait (_weft_growth_get_fd (self->base), &self->watch, cancellable, error) ||
+  /* The caller reads once more, and so gets all that was written before the stop. */
+  self->has_caught_up = g_atomic_int_get (&self->stops_following);
+  return _weft_growth_wait (_weft_growth_get_fd (self->base), &self->watch, &self->stops_following,
+                            cancellable, error) ||
          blame (self, error);
 }

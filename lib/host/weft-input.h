@@ -35,6 +35,8 @@ gboolean weft_input_get_follow (WeftInput *self);
 WEFT_AVAILABLE_IN_1_0
 void weft_input_set_follow (WeftInput *self, gboolean follow);
 WEFT_AVAILABLE_IN_1_0
+void weft_input_stop_following (WeftInput *self);
+WEFT_AVAILABLE_IN_1_0
 GBytes *weft_input_peek (WeftInput *self, gsize size, GCancellable *cancellable, GError **error);
 WEFT_AVAILABLE_IN_1_0
 gboolean weft_input_unpack (WeftInput *self, GConverter *decompressor);

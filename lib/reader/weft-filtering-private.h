@@ -12,6 +12,7 @@ gboolean _weft_filter_accepts_process (WeftFilter *filter, int pid, const char *
                                        const char *thread_name);
 gboolean _weft_filter_check_keys (WeftFilter *filter, gboolean has_perf, gboolean has_eventlog,
                                   GError **error);
+gboolean _weft_filter_refuse_labels (WeftFilter *filter, GError **error);
 gboolean _weft_filter_accepts_event (WeftFilter *filter, const char *name, GPtrArray *names);
 gboolean _weft_filter_check_events (WeftFilter *filter, GPtrArray *names, const char *subject,
                                     GError **error);

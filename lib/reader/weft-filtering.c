@@ -52,9 +52,22 @@ _weft_filter_check_keys (WeftFilter *filter, gboolean has_perf, gboolean has_eve
     cause = _ ("--cap needs an eventlog; a perf recording has no capabilities");
   if (!has_perf && _weft_filter_has (filter, WEFT_FILTER_KEY_TID))
     cause = _ ("--tid needs a perf recording; an eventlog's events have no kernel thread");
+  if (!has_eventlog && _weft_filter_has (filter, WEFT_FILTER_KEY_LABEL))
+    cause = _ ("--label needs an eventlog; a perf recording has no Haskell threads");
   if (cause != NULL)
     g_set_error_literal (error, WEFT_ERROR, WEFT_ERROR_INVALID_OPTION, cause);
   return cause == NULL;
+}
+
+/* For what works on records, which do not say whose they are. */
+gboolean
+_weft_filter_refuse_labels (WeftFilter *filter, GError **error)
+{
+  if (!_weft_filter_has (filter, WEFT_FILTER_KEY_LABEL))
+    return TRUE;
+  g_set_error_literal (error, WEFT_ERROR, WEFT_ERROR_INVALID_OPTION,
+                       _ ("--label cannot choose records; write a profile or a timeline"));
+  return FALSE;
 }
 
 /* Whether @wanted stands for @name, which is one of @names. */

@@ -42,8 +42,9 @@ _weft_source_set_filter (WeftSource *self, WeftFilter *filter)
   if (filter == NULL || weft_filter_is_empty (filter))
     return;
   self->filter = g_object_ref (filter);
-  self->ended =
-      !check_kinds (self, &self->failure) || !self->klass->begin_sifting (self, &self->failure);
+  self->ended = !_weft_filter_refuse_labels (filter, &self->failure) ||
+                !check_kinds (self, &self->failure) ||
+                !self->klass->begin_sifting (self, &self->failure);
 }
 
 /* Takes out what does not pass. Returns whether anything is left. */

@@ -124,7 +124,8 @@ settle (WeftGhc *self, Life *life, WeftSpanFlags flags)
   const WeftGhcLives *lives = self->lives;
   guint64 paused = life->part == RUNNABLE ? lives->pause_clock - life->pause_clock : 0;
 
-  if (lives->has_tracks && life->is_wanted && lives->now > life->since)
+  if (lives->has_tracks && life->is_wanted && lives->now > life->since &&
+      _weft_ghc_shows_thread (self, life->thread))
     send_span (self, life, flags);
   life->times[life->part] += lives->now - life->since - paused;
   life->times[PAUSED] += paused;
@@ -185,7 +186,7 @@ end_life (WeftGhc *self, Life *life, WeftSpanFlags flags)
 
   settle (self, life, flags);
   if (!(self->timeline->flags & WEFT_SINK_FLAGS_LIFETIMES) || !life->is_wanted ||
-      life->since == life->begin)
+      life->since == life->begin || !_weft_ghc_shows_thread (self, life->thread))
     return;
   lifetime = weft_lifetime_new (life->thread, _weft_ghc_name_thread (self, life->thread),
                                 life->begin, life->since);

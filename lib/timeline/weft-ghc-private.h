@@ -120,6 +120,7 @@ void _weft_ghc_names_survey (const WeftRaw *records, guint n_records, WeftEventl
 
 WeftGhcCap *_weft_ghc_add_cap (WeftGhc *self, guint number);
 const char *_weft_ghc_name_thread (WeftGhc *self, guint32 thread);
+gboolean _weft_ghc_shows_thread (WeftGhc *self, guint32 thread);
 void _weft_ghc_create_thread (WeftGhc *self, WeftGhcCap *cap, guint64 time, guint32 thread);
 void _weft_ghc_run_thread (WeftGhc *self, WeftGhcCap *cap, guint64 time, guint32 thread);
 void _weft_ghc_stop_thread (WeftGhc *self, WeftGhcCap *cap, const WeftEventlogStopThread *stop);

@@ -109,7 +109,8 @@ _weft_ghc_add_tick (WeftGhc *self, const WeftEventlogProfSampleCostCentre *tick)
         weft_filter_accepts_name (timeline->filter, WEFT_FILTER_KEY_EVENT, WEFT_TIME_PROFILE)
             ? _weft_timeline_add_event (timeline, WEFT_TIME_PROFILE, "nanoseconds", NULL)
             : WEFT_UNWANTED;
-  if (self->event == WEFT_UNWANTED || !_weft_timeline_shows (timeline, cap->track, time))
+  if (self->event == WEFT_UNWANTED || !_weft_timeline_shows (timeline, cap->track, time) ||
+      (timeline->chooses_threads && !cap->is_running))
     return;
   for (guint i = 0; i < depth; i++)
     frames[i] = intern_cost_centre (self, _weft_slice_number (&tick->stack, i));
@@ -121,7 +122,8 @@ _weft_ghc_add_tick (WeftGhc *self, const WeftEventlogProfSampleCostCentre *tick)
       (WeftSampleFacts){ cap->track, time, -1, self->event,
                          self->tick_interval > 0 ? self->tick_interval : DEFAULT_TICK_INTERVAL },
       frames, depth + 1,
-      self->tasks != NULL ? _weft_ghc_attribute_to_cap (self, cap) : WEFT_NO_ROOT);
+      self->tasks != NULL || timeline->chooses_threads ? _weft_ghc_attribute_to_cap (self, cap)
+                                                       : WEFT_NO_ROOT);
 }
 
 /* A band that a census leaves out has fallen to zero. */

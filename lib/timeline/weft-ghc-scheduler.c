@@ -47,6 +47,13 @@ _weft_ghc_name_thread (WeftGhc *self, guint32 thread)
   return self->name.string->str;
 }
 
+gboolean
+_weft_ghc_shows_thread (WeftGhc *self, guint32 thread)
+{
+  return !self->timeline->chooses_threads ||
+         _weft_timeline_shows_thread (self->timeline, _weft_ghc_name_thread (self, thread));
+}
+
 static void
 send_run (WeftGhc *self, WeftGhcCap *cap, guint64 time, const WeftEventlogStopThread *stop)
 {
@@ -79,7 +86,8 @@ end_run (WeftGhc *self, WeftGhcCap *cap, guint64 time, const WeftEventlogStopThr
   cap->is_running = FALSE;
   if (G_UNLIKELY (self->pause.leader != NULL))
     _weft_ghc_note_holdup (self, cap, time);
-  if (!(self->timeline->flags & WEFT_SINK_FLAGS_SAMPLES_ONLY))
+  if (!(self->timeline->flags & WEFT_SINK_FLAGS_SAMPLES_ONLY) &&
+      _weft_ghc_shows_thread (self, cap->thread))
     send_run (self, cap, time, stop);
 }
 

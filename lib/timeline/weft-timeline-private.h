@@ -39,6 +39,7 @@ typedef struct
   WeftSink *sink;
   WeftSinkFlags flags;
   WeftFilter *filter;
+  gboolean chooses_threads; /* green ones, by their labels */
   GError *error;
   WeftStackTable stacks;
   WeftFrameTable frames;
@@ -73,6 +74,7 @@ typedef struct
 
 void _weft_timeline_init (WeftTimeline *self, WeftJob *job, WeftSink *sink);
 void _weft_timeline_clear (WeftTimeline *self);
+gboolean _weft_timeline_shows_thread (const WeftTimeline *self, const char *name);
 void _weft_timeline_flush_samples (WeftTimeline *self);
 void _weft_timeline_add_sample (WeftTimeline *self, WeftSampleFacts facts, const guint *frames,
                                 guint n_frames, guint root);

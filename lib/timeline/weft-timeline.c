@@ -13,6 +13,7 @@ _weft_timeline_init (WeftTimeline *self, WeftJob *job, WeftSink *sink)
   *self = (WeftTimeline){ job, sink, weft_sink_get_flags (sink), weft_job_get_filter (job),
                           .begin = G_MAXUINT64 };
   _weft_timeline_set_origin (self, G_MAXUINT64);
+  self->chooses_threads = _weft_filter_has (self->filter, WEFT_FILTER_KEY_LABEL);
   _weft_frame_table_init (&self->frames);
   self->event_names = g_ptr_array_new_with_free_func (g_free);
   _weft_stack_table_init (&self->stacks);
@@ -62,8 +63,14 @@ void
 _weft_timeline_add_sample (WeftTimeline *self, WeftSampleFacts facts, const guint *frames,
                            guint n_frames, guint root)
 {
-  WeftQueuedSample *sample = &self->queue[self->n_queued++];
+  WeftQueuedSample *sample = &self->queue[self->n_queued];
   guint *copy = self->queued_frames + self->n_queued_frames;
+
+  if (G_UNLIKELY (self->chooses_threads) &&
+      (root == WEFT_NO_ROOT ||
+       !_weft_timeline_shows_thread (self, weft_frame_get_name (self->frames.frames->pdata[root]))))
+    return;
+  self->n_queued++;
 
   n_frames = MIN (n_frames, WEFT_STACK_TABLE_MAX_DEPTH - 1);
   memcpy (copy, frames, n_frames * sizeof *frames);
@@ -77,6 +84,15 @@ _weft_timeline_add_sample (WeftTimeline *self, WeftSampleFacts facts, const guin
   if (self->n_queued == WEFT_SAMPLE_GROUP_SIZE ||
       self->n_queued_frames > WEFT_STACK_TABLE_MAX_DEPTH)
     _weft_timeline_flush_samples (self);
+}
+
+/* @name is an activity's, such as "thread LABEL". */
+gboolean
+_weft_timeline_shows_thread (const WeftTimeline *self, const char *name)
+{
+  return !self->chooses_threads || (g_str_has_prefix (name, "thread ") &&
+                                    weft_filter_accepts_name (self->filter, WEFT_FILTER_KEY_LABEL,
+                                                              name + strlen ("thread ")));
 }
 
 /* @origin is the recording's start, from which the filter counts. */

@@ -232,6 +232,32 @@ test_follow (gconstpointer is_fifo)
   g_assert_cmpuint (count, ==, 4);
 }
 
+static void
+test_stop_following (void)
+{
+  g_autoptr (GByteArray) log = begin_log ();
+  g_autofree char *path = write_file ("live", log->data, log->len);
+  g_autoptr (GFile) file = g_file_new_for_path (path);
+  g_autoptr (WeftInput) input = g_object_new (WEFT_TYPE_INPUT, "file", file, "follow", TRUE, NULL);
+  g_autoptr (WeftReader) reader = weft_reader_open_input (input, NULL, NULL);
+  g_autoptr (GAsyncResult) result = NULL;
+  g_autoptr (GError) error = NULL;
+  int fd = open (path, O_WRONLY | O_APPEND);
+  guint count = 0;
+
+  g_signal_connect (reader, "run-thread", G_CALLBACK (count_run), &count);
+  weft_reader_read_async (reader, G_PRIORITY_DEFAULT, NULL, store_result (), &result);
+  while (count < 1)
+    g_main_context_iteration (NULL, TRUE);
+  log_add_block (g_byte_array_set_size (log, 0), 0, 10, 20, "2:1 8:15 4:2");
+  g_assert_cmpint (write (fd, log->data, log->len), ==, log->len);
+  close (fd);
+  weft_input_stop_following (input);
+  g_assert_false (weft_reader_read_finish (reader, wait_for (&result), &error));
+  g_assert_true (weft_error_is_damage (error));
+  g_assert_cmpuint (count, ==, 2);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -243,5 +269,6 @@ main (int argc, char **argv)
   g_test_add_func ("/eventlog/damage", test_damage);
   g_test_add_data_func ("/eventlog/follow-file", NULL, test_follow);
   g_test_add_data_func ("/eventlog/follow-fifo", "", test_follow);
+  g_test_add_func ("/eventlog/stop-following", test_stop_following);
   return g_test_run ();
 }

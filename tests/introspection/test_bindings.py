@@ -115,6 +115,10 @@ def test_sink():
             assert "add_sample" in error.message and sink.count == 3
 
 
+def test_version():
+    assert Weft.check_version(1, 0, 0) and not Weft.check_version(1, Weft.MINOR_VERSION + 1, 0)
+
+
 def test_slips_get_a_message():
     def refusal(call, *arguments):
         try:

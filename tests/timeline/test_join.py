@@ -265,6 +265,19 @@ def test_filters_reach_every_part():
     assert 0 < counts[1] < counts[0] and 0.9 * counts[0] < counts[1] + counts[2] <= counts[0]
 
 
+def test_label_filter():
+    files = profile(phases(100), *MONO)
+    assert sorted(fold(*files, "--label", "alpha")[0]) \
+        == sorted(stack for stack in fold(*files)[0] if stack[0][1:2] == ["thread alpha"]) != []
+    assert [t["name"] for t in report(files[1], "--label", "beta")["green_threads"]] \
+        == ["thread beta"]
+    trace = weft("convert", files[1], "--label", "beta", "--to", "trace", "-o", "-").stdout
+    assert b'"beta"' in trace and b'"alpha"' not in trace
+    assert "needs an eventlog" in fold(files[0], "--label", "alpha", status=1)[1]
+    assert b"cannot choose records" in weft("merge", *files, "--label", "alpha", "-o", "x.eventlog",
+                                            status=1).stderr
+
+
 def test_allocation_in_a_range():
     log = profile(phases(200))[1]
     whole, first, second = (report(log, "--time", span)["heap"]["allocated"]

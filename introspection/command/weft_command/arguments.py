@@ -50,6 +50,9 @@ def add_filters(parser: argparse.ArgumentParser, by_kind: bool = False) -> None:
     if by_kind:
         group.add_argument("--kind", metavar="KIND,…", type=lambda word: word.split(","),
                            action="extend", help=_("only these kinds of record"))
+    else:
+        group.add_argument("--label", metavar="NAME", action="append",
+                           help=_("only the Haskell threads with this label or number"))
 
 
 def add_import_options(parser: argparse.ArgumentParser, joins: bool) -> None:

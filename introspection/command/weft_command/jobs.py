@@ -35,7 +35,7 @@ def parse_range(arguments: argparse.Namespace) -> tuple[int, int]:
 
 def make_filter(arguments: argparse.Namespace) -> Weft.Filter:
     chosen = Weft.Filter.new()
-    for key in "pid", "tid", "cap", "comm", "event", "kind":
+    for key in "pid", "tid", "cap", "comm", "event", "kind", "label":
         for value in getattr(arguments, key, None) or []:
             if isinstance(value, int):
                 chosen.add_number(getattr(Weft.FilterKey, key.upper()), value)
