@@ -32,6 +32,7 @@ typedef struct
   WeftBatch *batch;
   guint next;      /* in the batch */
   GSource *wakeup; /* of the asynchronous read */
+  gulong cancel_handler;
 } WeftFormatReaderPrivate;
 
 typedef enum
@@ -250,6 +251,7 @@ deliver (gpointer task)
       _weft_source_get_outcome (priv->feed->source, &error);
     }
 
+  g_cancellable_disconnect (cancellable, priv->cancel_handler);
   priv->wakeup = NULL;
   _weft_channel_detach (priv->feed->channel);
   if (error != NULL)
@@ -259,6 +261,31 @@ deliver (gpointer task)
   return G_SOURCE_REMOVE;
 }
 
+static gboolean
+stay (GSource *source, GSourceFunc callback, gpointer user_data)
+{
+  return G_SOURCE_CONTINUE;
+}
+
+static void
+make_ready (GCancellable *cancellable, gpointer source)
+{
+  g_source_set_ready_time (source, 0);
+}
+
+/* A child source, because the parent puts itself to sleep. GLib 2.74's own cancellable source leaks
+ * if another thread cancels while it is freed. */
+static void
+wake_on_cancel (WeftFormatReaderPrivate *priv, GCancellable *cancellable)
+{
+  static GSourceFuncs funcs = { .dispatch = stay };
+  GSource *child = g_source_new (&funcs, sizeof (GSource));
+
+  g_source_add_child_source (priv->wakeup, child);
+  priv->cancel_handler = g_cancellable_connect (cancellable, G_CALLBACK (make_ready), child,
+                                                (GDestroyNotify) g_source_unref);
+}
+
 static void
 weft_format_reader_read_async (WeftReader *self, int io_priority, GCancellable *cancellable,
                                GAsyncReadyCallback callback, gpointer user_data)
@@ -266,7 +293,6 @@ weft_format_reader_read_async (WeftReader *self, int io_priority, GCancellable *
   WeftFormatReaderPrivate *priv = PRIVATE (self);
   GError *error = NULL;
   g_autoptr (GTask) task = g_task_new (self, cancellable, callback, user_data);
-  g_autoptr (GSource) on_cancel = g_cancellable_source_new (cancellable);
 
   g_task_set_source_tag (task, weft_format_reader_read_async);
   g_task_set_priority (task, io_priority);
@@ -277,8 +303,8 @@ weft_format_reader_read_async (WeftReader *self, int io_priority, GCancellable *
     }
   start (self);
   priv->wakeup = _weft_channel_attach (priv->feed->channel, task, deliver);
-  g_source_set_dummy_callback (on_cancel);
-  g_source_add_child_source (priv->wakeup, on_cancel);
+  if (cancellable != NULL)
+    wake_on_cancel (priv, cancellable);
 }
 
 static WeftRecord *
