@@ -17,6 +17,9 @@
 
 #define BUFFER_SIZE (1 << 18)
 
+/* A new writer calls gmtime(), whose result is static. */
+G_LOCK_DEFINE_STATIC (new_writer);
+
 /* Turns the result of one of the writer's functions into an error. */
 gboolean
 _weft_capture_check (WeftCaptureFile *self, gboolean written, GError **error)
@@ -43,8 +46,10 @@ _weft_capture_file_open (WeftCaptureFile *self, GOutputStream *stream, GError **
       self->fd = g_file_descriptor_based_get_fd (
           G_FILE_DESCRIPTOR_BASED (g_io_stream_get_output_stream (G_IO_STREAM (self->spool))));
     }
+  G_LOCK (new_writer);
   self->writer =
       sysprof_capture_writer_new_from_fd (fcntl (self->fd, F_DUPFD_CLOEXEC, 0), BUFFER_SIZE);
+  G_UNLOCK (new_writer);
   return _weft_capture_check (self, self->writer != NULL, error);
 }
 

@@ -333,8 +333,9 @@ test_all_at_once (void)
 {
   GThread *threads[N_THREADS];
 
-  /* GLib finds it once, under a lock of its own. */
-  g_assert_nonnull (g_get_tmp_dir ());
+  /* GLib sets these up on first use, in ways that cannot be annotated from outside. */
+  g_get_tmp_dir ();
+  g_variant_unref (g_variant_new_array (G_VARIANT_TYPE_STRING, NULL, 0));
   long_inputs[0] = make_long_perf ();
   long_inputs[1] = log_of_runs (N_RECORDS, 2, 500);
   short_inputs[0] = specimen_of_perf_run (TRUE, TRUE);
