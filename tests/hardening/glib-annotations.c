@@ -177,12 +177,26 @@ void (g_once_init_leave) (volatile void *location, gsize result)
   REAL (g_once_init_leave) (location, result);
 }
 
-/* A task returns by attaching a source, and pushes the context when that is dispatched. */
+/* A task returns by attaching a source, and pushes the context when that is dispatched. The
+ * context's own tables change under a lock inside GLib. */
 guint
 g_source_attach (GSource *source, GMainContext *context)
 {
+  guint id;
+
   __tsan_release (context != NULL ? context : g_main_context_default ());
-  return REAL (g_source_attach) (source, context);
+  AnnotateIgnoreWritesBegin (__FILE__, __LINE__);
+  id = REAL (g_source_attach) (source, context);
+  AnnotateIgnoreWritesEnd (__FILE__, __LINE__);
+  return id;
+}
+
+void
+g_source_unref (GSource *source)
+{
+  AnnotateIgnoreWritesBegin (__FILE__, __LINE__);
+  REAL (g_source_unref) (source);
+  AnnotateIgnoreWritesEnd (__FILE__, __LINE__);
 }
 
 ACQUIRES (g_main_context_push_thread_default, GMainContext)
