@@ -62,6 +62,7 @@ struct _WeftHeapChart
   gsize n_sizes;
   guint64 n_seen;
   guint64 stride;
+  guint process;
   gboolean is_open; /* values for this time are still coming */
   guint64 time;
   double peak;
@@ -124,6 +125,14 @@ add_counter_value (WeftSink *sink, guint id, guint64 time, double value, GError 
                     WEFT_COUNTER_GROUP_HEAP_PROFILE) ||
       !(value >= 0 && value <= 0x1p64))
     return TRUE;
+  if (self->is_open && _weft_collector_get_counter (self, id)->process != self->process)
+    {
+      g_set_error_literal (
+          error, WEFT_ERROR, WEFT_ERROR_UNSUPPORTED,
+          _ ("a heap chart shows one program; choose it with --pid, or convert each log alone"));
+      return FALSE;
+    }
+  self->process = _weft_collector_get_counter (self, id)->process;
   if (self->is_open && time != self->time)
     close_census (self, FALSE);
   self->is_open = TRUE;
@@ -154,8 +163,9 @@ add_tick (GString *svg, double x, double y, const char *anchor, char *label)
 }
 
 static void
-add_axes (GString *svg, double seconds, double top, double byte_step)
+add_axes (WeftHeapChart *self, GString *svg, double seconds, double top, double byte_step)
 {
+  guint64 skipped;
   double second_step = choose_step (seconds, 8);
 
   g_string_append (svg, "<g font-family=\"sans-serif\" fill=\"#5e5c64\">\n");
@@ -167,13 +177,15 @@ add_axes (GString *svg, double seconds, double top, double byte_step)
                             "H" G_STRINGIFY (RIGHT) "\"/>");
       add_tick (svg, LEFT - 8, y + 4, "end", g_format_size ((guint64) MIN (i * byte_step, 0x1p63)));
     }
+  weft_filter_get_time_range (weft_job_get_filter (WEFT_COLLECTOR (self)->job), &skipped, NULL);
   for (int i = 0; i * second_step <= seconds; i++)
     {
       double x = LEFT + i * second_step / seconds * (RIGHT - LEFT);
 
       _weft_svg_add_number (svg, "<path stroke=\"#5e5c64\" d=\"M", x,
                             " " G_STRINGIFY (BOTTOM) "v5\"/>");
-      add_tick (svg, x, BOTTOM + 19, "middle", g_strdup_printf ("%g", i * second_step));
+      add_tick (svg, x, BOTTOM + 19, "middle",
+                g_strdup_printf ("%g", (double) skipped / 1e9 + i * second_step));
     }
   add_tick (svg, (LEFT + RIGHT) / 2.0, BOTTOM + 42, "middle",
             g_strdup (_ ("seconds from the start")));
@@ -310,7 +322,7 @@ finish (WeftSink *sink, GError **error)
       _ ("Live bytes, at most %s; censuses: %llu. The legend gives each band's peak."), peak,
       (unsigned long long) self->n_seen);
   svg = _weft_svg_begin (base->job, WIDTH, HEIGHT, _ ("Heap profile"), subtitle);
-  add_axes (svg, seconds, top, step);
+  add_axes (self, svg, seconds, top, step);
   add_layers (self, svg, seconds, top);
   return _weft_svg_finish (svg, base->stream, base->cancellable, error);
 }

@@ -364,7 +364,7 @@ weft_input_set_name (WeftInput *self, const char *name)
 
   g_return_if_fail (WEFT_IS_INPUT (self));
 
-  old = self->name;
+  old = g_steal_pointer (&self->name);
   if (name != NULL || self->file == NULL)
     self->name = g_strdup (name != NULL ? name : _ ("stream"));
   else if (g_file_is_native (self->file))

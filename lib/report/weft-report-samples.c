@@ -23,7 +23,7 @@ struct _WeftReportSamples
 {
   WeftCollector *collector;
   WeftNames names;
-  WeftStackTable functions; /* name, library, and whether it is an activity, a label or code */
+  WeftStackTable functions; /* by name and library */
   GArray *function_kinds;
   GArray *frame_functions;
   WeftTotals totals;   /* by event */

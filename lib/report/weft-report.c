@@ -189,7 +189,8 @@ add_heap (WeftReport *self, GVariantDict *summary)
  * @self: the report
  * @limit: the most entries in each list, or 0 for all
  *
- * Sums the loaded job up. The keys are those of `weft report --json`.
+ * Sums the loaded job up. The keys are those of `weft report --json`, without `files` and
+ * `complete`.
  *
  * Returns: (transfer full): a dictionary of the type `a{sv}`
  *

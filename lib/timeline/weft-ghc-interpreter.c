@@ -111,7 +111,8 @@ is_of_use (WeftGhc *self, guint kind)
     case WEFT_EVENTLOG_KIND_REQUEST_PAR_GC:
     case WEFT_EVENTLOG_KIND_GC_START:
     case WEFT_EVENTLOG_KIND_GC_END:
-      return wants_all || self->tasks != NULL || self->lives != NULL;
+      return wants_all || self->tasks != NULL || self->lives != NULL ||
+             self->timeline->chooses_threads;
     case WEFT_EVENTLOG_KIND_GC_IDLE:
     case WEFT_EVENTLOG_KIND_GC_WORK:
     case WEFT_EVENTLOG_KIND_GC_DONE:

@@ -59,6 +59,8 @@ send_run (WeftGhc *self, WeftGhcCap *cap, guint64 time, const WeftEventlogStopTh
 {
   const char *label = g_hash_table_lookup (self->names->labels, GUINT_TO_POINTER (cap->thread));
 
+  if (label != NULL && label[0] == '\0')
+    label = NULL;
   g_string_truncate (self->name.string, 0);
   g_string_truncate (self->detail.string, 0);
   _weft_text_add (&self->name, "thread ");

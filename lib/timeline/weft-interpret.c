@@ -68,7 +68,8 @@ run (WeftTimeline *timeline, WeftRecordings *recordings, GError **error)
       else
         _weft_perf_finish (strand->consumer);
     }
-  if (recordings->failure == NULL && timeline->n_shown == 0 &&
+  if (recordings->failure == NULL &&
+      (timeline->n_shown == 0 || (timeline->chooses_threads && !timeline->has_found_thread)) &&
       !weft_filter_is_empty (timeline->filter))
     _weft_job_take_notice (timeline->job, "nothing-chosen", 0,
                            g_strdup (_ ("nothing in the recording passes the filters")), NULL);

@@ -4,8 +4,6 @@
 
 #include "config.h"
 
-#include <glib/gi18n-lib.h>
-
 #include "weft-filtering-private.h"
 #include "weft-perf-private.h"
 #include "weft-perf-source-private.h"
@@ -34,22 +32,6 @@ find_sampled_event (WeftSource *source, GCancellable *cancellable)
   return best != WEFT_PERF_NO_EVENT ? best : first;
 }
 
-static void
-explain_choice (WeftPerf *self, const WeftPerfHeader *header)
-{
-  char *chosen = ((WeftPerfEvent *) header->events->pdata[self->only_event])->name;
-  g_autoptr (GPtrArray) others = g_ptr_array_new_null_terminated (1, NULL, TRUE);
-  g_autofree char *list = NULL;
-  g_autofree char *advice = NULL;
-
-  _weft_perf_header_list_events (header, others);
-  g_ptr_array_remove (others, chosen);
-  list = g_strjoinv (", ", (char **) others->pdata);
-  advice = g_strdup_printf (_ ("Choose another with --event: %s."), list);
-  _weft_job_take_notice (self->timeline->job, "event-chosen", 0,
-                         g_strdup_printf (_ ("the output shows the event %s"), chosen), advice);
-}
-
 /* A sink for one event gets the first that has samples, and only reading ahead can tell which that
  * is. So the input is made to seek, and is read from its start again. */
 WeftSource *
@@ -73,8 +55,14 @@ _weft_perf_open_source (WeftPerf *self, GError **error)
   _weft_perf_header_list_events (WEFT_PERF_HEADER (source->header), names);
   if (names->len <= 1)
     return g_steal_pointer (&source);
+  g_ptr_array_set_size (names, 0); /* reading on may replace a pipe's header */
   self->only_event = find_sampled_event (source, cancellable);
-  explain_choice (self, WEFT_PERF_HEADER (source->header));
+  _weft_perf_header_list_events (WEFT_PERF_HEADER (source->header), names);
+  g_ptr_array_remove (
+      names,
+      ((WeftPerfEvent *) WEFT_PERF_HEADER (source->header)->events->pdata[self->only_event])->name);
+  for (guint i = 0; i < names->len; i++)
+    _weft_timeline_leave_event_out (self->timeline, names->pdata[i]);
   return weft_input_seek (input, 0, cancellable, error)
              ? _weft_perf_source_open (input, cancellable, error)
              : NULL;

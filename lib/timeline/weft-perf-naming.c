@@ -88,6 +88,15 @@ report_region (const WeftNamingHealth *self, WeftJob *job, const WeftRegion *reg
     default:
       break;
     }
+  if (region->n_unnamed == 0)
+    {
+      _weft_job_take_notice (
+          job, code, 0,
+          g_strdup_printf (_ ("callers in %s have no names, because the recorded file is not here"),
+                           region->path),
+          advice);
+      return;
+    }
   what = g_strdup_printf (format, region->path);
   report (self, job, code, region->n_unnamed, what, advice);
 }

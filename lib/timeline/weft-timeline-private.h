@@ -40,6 +40,7 @@ typedef struct
   WeftSinkFlags flags;
   WeftFilter *filter;
   gboolean chooses_threads; /* green ones, by their labels */
+  gboolean has_found_thread;
   GError *error;
   WeftStackTable stacks;
   WeftFrameTable frames;
@@ -48,6 +49,7 @@ typedef struct
   guint *queued_frames;
   guint n_queued_frames;
   GPtrArray *event_names;
+  GPtrArray *events_left_out; /* of a sink for one */
   guint n_processes;
   guint n_tracks;
   guint n_frames;
@@ -74,7 +76,8 @@ typedef struct
 
 void _weft_timeline_init (WeftTimeline *self, WeftJob *job, WeftSink *sink);
 void _weft_timeline_clear (WeftTimeline *self);
-gboolean _weft_timeline_shows_thread (const WeftTimeline *self, const char *name);
+gboolean _weft_timeline_shows_thread (WeftTimeline *self, const char *name);
+void _weft_timeline_leave_event_out (WeftTimeline *self, const char *name);
 void _weft_timeline_flush_samples (WeftTimeline *self);
 void _weft_timeline_add_sample (WeftTimeline *self, WeftSampleFacts facts, const guint *frames,
                                 guint n_frames, guint root);

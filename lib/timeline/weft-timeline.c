@@ -4,6 +4,8 @@
 
 #include "config.h"
 
+#include <glib/gi18n-lib.h>
+
 #include "weft-filtering-private.h"
 #include "weft-timeline-private.h"
 
@@ -16,6 +18,7 @@ _weft_timeline_init (WeftTimeline *self, WeftJob *job, WeftSink *sink)
   self->chooses_threads = _weft_filter_has (self->filter, WEFT_FILTER_KEY_LABEL);
   _weft_frame_table_init (&self->frames);
   self->event_names = g_ptr_array_new_with_free_func (g_free);
+  self->events_left_out = g_ptr_array_new_null_terminated (0, g_free, TRUE);
   _weft_stack_table_init (&self->stacks);
   self->queued_frames = g_new (guint, 2 * WEFT_STACK_TABLE_MAX_DEPTH);
 }
@@ -24,6 +27,7 @@ void
 _weft_timeline_clear (WeftTimeline *self)
 {
   g_clear_error (&self->error);
+  g_clear_pointer (&self->events_left_out, g_ptr_array_unref);
   _weft_frame_table_clear (&self->frames);
   g_ptr_array_unref (self->event_names);
   _weft_stack_table_clear (&self->stacks);
@@ -88,11 +92,15 @@ _weft_timeline_add_sample (WeftTimeline *self, WeftSampleFacts facts, const guin
 
 /* @name is an activity's, such as "thread LABEL". */
 gboolean
-_weft_timeline_shows_thread (const WeftTimeline *self, const char *name)
+_weft_timeline_shows_thread (WeftTimeline *self, const char *name)
 {
-  return !self->chooses_threads || (g_str_has_prefix (name, "thread ") &&
-                                    weft_filter_accepts_name (self->filter, WEFT_FILTER_KEY_LABEL,
-                                                              name + strlen ("thread ")));
+  gboolean passes =
+      !self->chooses_threads ||
+      (g_str_has_prefix (name, "thread ") &&
+       weft_filter_accepts_name (self->filter, WEFT_FILTER_KEY_LABEL, name + strlen ("thread ")));
+
+  self->has_found_thread |= passes;
+  return passes;
 }
 
 /* @origin is the recording's start, from which the filter counts. */
@@ -100,6 +108,24 @@ void
 _weft_timeline_set_origin (WeftTimeline *self, guint64 origin)
 {
   _weft_filter_get_window (self->filter, origin, &self->window_begin, &self->window_end);
+}
+
+void
+_weft_timeline_leave_event_out (WeftTimeline *self, const char *name)
+{
+  g_ptr_array_add (self->events_left_out, g_strdup (name));
+}
+
+static void
+explain_event_choice (WeftTimeline *self)
+{
+  g_autofree char *list = g_strjoinv (", ", (char **) self->events_left_out->pdata);
+  g_autofree char *advice = g_strdup_printf (_ ("Choose another with --event: %s."), list);
+
+  _weft_job_take_notice (
+      self->job, "event-chosen", 0,
+      g_strdup_printf (_ ("the output shows the event %s"), (char *) self->event_names->pdata[0]),
+      advice);
 }
 
 /* Inputs share an event of the same name. @taken holds the ids that this input has already. */
@@ -116,7 +142,10 @@ _weft_timeline_add_event (WeftTimeline *self, const char *name, const char *unit
     return id;
   id = self->event_names->len;
   if (id > 0 && (self->flags & WEFT_SINK_FLAGS_ONE_EVENT))
-    return WEFT_UNWANTED;
+    {
+      _weft_timeline_leave_event_out (self, name);
+      return WEFT_UNWANTED;
+    }
   g_ptr_array_add (self->event_names, g_strdup (name));
   WEFT_TIMELINE_SEND (self, add_event, id, name, unit);
   return id;
@@ -156,6 +185,8 @@ gboolean
 _weft_timeline_finish (WeftTimeline *self, GError *outcome, GError **error)
 {
   _weft_timeline_flush_samples (self);
+  if (self->events_left_out->len > 0 && self->event_names->len > 0)
+    explain_event_choice (self);
   self->begin = MAX (self->begin, self->window_begin);
   self->end = MIN (self->end, self->window_end);
   if (self->begin <= self->end && (outcome == NULL || weft_error_is_damage (outcome)))

@@ -65,9 +65,9 @@ on_saved (GObject *job, GAsyncResult *result, gpointer data)
 {
   g_autoptr (Export) self = data;
   g_autoptr (GError) error = NULL;
-  g_autofree char *title = g_markup_printf_escaped (_ ("Exported “%s”"), self->name);
-
-  weft_job_save_finish (self->job, result, &error);
+  gboolean is_whole = weft_job_save_finish (self->job, result, &error);
+  g_autofree char *title = g_markup_printf_escaped (
+      is_whole ? _ ("Exported “%s”") : _ ("Exported what was readable to “%s”"), self->name);
   g_application_release (g_application_get_default ());
   if (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED) ||
       !gtk_widget_get_mapped (GTK_WIDGET (self->toasts)))

@@ -13,7 +13,7 @@
 /* Asks what to record, and then shows the recording. "ended" has its reader, or NULL if it failed.
  */
 
-#define N_FILES_KEPT 20
+#define N_KEPT 20
 
 struct _ViewerRecording
 {
@@ -79,10 +79,17 @@ new_file (void)
   g_autofree char *name = g_date_time_format (now, "%F_%H-%M-%S.data");
 
   for (const char *entry; listing != NULL && (entry = g_dir_read_name (listing)) != NULL;)
-    g_ptr_array_add (old, g_build_filename (folder, entry, NULL));
+    if (g_str_has_suffix (entry, ".data"))
+      g_ptr_array_add (old, g_strndup (entry, strlen (entry) - strlen (".data")));
   g_ptr_array_sort (old, compare_names);
-  for (guint i = 0; i + N_FILES_KEPT < old->len; i++)
-    g_unlink (old->pdata[i]);
+  for (guint i = 0; i + N_KEPT <= old->len; i++)
+    {
+      g_autofree char *data = g_strdup_printf ("%s/%s.data", folder, (char *) old->pdata[i]);
+      g_autofree char *log = g_strdup_printf ("%s/%s.eventlog", folder, (char *) old->pdata[i]);
+
+      g_unlink (data);
+      g_unlink (log);
+    }
   return g_file_new_build_filename (folder, name, NULL);
 }
 

@@ -6,6 +6,8 @@
 
 #include <glib/gi18n.h>
 
+#include <math.h>
+
 #include "viewer-style.h"
 
 /* The colours, words and numbers that all views share. */
@@ -115,7 +117,7 @@ viewer_draw_text (cairo_t *cr, PangoLayout *layout, const char *text, double x, 
              text));
   pango_layout_set_width (layout, (int) width * PANGO_SCALE);
   pango_layout_get_pixel_size (layout, NULL, &text_height);
-  cairo_move_to (cr, x, y + (int) (height - text_height) / 2);
+  cairo_move_to (cr, x, y + floor ((height - text_height) / 2));
   pango_cairo_show_layout (cr, layout);
 }
 

@@ -94,7 +94,7 @@ def race(name, ours, theirs, aim, n_runs):
 
 
 def race_viewer(name, peer):
-    """From the start until the first frame with the recording in it, and then the slowest redraw."""
+    """From the start until the first frame with the recording, and then the slowest redraw."""
     with display():
         begun = time.perf_counter()
         with start(name) as window:

@@ -209,6 +209,32 @@ def test_no_room():
                                    status=1).stderr, name
 
 
+def test_no_recording_is_overwritten():
+    Path("spin.eventlog").write_text("a program's log")
+    weft("convert", SPIN, "--to", "eventlog")
+    assert Path("spin.eventlog").read_text() == "a program's log"
+    assert os.path.exists("spin-2.eventlog")
+
+
+def test_what_is_left_out_is_named():
+    said = weft("merge", SPIN, SPIN.with_name("tracepoint.data"), "-o", "both.folded").stderr
+    assert b"Choose another with --event: sched:" in said, said
+    assert b"nothing in the recording" in weft("report", QUEENS, "--label", "nobody").stdout
+    assert b"one program" in weft("merge", QUEENS, "-", "-o", "both.heap.svg", status=1,
+                                  input=QUEENS.read_bytes()).stderr
+
+
+def test_label_without_a_join():
+    lines = weft("convert", QUEENS, "--label", "lists", "--to", "folded", "-o", "-").stdout
+    assert b"placeInLists" in lines and b"attacked" not in lines
+
+
+def test_times_count_from_the_start():
+    text = weft("report", QUEENS, "--top", 1).stdout.decode()
+    whole = text.split("held up by")[1].splitlines()[1]
+    assert whole in weft("report", QUEENS, "--top", 1, "--time", "10ms..").stdout.decode()
+
+
 def complete(*words):
     return run("bash", "-c", 'source "$0"; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1)); '
                '_weft "$1" "${@: -1}" "${@: -2:1}"; echo "${COMPREPLY[@]}"',

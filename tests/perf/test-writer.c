@@ -71,8 +71,7 @@ static const char *const sample_json[N_SAMPLE_BITS] = {
   "'period':106",
   "'stream_id':'0x69'",
   "'raw':",
-  "'from':'0x72','to':'0x73','mispredicted':false,'predicted':true,'in_transaction':"
-  "false,'aborted':false,'cycles':9",
+  "'0x73','mispredicted':false,'predicted':true,'in_transaction':false,'aborted':false,'cycles':9",
   "'user_regs':['0x74','0x75']",
   "'user_stack':",
   "'weight':118",

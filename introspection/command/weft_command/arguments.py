@@ -24,7 +24,8 @@ def file_name(word: str) -> str:
 
 def numbers(word: str) -> list[int]:
     parts = word.split(",")
-    if not all(part.isascii() and part.isdigit() and int(part[:11]) < 2 ** 31 for part in parts):
+    if not all(part.isascii() and part.isdigit() and len(part) <= 10 and int(part) < 2 ** 31
+               for part in parts):
         raise argparse.ArgumentTypeError(_("give numbers, with commas between them"))
     return list(map(int, parts))
 

@@ -56,7 +56,12 @@ def find_recordings(runner: Runner, path: str) -> Iterator[str]:
     if path == "-" or not os.path.isdir(path) or is_recording(path):
         yield path
         return
-    for entry in sorted(os.scandir(path), key=lambda entry: entry.name):
+    try:
+        entries = sorted(os.scandir(path), key=lambda entry: entry.name)
+    except OSError:
+        yield path  # its conversion fails, and the others go on
+        return
+    for entry in entries:
         if entry.is_dir(follow_symlinks=False):
             yield from find_recordings(runner, entry.path)
         elif entry.is_file() and is_recording(entry.path):
@@ -64,14 +69,15 @@ def find_recordings(runner: Runner, path: str) -> Iterator[str]:
 
 
 def name_outputs(files: list[str], folder: str, extension: str) -> Iterator[str]:
-    """Names each output after its input. None takes another's name, or an input's."""
+    """Names each output after its input. None takes another's name, or a recording's."""
     taken = {os.path.realpath(file) for file in files}
     for file in files:
         stem = "stdin" if file == "-" else os.path.basename(os.path.abspath(file))
         for ending in INPUT_EXTENSIONS:
             stem = stem.removesuffix(ending) or stem
         path, number = os.path.join(folder, stem + extension), 1
-        while os.path.realpath(path) in taken:
+        while os.path.realpath(path) in taken \
+                or (extension in (".data", ".eventlog") and os.path.lexists(path)):
             number += 1
             path = os.path.join(folder, f"{stem}-{number}{extension}")
         taken.add(os.path.realpath(path))

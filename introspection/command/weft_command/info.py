@@ -38,7 +38,8 @@ def event_rows(events: list[Summary]) -> Iterator[Row]:
             rate=event.get("sample_freq", event.get("sample_period")))
         yield event["name"], _("samples {samples}, total {period} ({unit}), sampled {rate}").format(
             rate=rate, **event)
-        yield "", f"type {event['type']}, config {event['config']}, ids {outline(event['ids'])}"
+        yield "", _("type {type}, config {config}, ids {ids}").format(
+            type=event["type"], config=event["config"], ids=outline(event["ids"]))
         yield "", _("fields: {}").format(" ".join(event["sample_fields"]))
         if event["read_fields"]:
             yield "", _("counters: {}").format(" ".join(event["read_fields"]))

@@ -32,14 +32,16 @@ def report(runner: Runner, arguments: argparse.Namespace) -> int:
         if status != DAMAGED:
             return status
 
-    summary = unpack(sink.dup_summary(arguments.top or (JSON_LIMIT if arguments.json else ROOMIEST)))
+    limit = arguments.top or (JSON_LIMIT if arguments.json else ROOMIEST)
+    summary = unpack(sink.dup_summary(limit))
     summary["files"] = [source.get_name() for source in job.get_inputs()]
     summary["complete"] = status == DONE
     if arguments.json:
         write_text(json.dumps(summary, indent=2, sort_keys=True))
         return status
     screen = os.get_terminal_size() if is_terminal(sys.stdout) else DEFAULT_SCREEN
-    page = Page(summary, max(screen.columns or DEFAULT_SCREEN.columns, 60))
+    page = Page(summary, max(screen.columns or DEFAULT_SCREEN.columns, 60),
+                job.get_filter().get_time_range()[1])
     write_text("\n".join(page.in_full(arguments.top) if arguments.top
                          else page.fit((screen.lines or DEFAULT_SCREEN.lines) - 1)))
     return status

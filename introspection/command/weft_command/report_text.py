@@ -47,8 +47,9 @@ def cut(text: str, width: int) -> str:
 class Page:
     """Lays a summary out, with lists of a given length."""
 
-    def __init__(self, summary: Summary, width: int) -> None:
+    def __init__(self, summary: Summary, width: int, skipped: int) -> None:
         self._summary = summary
+        self._origin = summary["begin_time"] - skipped  # what --time counts from
         self._width = width
 
     def _table(self, headings: list[str], rows: list[list[str]]) -> Iterator[str]:
@@ -122,7 +123,7 @@ class Page:
             yield from self._table(
                 [_("GC sync"), _("at"),
                  _("held up by (all syncs: {})").format(duration(gc["sync_total"]))],
-                [[duration(sync["duration"]), duration(sync["time"] - self._summary["begin_time"]),
+                [[duration(sync["duration"]), duration(sync["time"] - self._origin),
                   sync.get("held_up_by", _("no Haskell thread"))]
                  for sync in gc["syncs"][:length]])
         parts = [text.format(GLib.format_size(heap[key]).replace("\xa0", " ")) for key, text in [
