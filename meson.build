@@ -56,6 +56,8 @@ if introspection
   subdir('docs/reference')
 elif get_option('reference').enabled()
   error('The reference is made from the GIR, so it needs the option introspection')
+else
+  meson.add_devenv({'WEFT_PLUGIN_PATH': plugin_build_dir}, method: 'prepend')
 endif
 subdir('data')
 subdir('po')
