@@ -10,7 +10,7 @@ foreach name, flags : {
   'dwarf-5': ['-gdwarf-5'],
   'dwarf-4': ['-gdwarf-4', '-fno-asynchronous-unwind-tables', '-gz'],
 }
-  binaries += custom_target(name, input: 'specimen.c', output: name + '.elf',
+  binaries += custom_target(name, input: '../programs/specimen.c', output: name + '.elf',
     command: [cc.cmd_array(), flags, '-O1', '-fPIC', '-shared', '-nostdlib',
               '-Wl,--build-id,-z,noseparate-code,-z,norelro', '@INPUT@', '-o', '@OUTPUT@'],
   )

@@ -6,7 +6,9 @@ foreach name : ['test-failures', 'test-limits', 'test-mutations']
 endforeach
 
 with_tsan = get_option('b_sanitize') == 'thread'
-races = executable('test-races', 'test-races.c', with_tsan ? 'glib-annotations.c' : [],
+annotations = static_library('glib-annotations', 'glib-annotations.c', dependencies: gio_dep,
+                             build_by_default: false)
+races = executable('test-races', 'test-races.c', link_whole: with_tsan ? annotations : [],
   c_args: with_tsan ? '-DWITH_THREAD_SANITIZER' : [],
   dependencies: [public, specimens_dep],
   export_dynamic: true,
