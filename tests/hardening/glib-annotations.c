@@ -201,21 +201,28 @@ g_source_unref (GSource *source)
 
 ACQUIRES (g_main_context_push_thread_default, GMainContext)
 
+typedef struct
+{
+  GTask *task;
+  GTaskThreadFunc function;
+} Work;
+
 /* GLib's pool passes its own memory between its threads, so a task gets a plain thread. */
 static gpointer
 run_task (gpointer data)
 {
-  g_autoptr (GTask) task = data;
-  GTaskThreadFunc function = (GTaskThreadFunc) g_object_get_data (data, "function");
+  g_autofree Work *work = data;
+  g_autoptr (GTask) task = work->task;
 
-  function (task, g_task_get_source_object (task), g_task_get_task_data (task),
-            g_task_get_cancellable (task));
+  work->function (task, g_task_get_source_object (task), g_task_get_task_data (task),
+                  g_task_get_cancellable (task));
   return NULL;
 }
 
 void
 g_task_run_in_thread (GTask *task, GTaskThreadFunc function)
 {
-  g_object_set_data (G_OBJECT (task), "function", (gpointer) function);
-  g_thread_unref (g_thread_new ("task", run_task, g_object_ref (task)));
+  Work work = { g_object_ref (task), function };
+
+  g_thread_unref (g_thread_new ("task", run_task, g_memdup2 (&work, sizeof work)));
 }
