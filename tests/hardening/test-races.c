@@ -335,6 +335,9 @@ test_all_at_once (void)
 
   /* GLib sets these up on first use, in ways that cannot be annotated from outside. */
   g_get_tmp_dir ();
+  g_get_home_dir ();
+  g_vfs_get_default ();
+  g_free (g_filename_display_name ("name"));
   g_variant_unref (g_variant_new_array (G_VARIANT_TYPE_STRING, NULL, 0));
   long_inputs[0] = make_long_perf ();
   long_inputs[1] = log_of_runs (N_RECORDS, 2, 500);
