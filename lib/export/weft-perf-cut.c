@@ -252,8 +252,12 @@ _weft_perf_cut_keeps (WeftPerfCut *self, WeftRaw *raw, WeftPerfHeader *header)
     case WEFT_PERF_KIND_CGROUP:
     case WEFT_PERF_KIND_TEXT_POKE:
       return raw->time < end;
-    case WEFT_PERF_KIND_LOST:
     case WEFT_PERF_KIND_LOST_SAMPLES:
+      /* One with no time is the whole recording's total. */
+      if (raw->time == 0)
+        return !weft_filter_get_time_range (self->filter, NULL, NULL);
+      G_GNUC_FALLTHROUGH;
+    case WEFT_PERF_KIND_LOST:
     case WEFT_PERF_KIND_THROTTLE:
     case WEFT_PERF_KIND_UNTHROTTLE:
       return raw->time >= begin && raw->time < end;

@@ -5,8 +5,10 @@
 #include "config.h"
 
 #include <glib/gi18n-lib.h>
+#include <sys/stat.h>
 
 #include "weft-exporters-private.h"
+#include "weft-fresh-file-private.h"
 #include "weft-notices-private.h"
 #include "weft-perf-cut-private.h"
 #include "weft-perf-reader.h"
@@ -97,6 +99,9 @@ _weft_write_perf (WeftJob *job, GOutputStream *stream, GCancellable *cancellable
   if (reader == NULL || !_weft_recordings_check_events (&recordings, error))
     return FALSE;
 
+  /* It may hold copies of stacks, and so is private as perf's own files are. */
+  if (_weft_get_fresh_file (stream) >= 0)
+    fchmod (_weft_get_fresh_file (stream), S_IRUSR | S_IWUSR);
   writer = (_weft_perf_writer_can_write_file (stream)
                 ? weft_perf_writer_new
                 : weft_perf_writer_new_pipe) (stream, weft_perf_reader_get_header (reader));

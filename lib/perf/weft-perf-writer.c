@@ -102,6 +102,15 @@ set_event (WeftPerfWriter *self, guint index, WeftPerfEvent *event)
   g_ptr_array_insert (events, (int) index, event);
 }
 
+static gboolean
+is_same_event (const WeftPerfEvent *a, const WeftPerfEvent *b, gboolean ids_matter)
+{
+  return g_bytes_equal (a->attr, b->attr) &&
+         (!ids_matter ||
+          (a->ids->len == b->ids->len &&
+           memcmp (a->ids->data, b->ids->data, a->ids->len * sizeof (guint64)) == 0));
+}
+
 /* Learns what is new in the header of the records to come. */
 gboolean
 _weft_perf_writer_adopt (WeftPerfWriter *self, WeftPerfHeader *header, GError **error)
@@ -112,8 +121,8 @@ _weft_perf_writer_adopt (WeftPerfWriter *self, WeftPerfHeader *header, GError **
   if (G_LIKELY (header == self->adopted))
     return TRUE;
   for (guint i = 0; i < MIN (events->len, header->events->len); i++)
-    fits = fits && g_bytes_equal (((WeftPerfEvent *) events->pdata[i])->attr,
-                                  ((WeftPerfEvent *) header->events->pdata[i])->attr);
+    fits =
+        fits && is_same_event (events->pdata[i], header->events->pdata[i], header->events->len > 1);
   if (!fits)
     return refuse (error, WEFT_ERROR_UNSUPPORTED,
                    _ ("the record is from a recording with other events than the writer's"));

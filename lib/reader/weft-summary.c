@@ -35,6 +35,9 @@ _weft_format_reader_summarize (WeftReader *self, GCancellable *cancellable, GErr
   guint64 last = 0;
   WeftBatch *batch;
 
+  /* A cancelled read must not end a recording's source, which could then never be stopped. */
+  if (WEFT_IS_LIVE_READER (self))
+    _weft_feed_start (feed, WEFT_ORDER_FILE, FALSE, NULL);
   _weft_feed_start_inline (feed, weft_reader_get_follow (self));
   while ((batch = _weft_format_reader_next_batch (self, cancellable, &outcome)) != NULL)
     {

@@ -14,7 +14,8 @@ typedef struct
   int exit_status;
 } WeftChild;
 
-gboolean _weft_child_start (WeftChild *self, const WeftPlan *plan, GError **error);
+gboolean _weft_child_start (WeftChild *self, const WeftPlan *plan, gboolean records_to_stdout,
+                            GError **error);
 gboolean _weft_child_has_ended (WeftChild *self);
 void _weft_child_end (WeftChild *self, WeftPlan *plan);
 void _weft_child_clear (WeftChild *self);

@@ -6,7 +6,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <gio/gfiledescriptorbased.h>
+
 #include <glib/gi18n-lib.h>
 #include <poll.h>
 #include <sys/syscall.h>
@@ -15,18 +15,32 @@
 
 #include "weft-child-private.h"
 
-gboolean
-_weft_child_start (WeftChild *self, const WeftPlan *plan, GError **error)
+static const int stop_signals[] = { SIGHUP, SIGINT, SIGTERM };
+
+/* GLib has reset them, which would undo nohup. */
+static void
+restore_signals (gpointer actions)
 {
-  gboolean records_to_stdout =
-      G_IS_FILE_DESCRIPTOR_BASED (plan->stream) &&
-      g_file_descriptor_based_get_fd (G_FILE_DESCRIPTOR_BASED (plan->stream)) == STDOUT_FILENO;
+  for (guint i = 0; i < G_N_ELEMENTS (stop_signals); i++)
+    if (((struct sigaction *) actions)[i].sa_handler == SIG_IGN)
+      (void) signal (stop_signals[i], SIG_IGN);
+}
+
+gboolean
+_weft_child_start (WeftChild *self, const WeftPlan *plan, gboolean records_to_stdout,
+                   GError **error)
+{
+  struct sigaction actions[G_N_ELEMENTS (stop_signals)];
   int output = records_to_stdout ? fcntl (STDERR_FILENO, F_DUPFD_CLOEXEC, 3) : -1;
-  gboolean has_started =
+  gboolean has_started;
+
+  for (guint i = 0; i < G_N_ELEMENTS (stop_signals); i++)
+    sigaction (stop_signals[i], NULL, &actions[i]);
+  has_started =
       g_spawn_async_with_fds (NULL, plan->command, plan->environment,
                               G_SPAWN_SEARCH_PATH_FROM_ENVP | G_SPAWN_DO_NOT_REAP_CHILD |
                                   G_SPAWN_CHILD_INHERITS_STDIN | G_SPAWN_LEAVE_DESCRIPTORS_OPEN,
-                              NULL, NULL, &self->pid, -1, output, -1, error);
+                              restore_signals, actions, &self->pid, -1, output, -1, error);
 
   if (output >= 0)
     close (output);

@@ -63,6 +63,7 @@ _weft_counter_attr_init (struct perf_event_attr *attr, WeftPlan *plan, GError **
     .freq = 1,
     .mmap = 1,
     .mmap2 = 1,
+    .build_id = 1,
     .comm = 1,
     .comm_exec = 1,
     .task = 1,
@@ -105,6 +106,10 @@ _weft_counter_attr_settle (struct perf_event_attr *attr, WeftPlan *plan, int cod
   if (code == EINVAL && attr->read_format != 0)
     {
       attr->read_format = 0;
+    }
+  else if (code == EINVAL && attr->build_id)
+    {
+      attr->build_id = 0;
     }
   else if (means_no_such_event (code) && attr->type == PERF_TYPE_HARDWARE &&
            attr->config == PERF_COUNT_HW_CPU_CYCLES)

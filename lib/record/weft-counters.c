@@ -43,19 +43,16 @@ open_thread (WeftCounters *self, WeftPlan *plan, int tid, const GArray *cpus)
   return 0;
 }
 
-/* Threads that exit meanwhile do not matter, unless all do. @opened has those that are done. */
+/* Threads that exit meanwhile do not matter, unless all do. */
 static int
-open_process (WeftCounters *self, WeftPlan *plan, int pid, const GArray *cpus, GHashTable *opened)
+open_process (WeftCounters *self, WeftPlan *plan, int pid, const GArray *cpus)
 {
   g_autoptr (GArray) tids = _weft_system_list_tasks ("/", pid);
   int outcome = ESRCH;
 
   for (guint i = 0; i < tids->len; i++)
     {
-      int tid = g_array_index (tids, int, i);
-      int code = g_hash_table_add (opened, GINT_TO_POINTER (tid))
-                     ? open_thread (self, plan, tid, cpus)
-                     : 0;
+      int code = open_thread (self, plan, g_array_index (tids, int, i), cpus);
 
       if (code != 0 && code != ESRCH)
         return code;
@@ -72,7 +69,7 @@ gboolean
 _weft_counters_open (WeftCounters *self, WeftPlan *plan, GError **error)
 {
   g_autoptr (GArray) cpus = _weft_system_list_cpus ("/");
-  g_autoptr (GHashTable) opened = g_hash_table_new (NULL, NULL);
+
   int code = 0;
   int pid = 0;
 
@@ -89,7 +86,7 @@ _weft_counters_open (WeftCounters *self, WeftPlan *plan, GError **error)
   for (guint i = 0; !plan->whole_system && code == 0 && i < plan->pids->len; i++)
     {
       pid = g_array_index (plan->pids, int, i);
-      code = open_process (self, plan, pid, cpus, opened);
+      code = open_process (self, plan, pid, cpus);
     }
   if (code == 0)
     return _weft_rings_map (self, plan, error);

@@ -13,11 +13,12 @@ typedef struct
   char *path;            /* of a regular file */
   char *temporary;       /* its name until the target runs */
   char *log_path;
-  int log_fd; /* -1 unless the log was asked for */
-  gboolean log_was_moved;
+  int log_fd;       /* -1 unless the log was asked for */
+  char *parked_log; /* the old one, until the target runs */
+  gboolean is_stdout;
 } WeftOutputs;
 
 gboolean _weft_outputs_open (WeftOutputs *self, WeftPlan *plan, GError **error);
 gboolean _weft_outputs_publish (WeftOutputs *self, GError **error);
 void _weft_outputs_list (WeftOutputs *self, WeftPlan *plan, GPtrArray *files);
-void _weft_outputs_clear (WeftOutputs *self, gboolean has_started);
+void _weft_outputs_clear (WeftOutputs *self);

@@ -6,6 +6,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <gio/gfiledescriptorbased.h>
 #include <gio/gunixoutputstream.h>
 #include <glib/gi18n-lib.h>
 #include <glib/gstdio.h>
@@ -26,27 +27,40 @@ is_special (const char *path)
   return g_file_test (path, G_FILE_TEST_EXISTS) && !g_file_test (path, G_FILE_TEST_IS_REGULAR);
 }
 
+/* Gives @present the name of @path with .old. */
 static gboolean
-keep_old (const char *path)
+keep_old (const char *present, const char *path, GError **error)
 {
   g_autofree char *old = g_strconcat (path, ".old", NULL);
 
-  return g_rename (path, old) == 0;
+  return g_rename (present, old) == 0 || errno == ENOENT || _weft_fail_to_write (old, error);
+}
+
+/* Sharing a terminal or /dev/null does no harm. */
+static gboolean
+is_stdout (const GStatBuf *file)
+{
+  GStatBuf out;
+
+  return fstat (STDOUT_FILENO, &out) == 0 && !S_ISCHR (out.st_mode) && out.st_dev == file->st_dev &&
+         out.st_ino == file->st_ino;
 }
 
 static gboolean
 open_recording (WeftOutputs *self, const char *path, GError **error)
 {
-  g_autofree char *folder = g_path_get_dirname (path);
+  g_autofree char *resolved = realpath (path, NULL);
+  g_autofree char *folder = g_path_get_dirname (resolved != NULL ? resolved : path);
+  GStatBuf status;
   int fd;
 
-  if (is_special (path))
+  if (g_stat (path, &status) == 0 && (!S_ISREG (status.st_mode) || is_stdout (&status)))
     {
       fd = open (path, O_WRONLY | O_CLOEXEC | O_NOCTTY);
     }
   else
     {
-      self->path = g_strdup (path);
+      self->path = g_strdup (resolved != NULL ? resolved : path);
       self->temporary = g_build_filename (folder, ".weft-XXXXXX", NULL);
       fd = g_mkstemp_full (self->temporary, O_WRONLY | O_CLOEXEC, PRIVATE_MODE);
     }
@@ -84,11 +98,16 @@ ask_for_log (WeftOutputs *self, WeftPlan *plan, GError **error)
   g_autofree char *flags = NULL;
 
   self->log_path = name_log (self, user_flags);
-  self->log_was_moved = !is_special (self->log_path) && keep_old (self->log_path);
-  self->log_fd = open (self->log_path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, PRIVATE_MODE);
-  if (self->log_fd < 0)
-    return _weft_fail_to_write (self->log_path, error);
-  flags = strpbrk (self->log_path, RTS_SPACES) != NULL
+  if (!is_special (self->log_path))
+    {
+      self->parked_log = g_strdup_printf ("%s.%d", self->log_path, getpid ());
+      if (g_rename (self->log_path, self->parked_log) != 0)
+        g_clear_pointer (&self->parked_log, g_free);
+      self->log_fd = open (self->log_path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, PRIVATE_MODE);
+      if (self->log_fd < 0)
+        return _weft_fail_to_write (self->log_path, error);
+    }
+  flags = self->log_fd >= 0 && strpbrk (self->log_path, RTS_SPACES) != NULL
               ? g_strdup_printf ("-l -ol/proc/%d/fd/%d %s", getpid (), self->log_fd, user_flags)
               : g_strdup_printf ("-l -ol%s %s", self->log_path, user_flags);
   plan->environment = g_environ_setenv (plan->environment, "GHCRTS", g_strchomp (flags), TRUE);
@@ -99,10 +118,16 @@ ask_for_log (WeftOutputs *self, WeftPlan *plan, GError **error)
 gboolean
 _weft_outputs_open (WeftOutputs *self, WeftPlan *plan, GError **error)
 {
+  GStatBuf status;
+
   if (plan->stream != NULL)
     self->stream = g_object_ref (plan->stream);
   else if (plan->file != NULL && !open_recording (self, g_file_peek_path (plan->file), error))
     return FALSE;
+  self->is_stdout = G_IS_FILE_DESCRIPTOR_BASED (self->stream) &&
+                    fstat (g_file_descriptor_based_get_fd (G_FILE_DESCRIPTOR_BASED (self->stream)),
+                           &status) == 0 &&
+                    is_stdout (&status);
   return !plan->eventlog || ask_for_log (self, plan, error);
 }
 
@@ -110,9 +135,14 @@ _weft_outputs_open (WeftOutputs *self, WeftPlan *plan, GError **error)
 gboolean
 _weft_outputs_publish (WeftOutputs *self, GError **error)
 {
+  if (self->parked_log != NULL && !keep_old (self->parked_log, self->log_path, error))
+    return FALSE;
+  g_clear_pointer (&self->parked_log, g_free);
   if (self->temporary == NULL)
     return TRUE;
-  if ((!keep_old (self->path) && errno != ENOENT) || g_rename (self->temporary, self->path) != 0)
+  if (!keep_old (self->path, self->path, error))
+    return FALSE;
+  if (g_rename (self->temporary, self->path) != 0)
     return _weft_fail_to_write (self->path, error);
   g_clear_pointer (&self->temporary, g_free);
   return TRUE;
@@ -132,30 +162,27 @@ _weft_outputs_list (WeftOutputs *self, WeftPlan *plan, GPtrArray *files)
     g_ptr_array_add (files, g_file_new_for_path (self->path));
   if (has_log (self))
     g_ptr_array_add (files, g_file_new_for_path (self->log_path));
-  else if (plan->eventlog)
+  else if (self->log_fd >= 0)
     _weft_plan_take_notice (plan, "no-eventlog", g_strdup (_ ("the command wrote no eventlog")),
                             _ ("Build it with ghc -g -rtsopts, before GHC 9.4 also with -eventlog, "
                                "and run it directly, with no -ol flag among its arguments."));
 }
 
-/* A recording that never started leaves the old log in place; one that did must not seem to have
- * it. */
 void
-_weft_outputs_clear (WeftOutputs *self, gboolean has_started)
+_weft_outputs_clear (WeftOutputs *self)
 {
-  g_autofree char *old_log =
-      self->log_was_moved && !has_started ? g_strconcat (self->log_path, ".old", NULL) : NULL;
 
   if (self->temporary != NULL && self->stream != NULL)
     g_unlink (self->temporary);
   if (self->log_fd >= 0 && !has_log (self))
     g_unlink (self->log_path);
-  if (old_log != NULL)
-    g_rename (old_log, self->log_path);
+  if (self->parked_log != NULL)
+    g_rename (self->parked_log, self->log_path);
   if (self->log_fd >= 0)
     close (self->log_fd);
   g_clear_object (&self->stream);
   g_free (self->path);
   g_free (self->temporary);
   g_free (self->log_path);
+  g_free (self->parked_log);
 }

@@ -7,6 +7,22 @@
 #include <glib/gi18n-lib.h>
 
 #include "weft-plan-private.h"
+#include "weft-system-private.h"
+
+/* A thread stands for its process. One that does not exist is refused later. */
+static void
+add_process (GArray *pids, int id)
+{
+  g_autofree char *path = g_strdup_printf ("%d/status", id);
+  g_autofree char *status = _weft_system_read ("/proc", path);
+  g_autofree char *group = _weft_system_dup_value (status, "Tgid");
+  int pid = group[0] != '\0' ? (int) g_ascii_strtoll (group, NULL, 10) : id;
+
+  for (guint i = 0; i < pids->len; i++)
+    if (g_array_index (pids, int, i) == pid)
+      return;
+  g_array_append_val (pids, pid);
+}
 
 static const char *
 find_fault (const WeftPlan *self)
@@ -30,7 +46,9 @@ _weft_plan_init (WeftPlan *self, WeftRecordingOptions *options, GError **error)
 
   self->command = g_strdupv ((char **) weft_recording_options_get_command (options));
   self->environment = environment != NULL ? g_strdupv ((char **) environment) : g_get_environ ();
-  self->pids = g_array_append_vals (g_array_new (FALSE, FALSE, sizeof (int)), pids, n_pids);
+  self->pids = g_array_new (FALSE, FALSE, sizeof (int));
+  for (gsize i = 0; i < n_pids; i++)
+    add_process (self->pids, pids[i]);
   g_object_get (options, "whole-system", &self->whole_system, "event", &self->event, "frequency",
                 &self->frequency, "stacks", &self->stacks, "stack-size", &self->stack_size,
                 "switches", &self->switches, "eventlog", &self->eventlog, "buffer-size",

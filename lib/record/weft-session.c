@@ -143,7 +143,8 @@ start (Run *self, GError **error)
   self->start_time = g_get_monotonic_time () * 1000;
   if (!_weft_plan_follows_command (self->plan))
     _weft_counters_set_enabled (&self->counters, TRUE);
-  return (self->plan->command == NULL || _weft_child_start (&self->child, self->plan, error)) &&
+  return (self->plan->command == NULL ||
+          _weft_child_start (&self->child, self->plan, self->outputs.is_stdout, error)) &&
          _weft_outputs_publish (&self->outputs, error);
 }
 
@@ -177,7 +178,7 @@ run (gpointer data)
   _weft_child_end (&self.child, self.plan);
   if (has_started)
     _weft_outputs_list (&self.outputs, self.plan, session->files);
-  _weft_outputs_clear (&self.outputs, has_started);
+  _weft_outputs_clear (&self.outputs);
   session->exit_status = self.child.exit_status;
   g_atomic_int_set (&session->has_ended, TRUE);
   g_object_unref (live);

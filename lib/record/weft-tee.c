@@ -17,6 +17,8 @@
 
 /* In a record of the kernel's, with the sample_type that Weft asks for. */
 #define SAMPLE_TIME_OFFSET 24
+#define MMAP2_ID_LENGTH_OFFSET 40
+#define MMAP2_ID_OFFSET 44
 #define MMAP2_INODE_OFFSET 48
 #define MMAP2_NAME_OFFSET 72
 
@@ -100,10 +102,10 @@ note_binary (WeftTee *self, const char *path, guint64 inode)
   Elf *elf;
   int fd;
 
-  if (path[0] != '/' || !g_hash_table_add (self->binaries, g_strdup (path)) ||
-      stat (path, &status) != 0 || !S_ISREG (status.st_mode) ||
-      (guint32) status.st_ino != (guint32) inode)
+  if (path[0] != '/' || g_hash_table_contains (self->binaries, path) || stat (path, &status) != 0 ||
+      !S_ISREG (status.st_mode) || (guint32) status.st_ino != (guint32) inode)
     return;
+  g_hash_table_add (self->binaries, g_strdup (path));
   fd = open (path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
   if (fd < 0)
     return;
@@ -140,6 +142,21 @@ _weft_tee_add_snapshot (WeftTee *self, GPtrArray *records, WeftCounters *counter
   g_ptr_array_set_size (records, 0);
 }
 
+/* From Linux 5.12 on, a map mostly has its file's build id. Some readers look only in the table. */
+static void
+note_map (WeftTee *self, const guint8 *map, guint16 misc)
+{
+  const char *path = (const char *) map + MMAP2_NAME_OFFSET;
+  g_autofree char *build_id = NULL;
+
+  if (!(misc & WEFT_MISC_MMAP_BUILD_ID))
+    note_binary (self, path, _weft_load (map + MMAP2_INODE_OFFSET, 8, FALSE));
+  else if (g_hash_table_add (self->binaries, g_strdup (path)))
+    build_id = _weft_slice_dup_digest (
+        &(WeftSlice){ map + MMAP2_ID_OFFSET, .length = map[MMAP2_ID_LENGTH_OFFSET] });
+  _weft_tee_add_build_id (self, path, build_id, WEFT_PERF_CPU_MODE_USER);
+}
+
 /* A WeftRingFunc. */
 void
 _weft_tee_add_record (const struct perf_event_header *record, gpointer data)
@@ -151,8 +168,7 @@ _weft_tee_add_record (const struct perf_event_header *record, gpointer data)
   if (record->type == PERF_RECORD_SAMPLE)
     raw.time = _weft_load (raw.data + SAMPLE_TIME_OFFSET, 8, FALSE);
   else if (record->type == PERF_RECORD_MMAP2 && !(record->misc & PERF_RECORD_MISC_MMAP_DATA))
-    note_binary (self, (const char *) raw.data + MMAP2_NAME_OFFSET,
-                 _weft_load (raw.data + MMAP2_INODE_OFFSET, 8, FALSE));
+    note_map (self, raw.data, record->misc);
   TO_BOTH (self, _weft_perf_writer_add_raw, &raw);
 }
 

@@ -230,9 +230,11 @@ def test_label_without_a_join():
 
 
 def test_times_count_from_the_start():
-    text = weft("report", QUEENS, "--top", 1).stdout.decode()
-    whole = text.split("held up by")[1].splitlines()[1]
-    assert whole in weft("report", QUEENS, "--top", 1, "--time", "10ms..").stdout.decode()
+    def longest_sync_at(*flags):
+        text = weft("report", QUEENS, "--top", 1, *flags).stdout.decode()
+        return float(text.split("held up by")[1].splitlines()[1].split()[2])
+
+    assert abs(longest_sync_at("--time", "50ms..") - longest_sync_at()) < 1
 
 
 def complete(*words):

@@ -180,6 +180,9 @@ def test_losses_are_counted():
     compile_spin()
     said = record("-m", "1", "--call-graph", "dwarf", *SPINNING).stderr.decode()
     assert re.search(r"records lost to a full buffer: [1-9]", said), said
+    weft("convert", "--time", "..1ns", "-o", "cut.data")
+    assert "lost-samples" not in info("cut.data")["counts"]
+    assert stat.S_IMODE(os.stat("cut.data").st_mode) == 0o600
 
 
 def test_command_keeps_its_status_streams_and_environment():
@@ -202,6 +205,46 @@ def test_outputs():
     assert sorted(os.listdir()) == ["perf.data", "perf.data.old"]
     assert Path("perf.data.old").read_text() == "old"
     assert stat.S_IMODE(os.stat("perf.data").st_mode) == 0o600
+
+
+def test_links():
+    os.mkdir("far")
+    Path("far/real").touch()
+    os.symlink("far/real", "link")
+    record("-o", "link", "true")
+    assert os.path.islink("link") and info("far/real")["complete"]
+    os.symlink("/proc/self/fd/1", "out")
+    assert weft("info", "-", input=record("-o", "out", "echo", "noise").stdout)
+
+
+def test_failed_start_keeps_old_logs():
+    for name in "perf.eventlog", "perf.eventlog.old":
+        Path(name).write_text(name)
+    record("--eventlog", "./missing", status=1)
+    assert [file.read_text() == file.name for file in Path().iterdir()] == [True, True]
+
+
+def test_nohup():
+    record("sh", "-c", "kill -HUP $$",
+           preexec_fn=lambda: signal.signal(signal.SIGHUP, signal.SIG_IGN))
+
+
+def test_thread_stands_for_its_process():
+    compile_spin()
+    with running(*ENDLESS) as spin:
+        while len(tids := os.listdir(f"/proc/{spin.pid}/task")) < 2:
+            time.sleep(0.01)
+        record("-p", ",".join(sorted(tids, reverse=True)), "sleep", "0.3")
+    check_names("in_main", "in_thread")
+
+
+def test_replaced_binary():
+    compile_spin("-O0", output="new")
+    compile_spin()
+    record("sh", "-c", "./spin threads 1; mv new spin; ./spin threads 50")
+    if b"build_id=" not in weft("dump", "--kind", "mmap").stdout:
+        raise Skip("this kernel does not give build ids")
+    assert b"in_thread" in weft("convert", "--to", "folded", "-o", "-").stdout
 
 
 def test_pipe():

@@ -69,6 +69,7 @@ def record(runner: Runner, arguments: argparse.Namespace) -> int:
             raise
         arguments.parser.error(error.message)
     runner.on_stop = recorder.stop
+    runner.watch_signals()
     early = recorder.dup_notices()
     for notice in early:
         say_notice(notice)

@@ -105,9 +105,15 @@ class Runner:
         self._cancellable = Gio.Cancellable()
         self._n_running = 0
         self._results: list[tuple[Any, Gio.AsyncResult]] = []
-        for number in STOP_SIGNALS:
-            if signal.getsignal(number) != signal.SIG_IGN:
-                GLib.unix_signal_add(GLib.PRIORITY_HIGH, number, self._stop, number)
+        # Until a call has started there is nothing to clean up, and a signal may end the process.
+        self._unwatched = [n for n in STOP_SIGNALS if signal.getsignal(n) != signal.SIG_IGN]
+        for number in self._unwatched:
+            signal.signal(number, signal.SIG_DFL)
+
+    def watch_signals(self) -> None:
+        for number in self._unwatched:
+            GLib.unix_signal_add(GLib.PRIORITY_HIGH, number, self._stop, number)
+        self._unwatched = []
 
     def _stop(self, number: int) -> bool:
         # The source goes away, so a second signal ends the process at once.
@@ -131,6 +137,7 @@ class Runner:
             raise Stopped
 
     def start(self, call: Callable[..., None], *arguments: object) -> None:
+        self.watch_signals()
         call(*arguments, GLib.PRIORITY_DEFAULT, self._cancellable,
              lambda source, result: self._results.append((source, result)))
         self._n_running += 1
