@@ -172,3 +172,37 @@ weft_reader_open_finish (GAsyncResult *result, GError **error)
 
   return g_task_propagate_pointer (G_TASK (result), error);
 }
+
+/**
+ * weft_reader_open_input_finish:
+ * @result: the result given to the callback
+ * @error: return location for an error
+ *
+ * Ends [func@Weft.Reader.open_input_async].
+ *
+ * Returns: (transfer full): a reader that has read the header
+ *
+ * Since: 1.0
+ */
+WeftReader *
+weft_reader_open_input_finish (GAsyncResult *result, GError **error)
+{
+  return weft_reader_open_finish (result, error);
+}
+
+/**
+ * weft_reader_open_stream_finish:
+ * @result: the result given to the callback
+ * @error: return location for an error
+ *
+ * Ends [func@Weft.Reader.open_stream_async].
+ *
+ * Returns: (transfer full): a reader that has read the header
+ *
+ * Since: 1.0
+ */
+WeftReader *
+weft_reader_open_stream_finish (GAsyncResult *result, GError **error)
+{
+  return weft_reader_open_finish (result, error);
+}

@@ -120,6 +120,10 @@ void weft_reader_open_stream_async (GInputStream *stream, int io_priority,
 WEFT_AVAILABLE_IN_1_0
 WeftReader *weft_reader_open_finish (GAsyncResult *result, GError **error);
 WEFT_AVAILABLE_IN_1_0
+WeftReader *weft_reader_open_input_finish (GAsyncResult *result, GError **error);
+WEFT_AVAILABLE_IN_1_0
+WeftReader *weft_reader_open_stream_finish (GAsyncResult *result, GError **error);
+WEFT_AVAILABLE_IN_1_0
 WeftInput *weft_reader_get_input (WeftReader *self);
 WEFT_AVAILABLE_IN_1_0
 WeftOrder weft_reader_get_order (WeftReader *self);

@@ -303,8 +303,10 @@ _weft_ghc_tasks_stop (WeftGhc *self, WeftGhcCap *cap, const WeftEventlogStopThre
   cap->has_overflowed = stop->status == WEFT_EVENTLOG_STOP_STATUS_HEAP_OVERFLOW;
   if (stop->status == WEFT_EVENTLOG_STOP_STATUS_FINISHED)
     _weft_ghc_tasks_unbind (self, thread);
+  /* If the task was a wrong guess, it may be asleep in its call, and stay so. */
   if (stop->status == WEFT_EVENTLOG_STOP_STATUS_FINISHED && task != NULL)
-    follow_callback (self, task, stop->common.any.record.time, WEFT_SPAN_KIND_RUNNING);
+    follow_callback (self, task, stop->common.any.record.time,
+                     task->kernel_state != 0 ? task->kernel_state : WEFT_SPAN_KIND_RUNNING);
   if (stop->status != WEFT_EVENTLOG_STOP_STATUS_FOREIGN_CALL || task == NULL)
     return;
   return_from_call (self->tasks, thread);
