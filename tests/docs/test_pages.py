@@ -26,9 +26,6 @@ gi.require_version("Weft", "1")
 from gi.repository import Gio, GLib, GObject, Weft
 stream = Gio.MemoryOutputStream.new_resizable()
 """
-PYTHON_LOOP = """while reader.get_progress() < 1:
-    GLib.MainContext.default().iteration(True)
-"""
 
 
 @functools.cache
@@ -80,9 +77,8 @@ def run_sh(code):
 
 
 def run_python(code):
-    loop = PYTHON_LOOP if "read_async" in code and "MainLoop" not in code else ""
     start = "" if "import gi" in code else PYTHON_START
-    run_program(code, sys.executable, "-c", start + code + loop)
+    run_program(code, sys.executable, "-c", start + code)
 
 
 def run_js(code):
