@@ -3,6 +3,7 @@
 """What weft record writes, as its peers read it."""
 
 import contextlib
+import functools
 import json
 import os
 import re
@@ -24,11 +25,14 @@ ENDLESS = ["./spin", "threads", "90000"]
 NOBODY = 65534
 
 
+@functools.cache
+def probe(*flags):
+    return weft("record", "-o", "/dev/null", *flags, "true", status=None).stderr.decode().strip()
+
+
 def record(*arguments, **options):
-    probe = weft("record", "-o", "/dev/null", *(["-a"] if "-a" in arguments else []), "true",
-                 status=None)
-    if b"cannot record" in probe.stderr:
-        raise Skip(probe.stderr.decode().strip())
+    if "cannot record" in (said := probe(*{"-a"}.intersection(arguments))):
+        raise Skip(said)
     return weft("record", *arguments, timeout=120, **options)
 
 
@@ -151,7 +155,8 @@ def test_whole_system():
 
 
 def test_kernel_names():
-    said = record("dd", "if=/dev/zero", "of=/dev/null", "bs=1", "count=300000").stderr
+    said = record("env", "-i", "/bin/dd", "if=/dev/zero", "of=/dev/null", "bs=1",
+                  "count=300000").stderr
     if b"sysctl" in said:
         raise Skip("the kernel may not be sampled")
     check_names("vfs_read")

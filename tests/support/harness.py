@@ -48,9 +48,8 @@ def weft(*arguments, **options):
 
 def record(*arguments, output="perf.data", **options):
     need("perf")
-    if run("perf", "record", "-e", "cpu-clock", "-o", "probe.data", "true", status=None).returncode:
-        raise Skip("perf_event_open is not allowed")
-    done = run("perf", "record", "-q", "-o", output, *arguments, status=None, **options)
+    # Watching for BPF programs adds a second to perf's exit.
+    done = run("perf", "record", "--no-bpf-event", "-o", output, *arguments, status=None, **options)
     if done.returncode != 0:
         raise Skip(f"perf cannot record this here: {done.stderr.decode().strip()[:80]!r}")
 
