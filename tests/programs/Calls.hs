@@ -62,9 +62,10 @@ main = do
       inner <- wrap (named "alpha" (myThreadId >>= spin alphaLoop 60000 . length . show))
       together [ (forkIO, "delta", rounds (\_ -> callBack inner >> deltaWork 300000))
                , (forkIO, "beta", rounds (spin betaLoop 60000)) ]
+    -- threadDelay would wait for the timer's thread, which may be queued behind the hog.
     "holdup" -> together
-      [ (forkOn 0, "hog", rounds (spin hogLoop 20000000))
-      , (forkOn 1, "tidy", rounds (\_ -> threadDelay 2000 >> performMinorGC)) ]
+      [ (forkOn 1, "tidy", rounds (\_ -> usleep 10000 >> performMinorGC))
+      , (forkOn 0, "hog", rounds (spin hogLoop 20000000)) ]
     _ -> do
       flag <- newTVarIO False
       box <- newEmptyMVar

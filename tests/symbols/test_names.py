@@ -99,8 +99,7 @@ def test_unwinding_through_signals_and_the_vdso():
 
 def test_forest():
     source = run(sys.executable, TESTS / "bench/workloads/forest.py").stdout
-    run("gcc", "-O1", "-fno-omit-frame-pointer", "-pthread", "-xc", "-", "-o", "forest",
-        input=source)
+    run("gcc", "-fno-omit-frame-pointer", "-pthread", "-xc", "-", "-o", "forest", input=source)
     record("-e", "cpu-clock", "-c", "1000000", "--call-graph", "dwarf,2048", "./forest", "2")
     stacks = assert_agrees_with_perf()
     assert count(stacks, ";worker;layer0_step0") == count(stacks, ";layer") > 0

@@ -10,7 +10,7 @@ import subprocess
 import time
 from pathlib import Path
 
-from harness import main, need, record, run, weft
+from harness import Skip, main, need, record, run, weft
 from haskell import build, calls, fold, phases, profile, share_right
 
 MONO = ("-k", "mono")
@@ -181,18 +181,33 @@ def test_wall_time():
             assert threads[f"thread {name}"]["blocked_on"][reason] > 100_000_000
 
 
+def longest_unsampled_run(recording):
+    """The longest time, in seconds, that perf shows a task on the CPU with no sample taken."""
+    listing = run("perf", "script", "-i", recording, "--show-switch-events", "--show-task-events",
+                  "-F", "time,period").stdout.decode()
+    events = [(float(at), what) for at, what in re.findall(r"([\d.]+): +(.*)", listing)]
+    return max(end - start for (start, what), (end, _next) in zip(events, events[1:])
+               if what.strip().isdigit() or "SWITCH IN" in what)
+
+
 def test_preemption():
     """On one core, threads that never block take turns."""
     need("taskset")
     core = min(os.sched_getaffinity(0))
-    summary = report(*profile(["taskset", "-c", core, *calls("foreign", 200)], *MONO,
-                              "--switch-events"))
+    for _attempt in range(5):
+        files = profile(["taskset", "-c", core, *calls("foreign", 200)], *MONO, "--switch-events")
+        if longest_unsampled_run(files[0]) < 0.005:
+            break
+    else:
+        raise Skip("a hypervisor keeps taking the core, so samples do not measure time")
+    summary = report(*files)
     sampled = {a["name"]: a["total"] for a in summary["events"][0]["activities"]}
     for thread in summary["green_threads"]:
         if thread["name"] in ("thread zeta", "thread alpha"):
             assert 0.7 < thread["running"] / sampled[thread["name"]] < 1.4, (thread, sampled)
     assert sum(thread["preempted"] for thread in summary["green_threads"]) > 10 ** 7
-    assert 0.8 < summary["off_cpu"]["running"] / summary["events"][0]["total"] < 1.25
+    running, total = summary["off_cpu"]["running"], summary["events"][0]["total"]
+    assert 0.8 < running / total < 1.25, (running, total)
 
 
 def test_sched_switch():

@@ -35,7 +35,11 @@ print_texts (GtkWidget *widget)
   if (!gtk_widget_get_mapped (widget))
     return;
   if (text != NULL)
-    printf ("%s%c", text, GTK_IS_LABEL (widget) ? '|' : '\t');
+    {
+      g_autofree char *line = g_strdelimit (g_strdup (text), "\n", ' ');
+
+      printf ("%s%c", line, GTK_IS_LABEL (widget) ? '|' : '\t');
+    }
   for (GtkWidget *child = gtk_widget_get_first_child (widget); child != NULL;
        child = gtk_widget_get_next_sibling (child))
     print_texts (child);

@@ -86,7 +86,8 @@ def test_states():
         window.ask("drop slow")
         window.shows("|Cancel|")
         window.ask("win.cancel")
-        assert window.ask("state") == "content"
+        state = window.ask("state")
+        assert state == "content", state
         window.shows("spin.data|")
 
 
