@@ -162,11 +162,12 @@ _weft_cpu_use_add_sample (WeftCpuUse *self, guint track, guint64 time, int cpu, 
 static double
 get_scale (WeftCpuUse *self, Source source)
 {
+  guint middle = self->gaps->len / 2;
+
   if (source != FROM_CYCLE_SAMPLES)
     return 1;
   g_array_sort (self->gaps, _weft_compare_u64);
-  return self->gaps->len > 0 ? (double) g_array_index (self->gaps, guint64, self->gaps->len / 2)
-                             : 0;
+  return self->gaps->len > 0 ? (double) g_array_index (self->gaps, guint64, middle) : 0;
 }
 
 /* A recording may not say how many processors there were, but it cannot have used more. */

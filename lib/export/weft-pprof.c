@@ -166,12 +166,14 @@ write_part (WeftPprof *self, const Weft__Pprof__Profile *part, GError **error)
   return self->output->len < FLUSH_SIZE || flush (self, error);
 }
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): Type is a type */
 #define WRITE_ONE(self, field, Type, message, error)                                               \
   write_part (                                                                                     \
       self,                                                                                        \
       &(Weft__Pprof__Profile){ PROTOBUF_C_MESSAGE_INIT (&weft__pprof__profile__descriptor),        \
                                .n_##field = 1, .field = (Type *[]){ message } },                   \
       error)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 static void
 add_label (WeftPprof *self, Group *group, const char *key, const char *text, int number)

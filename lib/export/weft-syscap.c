@@ -200,7 +200,10 @@ add_span (WeftSink *sink, guint track, guint64 begin, guint64 end, WeftSpanKind 
 
   _weft_cpu_use_add_span (self->cpu_use, track, begin, end, kind);
   if (kind == WEFT_SPAN_KIND_GC_SYNC && detail[0] != '\0')
-    detail = cause = g_strconcat ("held up by ", detail, NULL);
+    {
+      cause = g_strconcat ("held up by ", detail, NULL);
+      detail = cause;
+    }
   if (!fits || (flags & WEFT_SPAN_FLAGS_UNFINISHED))
     detail = g_strstrip (
         message = g_strconcat (fits ? "" : name, " ", detail,

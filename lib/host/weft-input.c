@@ -360,7 +360,7 @@ weft_input_get_name (WeftInput *self)
 void
 weft_input_set_name (WeftInput *self, const char *name)
 {
-  g_autofree char *old = NULL;
+  G_GNUC_UNUSED g_autofree char *old = NULL; /* which @name may point into */
 
   g_return_if_fail (WEFT_IS_INPUT (self));
 
