@@ -168,10 +168,9 @@ add_sample (WeftSink *sink, guint track, guint64 time, int cpu, guint event, gui
 }
 
 static gboolean
-write_sample (const WeftWeightedSample *sample, gpointer data, GError **error)
+write_sample (WeftSyscap *self, const WeftWeightedSample *sample, const Stack *stack,
+              GError **error)
 {
-  WeftSyscap *self = data;
-  const Stack *stack = &g_array_index (self->stacks, Stack, sample->stack);
   int pid = get_track (self, sample->track)->pid;
   SysprofCaptureAddress addresses[MAX_DEPTH];
 
@@ -185,6 +184,22 @@ write_sample (const WeftWeightedSample *sample, gpointer data, GError **error)
                                          get_track (self, sample->track)->tid, addresses,
                                          self->scratch->len),
       error);
+}
+
+static gboolean
+write_samples (const WeftWeightedSample *samples, guint n_samples, gpointer data, GError **error)
+{
+  WeftSyscap *self = data;
+  Stack stacks[WEFT_RESAMPLER_BATCH];
+
+  for (guint i = 0; i < n_samples; i++)
+    stacks[i] = g_array_index (self->stacks, Stack, samples[i].stack);
+  for (guint i = 0; i < n_samples; i++)
+    _weft_stack_table_prefetch_number (&self->rows, stacks[i].row);
+  for (guint i = 0; i < n_samples; i++)
+    if (!write_sample (self, &samples[i], &stacks[i], error))
+      return FALSE;
+  return TRUE;
 }
 
 static gboolean
@@ -364,7 +379,7 @@ finish (WeftSink *sink, GError **error)
 
       weft_job_add_notice (base->job, notice);
     }
-  return _weft_resampler_replay (&self->samples, write_sample, self, base->cancellable, error) &&
+  return _weft_resampler_replay (&self->samples, write_samples, self, base->cancellable, error) &&
          _weft_cpu_use_foreach (self->cpu_use, write_cpu_use, self, error) &&
          write_symbols (self, error) &&
          _weft_capture_file_finish (&self->file, base->begin, MAX (base->end, base->begin + 1),

@@ -24,6 +24,7 @@ void _weft_stack_table_clear (WeftStackTable *self);
 guint32 _weft_stack_hash (const guint *frames, guint n_frames);
 void _weft_stack_table_prefetch_slot (const WeftStackTable *self, guint32 hash);
 void _weft_stack_table_prefetch_row (const WeftStackTable *self, guint32 hash);
+void _weft_stack_table_prefetch_number (const WeftStackTable *self, guint number);
 guint _weft_stack_table_intern_hashed (WeftStackTable *self, const guint *frames, guint n_frames,
                                        guint32 hash);
 void _weft_stack_table_get (const WeftStackTable *self, guint number, GArray *frames);

@@ -69,6 +69,15 @@ _weft_stack_table_prefetch_row (const WeftStackTable *self, guint32 hash)
       }
 }
 
+void
+_weft_stack_table_prefetch_number (const WeftStackTable *self, guint number)
+{
+  const guint16 *row = get_row (self, g_array_index (self->places, guint32, number));
+
+  __builtin_prefetch (row);
+  __builtin_prefetch (row + 31);
+}
+
 static void
 grow (WeftStackTable *self)
 {
