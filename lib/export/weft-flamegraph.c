@@ -113,7 +113,8 @@ format_weight (WeftFlamegraph *self, guint64 weight)
   const WeftCollectedEvent *event = _weft_collector_get_event (self, 0);
 
   if (!WEFT_COLLECTOR (self)->by_period)
-    return g_strdup_printf (_ ("%llu samples"), (unsigned long long) weight);
+    return g_strdup_printf (dngettext (GETTEXT_PACKAGE, "%llu sample", "%llu samples", weight),
+                            (unsigned long long) weight);
   if (g_str_equal (event->unit, "nanoseconds"))
     return g_strdup_printf (_ ("%.3f ms"), (double) weight / 1e6);
   return g_strdup_printf ("%" G_GUINT64_FORMAT " %s", weight, event->name);

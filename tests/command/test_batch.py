@@ -115,6 +115,7 @@ def test_report_of_a_cut_file():
     Path("perf.data").write_bytes(SPIN.read_bytes()[:SPIN.stat().st_size // 2])
     summary = report(status=3)
     assert not summary["complete"] and 0 < summary["events"][0]["samples"] < N_SPIN_SAMPLES
+    assert summary["files"] == ["perf.data"]
 
 
 def on_terminal(*arguments, env=None, rows=24, feed=None):

@@ -96,7 +96,9 @@ class Page:
             row(t, name_thread(t)) for t in event["threads"][:lengths["threads"]]])
 
     def _event(self, event: Summary, length: int) -> Iterator[str]:
-        yield from self._wrap(_("{name}: {total} in {samples:n} samples").format(
+        yield from self._wrap(GLib.dngettext(
+            None, "{name}: {total} in {samples:n} sample", "{name}: {total} in {samples:n} samples",
+            event["samples"]).format(
             name=event["name"], total=amount(event["total"], event), samples=event["samples"]))
         yield from self._functions(event, length)
 
@@ -117,9 +119,11 @@ class Page:
         gc, heap = self._summary.get("gc"), self._summary.get("heap", {})
         if gc:
             yield from self._wrap(
-                _("GC: {count:n} pauses, {total} in all; median {median}, 99th percentile {p99}, "
-                  "longest {longest}").format(count=gc["count"], **{
-                      key: duration(gc[key]) for key in ("total", "median", "p99", "longest")}))
+                GLib.dngettext(
+                    None, "GC: {count:n} pause, {total}",
+                    "GC: {count:n} pauses, {total} in all; median {median}, 99th percentile {p99}, "
+                    "longest {longest}", gc["count"]).format(count=gc["count"], **{
+                        key: duration(gc[key]) for key in ("total", "median", "p99", "longest")}))
             yield from self._table(
                 [_("GC sync"), _("at"),
                  _("held up by (all syncs: {})").format(duration(gc["sync_total"]))],

@@ -85,7 +85,9 @@ def report_error(error: GLib.Error) -> int:
 def open_input(name: str) -> Weft.Input:
     if name == "-":
         return Weft.Input.new_for_stream(Gio.UnixInputStream.new(0, False), _("standard input"))
-    return Weft.Input.new_for_file(Gio.File.new_for_path(name))
+    source = Weft.Input.new_for_file(Gio.File.new_for_path(name))
+    source.set_name(GLib.filename_display_name(name))
+    return source
 
 
 def standard_output() -> Gio.OutputStream:
