@@ -44,6 +44,7 @@ c_tests = {
   'symbols/test-processes': public,
   'timeline/test-ghc': public,
   'timeline/test-switches': public,
+  'timeline/test-tasks': public,
 }
 foreach name, dependencies : c_tests
   program = executable(fs.name(name), name + '.c', dependencies: dependencies,

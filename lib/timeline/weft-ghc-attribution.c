@@ -12,6 +12,7 @@
 
 /* A wrong guess at a task is mended after so many samples in a row against it. */
 #define MAX_DOUBTS 2
+#define MAX_STRAYS 3
 /* How long a capability takes to pass between tasks, at the least. */
 #define HANDOVER_TIME 3000
 /* How long a call may wait for its capability, at the runtime's default. */
@@ -96,21 +97,76 @@ find_task (WeftGhc *self, int tid, WeftCode code)
                    : NULL;
 }
 
+static gboolean
+is_surely_running (WeftGhc *self, const WeftGhcCap *cap, guint64 time)
+{
+  return cap->is_running &&
+         time - cap->running_since >= self->strand->pairing.error + HANDOVER_TIME;
+}
+
 /* Only a capability's holder runs Haskell code. Returns whether the sample shows, beyond the
  * clocks' error, that @task is the holder although another was thought to be. */
 static gboolean
 doubt (WeftGhc *self, WeftGhcTask *task, guint64 time)
 {
   WeftGhcCap *cap = task->cap;
+  guint patience;
 
   if (cap->holder == task)
     task->n_doubts = 0;
-  if (cap->holder == task || !cap->is_running ||
-      time - cap->running_since < self->strand->pairing.error + HANDOVER_TIME)
+  if (cap->holder == task || !is_surely_running (self, cap, time))
     return FALSE;
-  if (cap->holder != NULL && (++task->n_doubts >= MAX_DOUBTS || cap->holder->tid == WEFT_NO_TID))
+  if (cap->holder == NULL)
+    return TRUE;
+  /* If both are busy, the task may rather be with another capability. */
+  patience = cap->holder->sample_time < task->stray_time ? MAX_DOUBTS : 2 * MAX_STRAYS;
+  if (++task->n_doubts >= patience || cap->holder->tid == WEFT_NO_TID)
     _weft_ghc_tasks_swap (self, task, cap->holder);
   return TRUE;
+}
+
+/* The one running capability whose holder has had no sample since @since, or NULL. */
+static WeftGhcCap *
+find_silent_cap (WeftGhc *self, guint64 since, guint64 time)
+{
+  WeftGhcCap *silent = NULL;
+
+  for (guint i = 0; i < self->caps->len; i++)
+    {
+      WeftGhcCap *cap = self->caps->pdata[i];
+
+      if (cap == NULL || !is_surely_running (self, cap, time) || cap->holder == NULL ||
+          cap->holder->sample_time >= since)
+        continue;
+      if (silent != NULL)
+        return NULL;
+      silent = cap;
+    }
+  return silent;
+}
+
+/* A task that keeps running Haskell code that it is not thought to run holds the capability whose
+ * supposed holder is silent. Returns the task that stands for its kernel thread from now on. */
+static WeftGhcTask *
+relocate (WeftGhc *self, WeftGhcTask *task, guint64 time)
+{
+  WeftGhcCap *cap;
+
+  if (task->cap->is_running && task->cap->holder == task)
+    {
+      task->n_strays = 0;
+      return task;
+    }
+  if (task->n_strays++ == 0)
+    task->stray_time = time;
+  if (task->n_strays < MAX_STRAYS)
+    return task;
+  task->n_strays = 0;
+  cap = find_silent_cap (self, task->stray_time, time);
+  if (cap == NULL || task->id == 0)
+    return task;
+  _weft_ghc_tasks_swap (self, task, cap->holder);
+  return cap->holder;
 }
 
 /* performGC is a foreign call that leads a collection. Which of the calls it is, the log does not
@@ -145,7 +201,11 @@ _weft_ghc_attribute (WeftGhc *self, int tid, guint64 time, WeftCode code, int *c
     return get_frame (self, GC);
   if (task == NULL || time > task->cap->known_until)
     return attribute_by_code (self, code);
+  task->sample_time = time;
+  if (code == WEFT_CODE_HASKELL)
+    task = relocate (self, task, time);
   cap = task->cap;
+  *cap_number = cap->number;
   if ((code == WEFT_CODE_HASKELL && doubt (self, task, time)) ||
       (cap->holder == task && cap->is_running))
     return get_thread_frame (self, task, cap->thread);

@@ -64,7 +64,7 @@ typedef struct
   /* Only in a join. */
   guint64 known_until;
   WeftGhcTask *holder;
-  WeftGhcTask *newcomer;   /* a holder that has just been created */
+  WeftGhcTask *newcomer;   /* a holder that has just been created, perhaps to call into Haskell */
   GQueue spare;            /* workers, the last to go to sleep first */
   gboolean has_overflowed; /* the last run ended for want of heap */
 } WeftGhcCap;

@@ -19,7 +19,10 @@ struct _WeftGhcTask
   guint64 call_time; /* of the innermost */
   guint n_bound;
   WeftSpanKind kernel_state;
-  guint n_doubts; /* samples in a row that contradict what it is thought to do */
+  guint n_doubts;      /* samples in a row that contradict what it is thought to do */
+  guint n_strays;      /* the same, counting those at which its capability runs nothing */
+  guint64 stray_time;  /* of the first of those */
+  guint64 sample_time; /* of its last sample */
   guint32 named_thread;
   guint named_version;
   guint name_frame; /* of that thread, as of that version of the labels */

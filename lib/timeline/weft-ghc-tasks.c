@@ -8,8 +8,9 @@
 
 /* Which kernel thread holds each capability. The log does not say, but the runtime's rules decide:
  *
- * - A new task holds the capability that it is created on. If it creates a thread before anything
- *   runs there, it is a call into Haskell, and that thread is bound to it.
+ * - A new task holds the capability that it is created on. One that has been left with no worker
+ *   gets a worker. Any other task that creates a thread before anything runs there is a call into
+ *   Haskell, and that thread is bound to it.
  * - A thread comes back from a safe foreign call on the task that made the call.
  * - A bound thread runs on its own task, wherever it has migrated to.
  * - Any other thread runs on the worker that holds the capability. If none does, the spare worker
@@ -100,7 +101,9 @@ _weft_ghc_tasks_swap (WeftGhc *self, WeftGhcTask *a, WeftGhcTask *b)
   set_tid (self->tasks, b, old.tid);
   a->kernel_state = b->kernel_state;
   b->kernel_state = old.kernel_state;
-  a->n_doubts = b->n_doubts = 0;
+  a->sample_time = b->sample_time;
+  b->sample_time = old.sample_time;
+  a->n_doubts = b->n_doubts = a->n_strays = b->n_strays = 0;
 }
 
 static void
@@ -183,11 +186,19 @@ has_one_task (WeftGhc *self)
   return runtime != NULL && strstr (runtime, "_thr") == NULL;
 }
 
+static gboolean
+lacks_worker (const WeftGhcCap *cap)
+{
+  return cap->running_since != 0 && cap->spare.length == 0 &&
+         (cap->holder == NULL || !is_worker (cap->holder));
+}
+
 void
 _weft_ghc_tasks_create (WeftGhc *self, const WeftEventlogTaskCreate *event)
 {
   WeftGhcCap *cap = _weft_ghc_get_cap (self, event->target_cap);
   WeftGhcTask *task;
+  gboolean is_call;
 
   if (has_one_task (self))
     {
@@ -198,8 +209,9 @@ _weft_ghc_tasks_create (WeftGhc *self, const WeftEventlogTaskCreate *event)
   _weft_ghc_tasks_delete (self, event->task);
   task = add_task (self->tasks, cap, (int) event->tid);
   set_id (self->tasks, task, event->task);
+  is_call = !lacks_worker (cap);
   hand_over (cap, task);
-  cap->newcomer = task;
+  cap->newcomer = is_call ? task : NULL;
 }
 
 void

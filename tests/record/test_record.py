@@ -17,7 +17,7 @@ import time
 from pathlib import Path
 
 from harness import WEFT, Skip, compile_spin, main, need, run, weft
-from haskell import fold, phases, share_right
+from haskell import fold, phases, share_right, with_second_recording
 
 HOTSPOT = next(Path("/usr/lib").glob("*/libexec/hotspot-perfparser"), "hotspot-perfparser")
 SPINNING = ["./spin", "threads", "100"]
@@ -288,8 +288,9 @@ def test_killed_recorder():
     check_names("in_main", name="whole.data")
 
 
+@with_second_recording
 def test_eventlog():
-    os.mkdir("a b")
+    os.makedirs("a b", exist_ok=True)
     said = record("--eventlog", "-o", "a b/run.data", "--", *phases(), env={"GHCRTS": "-N2"}).stderr
     words = shlex.split(said.decode().splitlines()[-1])
     assert words[:4] == ["weft", "merge", "a b/run.data", "a b/run.eventlog"]

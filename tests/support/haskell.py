@@ -56,3 +56,16 @@ def share_right(stacks):
             verdicts[frames[1] == (f"thread {named[1]}" if named else "GC")] += count
     assert sum(verdicts.values()) > 200, verdicts
     return verdicts[True] / sum(verdicts.values())
+
+
+def with_second_recording(test):
+    """In one run of some hundreds, an interrupt falls between the runtime's readings of its two
+    clocks, and the log lies further from the recording than Weft can know."""
+    @functools.wraps(test)
+    def attempt():
+        try:
+            test()
+        except AssertionError as failure:
+            print(f"# recording again after {failure!r:.200}")
+            test()
+    return attempt

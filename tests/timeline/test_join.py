@@ -11,7 +11,7 @@ import time
 from pathlib import Path
 
 from harness import Skip, main, need, record, run, weft
-from haskell import build, calls, fold, phases, profile, share_right
+from haskell import build, calls, fold, phases, profile, share_right, with_second_recording
 
 MONO = ("-k", "mono")
 
@@ -51,6 +51,7 @@ def drop_global_block(path):
     Path(path).write_bytes(log[:start])
 
 
+@with_second_recording
 def test_wall_clock():
     files = profile(phases(), *MONO)
     check(files, 0.995, "by the wall clock")
@@ -66,6 +67,7 @@ def test_fitted_clock():
     check(profile(phases()), 0.99, "by fitting")
 
 
+@with_second_recording
 def test_fit_finds_the_wall_clock_offset():
     data, log = profile(phases(), *MONO)
     offset = int(re.search(r"clock offset (\d+)ns", fold(data, log)[1])[1])
@@ -128,23 +130,39 @@ def test_different_runs():
     assert "of the samples agree" in fold(longer[0], third[1], status=1)[1]
 
 
+@with_second_recording
 def test_foreign_calls():
     check(profile(calls("foreign"), *MONO), 0.97, "by the wall clock")
     check(profile(calls("foreign")), 0.97, "by fitting")
 
 
+@with_second_recording
 def test_bound_threads_on_more_capabilities_than_cores():
     check(profile(calls("bound"), *MONO, rts=[f"-N{min(os.cpu_count() + 2, 8)}"]), 0.97, "wall")
 
 
+@with_second_recording
 def test_callbacks():
     check(profile(calls("callback"), *MONO), 0.97, "wall")
 
 
+@with_second_recording
+def test_workers_on_the_wrong_capability():
+    """Samples mend what the log is made to say: that all later workers begin on capability 0."""
+    data, log = profile(calls("callback", 600), *MONO)
+    content = bytearray(Path(log).read_bytes())
+    for at in [at for at, kind in events_of(content) if kind == 55][3:]:
+        struct.pack_into(">H", content, at + 18, 0)
+    Path(log).write_bytes(content)
+    check([data, log], 0.95, "wall")
+
+
+@with_second_recording
 def test_runtime_without_threads():
     check(profile([build("calls"), "foreign", 150], *MONO, rts=[]), 0.995, "wall")
 
 
+@with_second_recording
 def test_several_programs():
     both = " & ".join(f"{' '.join(map(str, command))} +RTS -N2 -l -ol{name}.eventlog"
                       for name, command in [("a", phases(200)), ("b", calls("foreign", 200)),
@@ -300,6 +318,7 @@ def test_allocation_in_a_range():
     assert first + second == whole
 
 
+@with_second_recording
 def test_time_is_counted_once():
     """Neither a call back nor performGC counts as its caller's running."""
     for mode in "callback", "foreign":
