@@ -16,7 +16,8 @@
  * an instant that is named after its function. chrome://tracing and speedscope take the stacks from
  * "samples" and "stackFrames", which follow; the samples wait in a temporary file.
  *
- * An event has a fixed shape, so only its strings go through the JSON library. */
+ * An event has a fixed shape, so only its strings go through the JSON library. There is no
+ * "displayTimeUnit": with "ns", chrome://tracing warns of a coarse clock. */
 
 G_DECLARE_FINAL_TYPE (WeftTrace, _weft_trace, WEFT, TRACE, WeftCollector)
 
@@ -100,8 +101,7 @@ add_ids (WeftTrace *self, WeftText *text, guint id)
 static inline void
 open_object (WeftTrace *self, const char *start)
 {
-  _weft_text_add (&self->text,
-                  self->has_events ? ",\n" : "{\"displayTimeUnit\":\"ns\",\"traceEvents\":[\n");
+  _weft_text_add (&self->text, self->has_events ? ",\n" : "{\"traceEvents\":[\n");
   _weft_text_add (&self->text, start);
   self->has_events = TRUE;
 }
@@ -269,14 +269,17 @@ add_counter_value (WeftSink *sink, guint id, guint64 time, double value, GError 
   return close_event (self, "}}", error);
 }
 
+/* An instant, because the viewers show no metadata but their own. */
 static gboolean
 add_notice (WeftSink *sink, WeftNotice *notice, GError **error)
 {
   WeftTrace *self = WEFT_TRACE (sink);
 
-  open_object (self, "{\"ph\":\"M\",\"pid\":0,\"name\":\"weft_notice\",\"args\":{\"message\":");
+  open_object (self, "{\"ph\":\"i\",\"s\":\"g\",\"cat\":\"notice\",\"ts\":");
+  add_microseconds (&self->text, self->parent_instance.begin);
+  _weft_text_add (&self->text, ",\"name\":");
   add_string (self, &self->text, weft_notice_get_message (notice));
-  return close_event (self, "}}", error);
+  return close_event (self, "}", error);
 }
 
 static gboolean

@@ -217,6 +217,21 @@ def test_trace_of_an_eventlog():
     assert sum(e["name"] == "thread_name" for e in events) == 3 + shown.count("creating thread")
 
 
+def test_trace_shows_notices():
+    """chrome://tracing warns of metadata that it does not know, and does not show it."""
+    Path("cut.eventlog").write_bytes(Path(QUEENS).read_bytes()[:50000])
+    result = weft("convert", "cut.eventlog", "--to", "trace", "-o", "-", status=3)
+    events = json.loads(result.stdout)["traceEvents"]
+    assert {e["name"] for e in events if e["ph"] == "M"} == {"process_name", "thread_name",
+                                                             "thread_sort_index"}
+    notices = [e for e in events if e.get("cat") == "notice"]
+    assert notices
+    for notice in notices:
+        assert (notice["ph"], notice["s"], notice["ts"]) == (
+            "i", "g", min(e["ts"] for e in events if "ts" in e))
+        assert notice["name"].split(": ")[-1] in result.stderr.decode()
+
+
 def test_heap_chart():
     need("ghc-events")
     censuses = run("ghc-events", "show", QUEENS).stdout.decode().split("start heap prof sample")[1:]
