@@ -67,6 +67,8 @@ build_layouts (WeftEventlogHeader *self)
   gboolean is_ghc_6;
   gboolean is_ghc_782;
 
+  /* A header may declare nothing, and C has no arithmetic on a null pointer. */
+  self->n_layouts = 1;
   for (guint i = 0; i < self->types->len; i++)
     self->n_layouts = MAX (self->n_layouts, ((WeftEventlogType *) self->types->pdata[i])->id + 1);
   self->layouts = g_new0 (WeftEventlogLayout, self->n_layouts);

@@ -145,7 +145,7 @@ apply_general (const WeftRule *rule, WeftThreadState *state)
   size_t n_ops;
   guint64 cfa;
 
-  if (dwarf_frame_cfa (rule->general, &ops, &n_ops) != 0 ||
+  if (dwarf_frame_cfa (rule->general, &ops, &n_ops) != 0 || n_ops == 0 ||
       !_weft_evaluate (&callee, ops, n_ops, 0, &cfa, &is_value))
     return FALSE;
   state->registers[state->sp_number] = cfa;
