@@ -12,7 +12,6 @@
 #include "weft-packing-private.h"
 
 #define CHUNK_SIZE (64 << 10)
-#define MAGIC_SIZE 4
 /* Each may take megabytes, and is kept for its events. */
 #define MAX_LATER_HEADERS 64
 
@@ -142,8 +141,8 @@ read_events (WeftEventlogSource *self)
       self->phase = WEFT_EVENTLOG_AFTER_END_MARKER;
       return GO_ON;
     case WEFT_EVENTLOG_STOP_UNDECLARED:
-      if (_weft_window_size (&self->window) < MAGIC_SIZE && !self->at_end)
-        return MAGIC_SIZE;
+      if (_weft_window_size (&self->window) < WEFT_EVENTLOG_MAGIC_REACH && !self->at_end)
+        return WEFT_EVENTLOG_MAGIC_REACH;
       if (_weft_eventlog_has_magic (_weft_window_data (&self->window),
                                     _weft_window_size (&self->window)))
         {
