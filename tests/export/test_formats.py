@@ -147,11 +147,17 @@ def record_spin(*options):
     record("-F", "2000", *options, "./spin", "threads", 100)
 
 
+def check_burners(ours, theirs):
+    """By name: the two threads do equal work, so their ranks may tie."""
+    for name in "in_main", "in_thread":
+        assert ours[name] == theirs[name] > 0, (name, ours, theirs)
+
+
 def test_totals_agree_with_perf():
     record_spin("-e", "cpu-clock", "-g")
     ours, theirs = check_agreement("perf.data"), perf_totals()
     assert sum(ours.values()) == sum(theirs.values())
-    assert ours.most_common(2) == theirs.most_common(2)
+    check_burners(ours, theirs)
 
 
 def test_totals_agree_for_an_eventlog():
@@ -168,7 +174,7 @@ def test_go_reads_the_profile():
     top = run("go", "tool", "pprof", "-top", "-unit=ns", "-nodefraction=0", "spin.pb.gz",
               env={"PATH": os.environ["PATH"], "HOME": os.getcwd(), "CGO_ENABLED": "0"}).stdout
     rows = re.findall(r"^ *(\d+)ns .*%  (\S+)", top.decode(), re.MULTILINE)
-    assert [(name, int(flat)) for flat, name in rows[:2]] == perf_totals().most_common(2)
+    check_burners({name: int(flat) for flat, name in rows}, perf_totals())
 
 
 def test_pprof_details():
