@@ -7,9 +7,8 @@
 #include "weft-filtering-private.h"
 #include "weft-perf-cut-private.h"
 #include "weft-perf-out-private.h"
+#include "weft-perf-sieve-private.h"
 #include "weft-perf-source-private.h"
-#include "weft-perf-tally-private.h"
-#include "weft-tasks-private.h"
 
 /* Chooses the records of a filtered copy: those that pass, and those that give them their names. A
  * first pass finds the processes that matter, since their maps come before their samples. */
@@ -25,31 +24,15 @@ struct _WeftPerfCut
   GHashTable *parents; /* by pid */
   GHashTable *execed;  /* pids that no longer have their parent's maps */
 
-  WeftTasks tasks;
-  WeftPerfTally tally;
+  WeftPerfSieve *sieve;
   GHashTable *kept_totals; /* by counter and thread */
   GByteArray *copy;
 };
 
-static void
-begin_pass (WeftPerfCut *self)
-{
-  self->tasks = (WeftTasks){ 0 };
-  _weft_tasks_init (&self->tasks);
-  _weft_perf_tally_init (&self->tally);
-}
-
-static void
-end_pass (WeftPerfCut *self)
-{
-  _weft_tasks_clear (&self->tasks);
-  _weft_perf_tally_clear (&self->tally);
-}
-
 void
 _weft_perf_cut_free (WeftPerfCut *self)
 {
-  end_pass (self);
+  _weft_perf_sieve_free (self->sieve);
   g_hash_table_unref (self->needed);
   g_hash_table_unref (self->parents);
   g_hash_table_unref (self->execed);
@@ -58,47 +41,16 @@ _weft_perf_cut_free (WeftPerfCut *self)
   g_free (self);
 }
 
-static gboolean
-event_passes (WeftPerfCut *self, const WeftPerfHeader *header, guint index)
-{
-  return index < header->events->len &&
-         _weft_perf_header_passes (header, header->events->pdata[index], self->filter);
-}
-
-/* A sample that reads counters passes for any of them that has grown. */
-static gboolean
-sample_passes (WeftPerfCut *self, const WeftPerfSample *sample)
-{
-  const WeftAny *any = &sample->common.any;
-
-  if (!_weft_perf_tally_split (&self->tally, sample))
-    return event_passes (self, any->header, any->raw.context);
-  for (guint i = 0; i < self->tally.shares->len; i++)
-    if (event_passes (self, any->header,
-                      g_array_index (self->tally.shares, WeftPerfShare, i).event))
-      return TRUE;
-  return FALSE;
-}
-
 /* It must see every record in order. */
 static gboolean
 passes (WeftPerfCut *self, const WeftPerfStorage *record)
 {
   const WeftRaw *raw = &record->any.raw;
-  const WeftThread *thread;
   guint64 begin;
   guint64 end;
 
   _weft_filter_get_window (self->filter, self->origin, &begin, &end);
-  _weft_tasks_apply (&self->tasks, &record->any);
-  if ((raw->kind == WEFT_PERF_KIND_SAMPLE && !sample_passes (self, &record->sample_record)) ||
-      raw->time < begin || raw->time >= end)
-    return FALSE;
-  thread =
-      _weft_tasks_get_thread (&self->tasks, (int) record->common.pid, (int) record->common.tid);
-  return _weft_filter_accepts_process (self->filter, thread->process->pid, thread->process->name,
-                                       thread->name) &&
-         weft_filter_accepts_number (self->filter, WEFT_FILTER_KEY_TID, thread->tid);
+  return _weft_perf_sieve_passes (self->sieve, record) && raw->time >= begin && raw->time < end;
 }
 
 static gboolean
@@ -156,10 +108,10 @@ _weft_perf_cut_new (WeftInput *input, WeftFilter *filter, GCancellable *cancella
                          g_hash_table_new (NULL, NULL),
                          g_hash_table_new (NULL, NULL),
                          g_hash_table_new (NULL, NULL),
+                         _weft_perf_sieve_new (filter),
                          .kept_totals = g_hash_table_new_full (
                              g_bytes_hash, g_bytes_equal, (GDestroyNotify) g_bytes_unref, g_free),
                          .copy = g_byte_array_new () };
-  begin_pass (self);
   if (is_file && !weft_input_make_seekable (input, cancellable, error))
     return NULL;
   source = _weft_perf_source_open (input, cancellable, error);
@@ -177,18 +129,20 @@ _weft_perf_cut_new (WeftInput *input, WeftFilter *filter, GCancellable *cancella
   if ((source->failure != NULL && !_weft_source_get_outcome (source, error)) ||
       (is_file && !weft_input_seek (input, 0, cancellable, error)))
     return NULL;
-  end_pass (self);
-  begin_pass (self);
+  _weft_perf_sieve_free (self->sieve);
+  self->sieve = _weft_perf_sieve_new (filter);
   return g_steal_pointer (&self);
 }
 
 static guint64
 get_kept_growth (WeftPerfCut *self, const WeftPerfHeader *header, guint event)
 {
-  for (guint i = 0; i < self->tally.shares->len; i++)
-    if (g_array_index (self->tally.shares, WeftPerfShare, i).event == event &&
-        event_passes (self, header, event))
-      return g_array_index (self->tally.shares, WeftPerfShare, i).period;
+  const GArray *shares = self->sieve->tally.shares;
+
+  for (guint i = 0; i < shares->len; i++)
+    if (g_array_index (shares, WeftPerfShare, i).event == event &&
+        _weft_perf_sieve_passes_event (self->sieve, header, event))
+      return g_array_index (shares, WeftPerfShare, i).period;
   return 0;
 }
 

@@ -4,11 +4,22 @@
 
 #pragma once
 
+#include "weft-perf-tally-private.h"
 #include "weft-source-private.h"
+#include "weft-tasks-private.h"
 
-typedef struct _WeftPerfSieve WeftPerfSieve;
+/* Applies a filter's pids, tids, names and events to a perf recording's records. */
+typedef struct
+{
+  WeftFilter *filter;
+  WeftTasks tasks;
+  WeftPerfTally tally;
+} WeftPerfSieve;
 
-WeftPerfSieve *_weft_perf_sieve_new (WeftFilter *filter, WeftInput *input,
-                                     const WeftPerfHeader *header, GError **error);
+WeftPerfSieve *_weft_perf_sieve_new (WeftFilter *filter);
 void _weft_perf_sieve_free (WeftPerfSieve *self);
-gboolean _weft_perf_sieve_passes (WeftPerfSieve *self, const WeftRaw *raw, WeftPerfHeader *header);
+gboolean _weft_perf_sieve_check (WeftPerfSieve *self, WeftInput *input,
+                                 const WeftPerfHeader *header, GError **error);
+gboolean _weft_perf_sieve_passes_event (WeftPerfSieve *self, const WeftPerfHeader *header,
+                                        guint index);
+gboolean _weft_perf_sieve_passes (WeftPerfSieve *self, const WeftPerfStorage *record);

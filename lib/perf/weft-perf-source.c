@@ -356,15 +356,21 @@ begin_sifting (WeftSource *source, GError **error)
 {
   PerfSource *self = (PerfSource *) source;
 
-  self->sieve = _weft_perf_sieve_new (source->filter, source->input,
-                                      WEFT_PERF_HEADER (source->header), error);
-  return self->sieve != NULL;
+  self->sieve = _weft_perf_sieve_new (source->filter);
+  return _weft_perf_sieve_check (self->sieve, source->input, WEFT_PERF_HEADER (source->header),
+                                 error);
 }
 
 static gboolean
 passes (WeftSource *source, const WeftRaw *raw, GObject *header)
 {
-  return _weft_perf_sieve_passes (((PerfSource *) source)->sieve, raw, WEFT_PERF_HEADER (header));
+  WeftPerfSieve *sieve = ((PerfSource *) source)->sieve;
+  WeftPerfStorage record;
+
+  _weft_any_decode (&record.any, &weft_perf_schema, raw, header);
+  return _weft_perf_sieve_passes (sieve, &record) &&
+         (raw->kind == WEFT_PERF_KIND_SAMPLE ||
+          _weft_perf_sieve_passes_event (sieve, WEFT_PERF_HEADER (header), raw->context));
 }
 
 static void

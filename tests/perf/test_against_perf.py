@@ -94,6 +94,9 @@ def test_group():
     folded = weft("convert", "perf.data", "--event", "page-faults", "--to", "folded", "-o", "-")
     assert sum(int(line.split()[-1]) for line in folded.stdout.splitlines()) \
         == expected["page-faults"][1]
+    for event, (n_samples, _period) in expected.items():
+        dump = weft("dump", "perf.data", "--kind", "sample", "--event", event, "--json").stdout
+        assert len(dump.splitlines()) == n_samples, event
 
 
 def test_killed():
