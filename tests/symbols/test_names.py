@@ -4,6 +4,7 @@
 
 import collections
 import os
+import platform
 import re
 import shutil
 import sys
@@ -95,6 +96,15 @@ def test_unwinding_through_signals_and_the_vdso():
                                ("ask_the_time", "ask_the_time")]:
             assert count(stacks, f"^spin;_start;.*;main;{path}") == count(stacks, function) > 0
         assert count(stacks, "clock_gettime") == count(stacks, "main;ask_the_time;.*clock_gettime")
+
+
+def test_call_frame_without_a_cfa():
+    if platform.machine() != "x86_64":
+        raise Skip("the program is x86-64 assembly")
+    run("gcc", TESTS / "programs/frameless.s", "-o", "frameless")
+    record(*CLOCK, "--call-graph", "dwarf,1024", "./frameless")
+    stacks = fold()[0]
+    assert count(stacks, r"^frameless;\[truncated\];main(;|$)") == count(stacks, ";main(;|$)") > 0
 
 
 def test_forest():
