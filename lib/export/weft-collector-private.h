@@ -54,6 +54,7 @@ struct _WeftCollector
   GArray *tracks;
   GArray *counters;
   GHashTable *used_pids;
+  guint64 origin;
   guint64 begin;
   guint64 end;
 };

@@ -88,8 +88,9 @@ add_counter (WeftSink *sink, guint id, guint process, const char *group, const c
 }
 
 static gboolean
-set_time_range (WeftSink *sink, guint64 begin, guint64 end, GError **error)
+set_time_range (WeftSink *sink, guint64 origin, guint64 begin, guint64 end, GError **error)
 {
+  WEFT_COLLECTOR (sink)->origin = origin;
   WEFT_COLLECTOR (sink)->begin = begin;
   WEFT_COLLECTOR (sink)->end = end;
   return TRUE;

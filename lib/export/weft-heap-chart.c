@@ -165,8 +165,9 @@ add_tick (GString *svg, double x, double y, const char *anchor, char *label)
 static void
 add_axes (WeftHeapChart *self, GString *svg, double seconds, double top, double byte_step)
 {
-  guint64 skipped;
+  double skipped = (double) (WEFT_COLLECTOR (self)->begin - WEFT_COLLECTOR (self)->origin) / 1e9;
   double second_step = choose_step (seconds, 8);
+  double first_tick = fmod (second_step - fmod (skipped, second_step), second_step);
 
   g_string_append (svg, "<g font-family=\"sans-serif\" fill=\"#5e5c64\">\n");
   for (int i = 0; i * byte_step <= top * 1.001; i++)
@@ -177,15 +178,14 @@ add_axes (WeftHeapChart *self, GString *svg, double seconds, double top, double 
                             "H" G_STRINGIFY (RIGHT) "\"/>");
       add_tick (svg, LEFT - 8, y + 4, "end", g_format_size ((guint64) MIN (i * byte_step, 0x1p63)));
     }
-  weft_filter_get_time_range (weft_job_get_filter (WEFT_COLLECTOR (self)->job), &skipped, NULL);
-  for (int i = 0; i * second_step <= seconds; i++)
+  for (int i = 0; first_tick + i * second_step <= seconds; i++)
     {
-      double x = LEFT + i * second_step / seconds * (RIGHT - LEFT);
+      double x = LEFT + (first_tick + i * second_step) / seconds * (RIGHT - LEFT);
 
       _weft_svg_add_number (svg, "<path stroke=\"#5e5c64\" d=\"M", x,
                             " " G_STRINGIFY (BOTTOM) "v5\"/>");
       add_tick (svg, x, BOTTOM + 19, "middle",
-                g_strdup_printf ("%g", (double) skipped / 1e9 + i * second_step));
+                g_strdup_printf ("%.12g", skipped + first_tick + i * second_step));
     }
   add_tick (svg, (LEFT + RIGHT) / 2.0, BOTTOM + 42, "middle",
             g_strdup (_ ("seconds from the start")));

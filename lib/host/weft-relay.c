@@ -35,7 +35,7 @@ typedef struct
   Method method;
   guint ids[3];
   int number;
-  guint64 wide[2];
+  guint64 wide[3];
   double value;
   const char *text[3];
   gpointer owned;
@@ -132,7 +132,7 @@ replay (const Call *call, WeftSink *sink, GError **error)
     case NOTICE:
       return weft_sink_add_notice (sink, call->owned, error);
     case TIME_RANGE:
-      return weft_sink_set_time_range (sink, wide[0], wide[1], error);
+      return weft_sink_set_time_range (sink, wide[0], wide[1], wide[2], error);
     case FINISH:
       return weft_sink_finish (sink, error);
     default:
@@ -251,9 +251,9 @@ add_notice (WeftSink *sink, WeftNotice *notice, GError **error)
 }
 
 static gboolean
-set_time_range (WeftSink *sink, guint64 begin, guint64 end, GError **error)
+set_time_range (WeftSink *sink, guint64 origin, guint64 begin, guint64 end, GError **error)
 {
-  return send (sink, (Call){ TIME_RANGE, .wide = { begin, end } }, error);
+  return send (sink, (Call){ TIME_RANGE, .wide = { origin, begin, end } }, error);
 }
 
 static gboolean

@@ -342,20 +342,23 @@ weft_sink_add_notice (WeftSink *self, WeftNotice *notice, GError **error)
 /**
  * weft_sink_set_time_range:
  * @self: the sink
- * @begin: its first time
- * @end: its last time
+ * @origin: the recording's start, from which a filter's times count; at most @begin
+ * @begin: the first time that is covered
+ * @end: the last time that is covered
  * @error: return location for an error
  *
- * Says, near the end of the import, what time the recording covers.
+ * Says, near the end of the import, what time the recording covers within the job's filter. Show
+ * times as counted from @origin, so that users can give them back to a filter.
  *
  * Returns: whether it succeeded
  *
  * Since: 1.0
  */
 gboolean
-weft_sink_set_time_range (WeftSink *self, guint64 begin, guint64 end, GError **error)
+weft_sink_set_time_range (WeftSink *self, guint64 origin, guint64 begin, guint64 end,
+                          GError **error)
 {
-  RETURN_CALL (set_time_range, begin, end, error);
+  RETURN_CALL (set_time_range, origin, begin, end, error);
 }
 
 /**

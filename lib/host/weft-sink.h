@@ -89,7 +89,7 @@ G_DECLARE_INTERFACE (WeftSink, weft_sink, WEFT, SINK, GObject)
  * @add_log: receives a message
  * @add_lifetime: receives how a green thread spent its time
  * @add_notice: receives a notice
- * @set_time_range: receives the recording's first and last time
+ * @set_time_range: receives the recording's origin, and its first and last time
  * @finish: is called last
  *
  * Every function is optional. Returning %FALSE ends the import.
@@ -123,7 +123,8 @@ struct _WeftSinkInterface
                        GError **error);
   gboolean (*add_lifetime) (WeftSink *self, guint process, WeftLifetime *lifetime, GError **error);
   gboolean (*add_notice) (WeftSink *self, WeftNotice *notice, GError **error);
-  gboolean (*set_time_range) (WeftSink *self, guint64 begin, guint64 end, GError **error);
+  gboolean (*set_time_range) (WeftSink *self, guint64 origin, guint64 begin, guint64 end,
+                              GError **error);
   gboolean (*finish) (WeftSink *self, GError **error);
 };
 
@@ -168,7 +169,8 @@ gboolean weft_sink_add_lifetime (WeftSink *self, guint process, WeftLifetime *li
 WEFT_AVAILABLE_IN_1_0
 gboolean weft_sink_add_notice (WeftSink *self, WeftNotice *notice, GError **error);
 WEFT_AVAILABLE_IN_1_0
-gboolean weft_sink_set_time_range (WeftSink *self, guint64 begin, guint64 end, GError **error);
+gboolean weft_sink_set_time_range (WeftSink *self, guint64 origin, guint64 begin, guint64 end,
+                                   GError **error);
 WEFT_AVAILABLE_IN_1_0
 gboolean weft_sink_finish (WeftSink *self, GError **error);
 

@@ -205,6 +205,7 @@ weft_report_dup_summary (WeftReport *self, guint limit)
 
   if (limit == 0)
     limit = G_MAXUINT;
+  g_variant_dict_insert (&summary, "origin_time", "t", self->parent_instance.origin);
   g_variant_dict_insert (&summary, "begin_time", "t", self->parent_instance.begin);
   g_variant_dict_insert (&summary, "end_time", "t", self->parent_instance.end);
   _weft_report_samples_summarize (self->samples, limit, &summary);

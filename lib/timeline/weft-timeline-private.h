@@ -55,6 +55,7 @@ typedef struct
   guint n_frames;
   guint n_counters;
   guint64 n_shown; /* samples and spans */
+  guint64 origin;
   guint64 begin;
   guint64 end;
   guint64 window_begin;

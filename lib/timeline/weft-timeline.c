@@ -107,6 +107,7 @@ _weft_timeline_shows_thread (WeftTimeline *self, const char *name)
 void
 _weft_timeline_set_origin (WeftTimeline *self, guint64 origin)
 {
+  self->origin = origin;
   _weft_filter_get_window (self->filter, origin, &self->window_begin, &self->window_end);
 }
 
@@ -190,7 +191,8 @@ _weft_timeline_finish (WeftTimeline *self, GError *outcome, GError **error)
   self->begin = MAX (self->begin, self->window_begin);
   self->end = MIN (self->end, self->window_end);
   if (self->begin <= self->end && (outcome == NULL || weft_error_is_damage (outcome)))
-    WEFT_TIMELINE_SEND (self, set_time_range, self->begin, self->end);
+    WEFT_TIMELINE_SEND (self, set_time_range, MIN (self->origin, self->begin), self->begin,
+                        self->end);
   if (self->error != NULL)
     {
       g_clear_error (&outcome);

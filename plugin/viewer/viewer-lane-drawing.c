@@ -245,7 +245,7 @@ viewer_canvas_describe (const ViewerCanvas *self, const ViewerLane *lane, int x)
   const ViewerSpan *mark = viewer_lane_find_mark (lane, viewer_canvas_get_time (self, x - 3),
                                                   viewer_canvas_get_time (self, x + 4));
   g_autofree char *name = viewer_name_lane (lane);
-  g_autofree char *time = viewer_format_time (begin - self->model->begin, self->time_per_pixel);
+  g_autofree char *time = viewer_format_time (begin - self->model->origin, self->time_per_pixel);
   g_autoptr (GString) text = g_string_new (NULL);
 
   g_string_printf (text, _ ("%s at %s"), name, time);

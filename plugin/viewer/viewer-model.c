@@ -216,8 +216,9 @@ add_notice (WeftSink *sink, WeftNotice *notice, GError **error)
 }
 
 static gboolean
-set_time_range (WeftSink *sink, guint64 begin, guint64 end, GError **error)
+set_time_range (WeftSink *sink, guint64 origin, guint64 begin, guint64 end, GError **error)
 {
+  VIEWER_MODEL (sink)->origin = origin;
   cover (VIEWER_MODEL (sink), begin, end);
   return TRUE;
 }
@@ -305,6 +306,7 @@ finish (WeftSink *sink, GError **error)
   /* The end lies past the last sample, and far enough from the top for drawing not to overflow. */
   self->end = MIN (self->end, G_MAXINT64 / 2) + 1;
   self->begin = MIN (self->begin, self->end - 1);
+  self->origin = MIN (self->origin, self->begin);
   return TRUE;
 }
 
@@ -365,7 +367,7 @@ viewer_model_class_init (ViewerModelClass *klass)
 static void
 viewer_model_init (ViewerModel *self)
 {
-  self->begin = G_MAXUINT64;
+  self->origin = self->begin = G_MAXUINT64;
   self->events = g_array_new (FALSE, FALSE, sizeof (ViewerEvent));
   self->processes = g_array_new (FALSE, TRUE, sizeof (ViewerProcess));
   self->lanes = g_ptr_array_new ();

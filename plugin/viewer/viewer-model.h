@@ -40,6 +40,7 @@ struct _ViewerModel
 {
   GObject parent_instance;
 
+  guint64 origin; /* the times that are shown count from here */
   guint64 begin;
   guint64 end;
   GArray *events;

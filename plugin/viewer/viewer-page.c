@@ -55,8 +55,8 @@ describe_selection (ViewerPage *self, const ViewerSelection *selection, guint64 
     {
       double precision = (double) (selection->end - selection->begin) / 20;
       g_autofree char *begin =
-          viewer_format_time (selection->begin - self->model->begin, precision);
-      g_autofree char *end = viewer_format_time (selection->end - self->model->begin, precision);
+          viewer_format_time (selection->begin - self->model->origin, precision);
+      g_autofree char *end = viewer_format_time (selection->end - self->model->origin, precision);
 
       g_string_append_printf (text, " · %s – %s", begin, end);
     }

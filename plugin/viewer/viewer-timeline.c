@@ -80,7 +80,7 @@ fill_box (cairo_t *cr, GdkRGBA colour, double x, double y, double width, double 
 static void
 draw_ruler (ViewerTimeline *self, cairo_t *cr, const ViewerCanvas *canvas, int height)
 {
-  guint64 start = canvas->begin - self->model->begin;
+  guint64 start = canvas->begin - self->model->origin;
   guint64 step = 1;
 
   for (guint i = 0;
@@ -88,7 +88,7 @@ draw_ruler (ViewerTimeline *self, cairo_t *cr, const ViewerCanvas *canvas, int h
     step = i % 3 == 1 ? step / 2 * 5 : step * 2;
   for (guint64 time = (start + step - 1) / step * step;; time += step)
     {
-      double x = floor (viewer_canvas_get_x (canvas, self->model->begin + time));
+      double x = floor (viewer_canvas_get_x (canvas, self->model->origin + time));
       g_autofree char *label = viewer_format_time (time, (double) step);
 
       if (x >= canvas->width)

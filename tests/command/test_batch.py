@@ -17,6 +17,7 @@ import time
 from pathlib import Path
 
 from harness import N_SPIN_SAMPLES, QUEENS, SPIN, TESTS, WEFT, main, need, run, weft
+from haskell import BLOCK_MARKER, events_of
 
 SHOWN = gzip.decompress((TESTS / "fixtures/queens.eventlog.expected.gz").read_bytes()).decode()
 DATA = TESTS.parent / "data"
@@ -231,11 +232,25 @@ def test_label_without_a_join():
 
 
 def test_times_count_from_the_start():
-    def longest_sync_at(*flags):
-        text = weft("report", QUEENS, "--top", 1, *flags).stdout.decode()
-        return float(text.split("held up by")[1].splitlines()[1].split()[2])
+    """A time that is shown can be given to --time, however late the log's first event comes."""
+    log = bytearray(QUEENS.read_bytes())
+    for at, kind in list(events_of(log)):
+        for field in [at + 2, at + 14] if kind == BLOCK_MARKER else [at + 2]:
+            struct.pack_into(">Q", log, field, struct.unpack_from(">Q", log, field)[0] + 7 * 10**9)
+    Path("late.eventlog").write_bytes(log)
 
-    assert abs(longest_sync_at("--time", "50ms..") - longest_sync_at()) < 1
+    for path, delay in (QUEENS, 0), ("late.eventlog", 7):
+        longest = report(path)["gc"]["syncs"][0]["time"]
+        for flags in [], ["--time", f"{delay + 0.05}.."]:
+            assert report(path, *flags)["origin_time"] == 0
+            text = weft("report", path, "--top", 1, *flags).stdout.decode()
+            number, unit = text.split("held up by")[1].splitlines()[1].split()[2:4]
+            assert abs(float(number) * {"ms": 1e6, "s": 1e9}[unit] / longest - 1) < 0.005
+
+    chart = weft("convert", "late.eventlog", "--to", "heap", "-o", "-").stdout
+    assert b">7.1<" in chart and b">0.1<" not in chart
+    assert report(SPIN, "--time", "1ms..")["origin_time"] \
+        == min(record["time"] for record in dump(SPIN) if record.get("time"))
 
 
 def complete(*words):

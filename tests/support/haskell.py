@@ -5,6 +5,7 @@
 import functools
 import re
 import shutil
+import struct
 import tempfile
 from collections import Counter
 from pathlib import Path
@@ -12,6 +13,7 @@ from pathlib import Path
 from harness import TESTS, need, record, run, weft
 
 BUILT = tempfile.TemporaryDirectory()
+BLOCK_MARKER = 18
 
 
 @functools.cache
@@ -46,6 +48,20 @@ def fold(*arguments, status=0):
                 status=status)
     lines = [line.rsplit(" ", 1) for line in done.stdout.decode().splitlines()]
     return [(stack.split(";"), int(count)) for stack, count in lines], done.stderr.decode()
+
+
+def events_of(log):
+    """The offset and id of each event, by the format's own framing."""
+    sizes, at = {}, 8
+    while log[at:at + 4] == b"etb\0":
+        kind, sizes[kind], length = struct.unpack_from(">HHI", log, at + 4)
+        at += 12 + length
+        at += 8 + struct.unpack_from(">I", log, at)[0]
+    at += 12
+    while (kind := struct.unpack_from(">H", log, at)[0]) != 0xffff:
+        yield at, kind
+        is_variable = sizes[kind] == 0xffff
+        at += 10 + (2 + struct.unpack_from(">H", log, at + 10)[0] if is_variable else sizes[kind])
 
 
 def share_right(stacks):

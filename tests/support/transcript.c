@@ -137,9 +137,9 @@ add_notice (WeftSink *sink, WeftNotice *notice, GError **error)
 }
 
 static gboolean
-set_time_range (WeftSink *sink, guint64 begin, guint64 end, GError **error)
+set_time_range (WeftSink *sink, guint64 origin, guint64 begin, guint64 end, GError **error)
 {
-  return NOTE (sink, "range %lu-%lu\n", begin, end);
+  return NOTE (sink, "range %lu-%lu from %lu\n", begin, end, origin);
 }
 
 static gboolean

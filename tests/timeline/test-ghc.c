@@ -34,9 +34,9 @@ check (const char *on_cap_0, const char *on_cap_1, const char *global, const cha
 static void
 test_process (void)
 {
-  check (
-      "", "", "2:30 8:2 2:13 4:0 z:/bin/app 2:32 8:3 4:0 4:42",
-      "process 0 42 app\ntrack 0 0 0 Capability 0\ntrack 1 0 1 Capability 1\nrange 1-3\nfinish\n");
+  check ("", "", "2:30 8:2 2:13 4:0 z:/bin/app 2:32 8:3 4:0 4:42",
+         "process 0 42 app\ntrack 0 0 0 Capability 0\ntrack 1 0 1 Capability 1\nrange 1-3 from "
+         "0\nfinish\n");
 }
 
 static void

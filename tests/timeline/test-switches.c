@@ -58,7 +58,8 @@ test_states (void)
   assert_contains (
       text, "span 0 100-110 running ()\nprocess 1 -1 Processors\ntrack 1 1 1 CPU 1\nspan 1 100-110 "
             "tid 7 (tid 7)\nspan 0 110-130 preempted ()\nspan 0 130-160 running ()\ntrack 2 1 0 "
-            "CPU 0\nspan 2 130-160 tid 7 (tid 7)\nspan 0 160-200 blocked () open\nrange 100-200\n");
+            "CPU 0\nspan 2 130-160 tid 7 (tid 7)\nspan 0 160-200 blocked () open\nrange 100-200 "
+            "from 100\n");
 }
 
 static void
@@ -69,7 +70,7 @@ test_time_range_cuts_spans (void)
 
   add_turns (&builder);
   text = finish (&builder, 15, 25);
-  assert_contains (text, "track 0 0 7 :7\nspan 0 115-125 preempted ()\nrange 115-125\n");
+  assert_contains (text, "track 0 0 7 :7\nspan 0 115-125 preempted ()\nrange 115-125 from 100\n");
 }
 
 static void

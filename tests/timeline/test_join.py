@@ -11,7 +11,8 @@ import time
 from pathlib import Path
 
 from harness import Skip, main, need, record, run, weft
-from haskell import build, calls, fold, phases, profile, share_right, with_second_recording
+from haskell import (BLOCK_MARKER, build, calls, events_of, fold, phases, profile, share_right,
+                     with_second_recording)
 
 MONO = ("-k", "mono")
 
@@ -29,25 +30,11 @@ def report(*arguments):
     return json.loads(weft("report", "--json", *arguments).stdout)
 
 
-def events_of(log):
-    """The offset and id of each event, by the format's own framing."""
-    sizes, at = {}, 8
-    while log[at:at + 4] == b"etb\0":
-        kind, sizes[kind], length = struct.unpack_from(">HHI", log, at + 4)
-        at += 12 + length
-        at += 8 + struct.unpack_from(">I", log, at)[0]
-    at += 12
-    while (kind := struct.unpack_from(">H", log, at)[0]) != 0xffff:
-        yield at, kind
-        is_variable = sizes[kind] == 0xffff
-        at += 10 + (2 + struct.unpack_from(">H", log, at + 10)[0] if is_variable else sizes[kind])
-
-
 def drop_global_block(path):
     """Leaves what a killed program leaves: the capabilities' blocks, and no start-up events."""
     log = Path(path).read_bytes()
     start = next(at for at, kind in events_of(log)
-                 if kind == 18 and log[at + 22:at + 24] == b"\xff\xff")
+                 if kind == BLOCK_MARKER and log[at + 22:at + 24] == b"\xff\xff")
     Path(path).write_bytes(log[:start])
 
 
@@ -73,7 +60,8 @@ def test_fit_finds_the_wall_clock_offset():
     offset = int(re.search(r"clock offset (\d+)ns", fold(data, log)[1])[1])
     content = bytearray(Path(log).read_bytes())
     at = next(at for at, kind in events_of(content) if kind == 43)
-    block = max(start for start, kind in events_of(content) if kind == 18 and start < at) + 10
+    block = 10 + max(start for start, kind in events_of(content)
+                     if kind == BLOCK_MARKER and start < at)
     struct.pack_into(">I", content, block, struct.unpack_from(">I", content, block)[0] - 26)
     Path("timeless.eventlog").write_bytes(content[:at] + content[at + 26:])
     found = re.search(r"by fitting.*clock offset (\d+)ns, likely error (\d+)",

@@ -24,7 +24,7 @@ def agrees(cell, nanoseconds):
 
 def compare_with_report(window, files):
     begin, end, tid = window.selection()
-    start = json.loads(weft("report", "--json", *files).stdout)["begin_time"]
+    start = json.loads(weft("report", "--json", *files).stdout)["origin_time"]
     event = json.loads(weft("report", "--json", "--top", 1000, *files,
                             "--time", f"{begin - start}ns..{end - start}ns",
                             *(["--tid", tid] if tid >= 0 else [])).stdout)["events"][0]

@@ -40,8 +40,7 @@ def report(runner: Runner, arguments: argparse.Namespace) -> int:
         write_text(json.dumps(summary, indent=2, sort_keys=True))
         return status
     screen = os.get_terminal_size() if is_terminal(sys.stdout) else DEFAULT_SCREEN
-    page = Page(summary, max(screen.columns or DEFAULT_SCREEN.columns, 60),
-                job.get_filter().get_time_range()[1])
+    page = Page(summary, max(screen.columns or DEFAULT_SCREEN.columns, 60))
     write_text("\n".join(page.in_full(arguments.top) if arguments.top
                          else page.fit((screen.lines or DEFAULT_SCREEN.lines) - 1)))
     return status

@@ -47,9 +47,9 @@ def cut(text: str, width: int) -> str:
 class Page:
     """Lays a summary out, with lists of a given length."""
 
-    def __init__(self, summary: Summary, width: int, skipped: int) -> None:
+    def __init__(self, summary: Summary, width: int) -> None:
         self._summary = summary
-        self._origin = summary["begin_time"] - skipped  # what --time counts from
+        self._origin = summary["origin_time"]
         self._width = width
 
     def _table(self, headings: list[str], rows: list[list[str]]) -> Iterator[str]:
