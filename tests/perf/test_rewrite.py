@@ -70,9 +70,13 @@ def test_cut_keeps_names():
         assert rewrite("--tid", tid) == script("perf.data", "--tid", tid)
         assert os.path.getsize("new.data") < os.path.getsize("perf.data")
 
-    parts = [rewrite("--time", span) for span in ("..20ms", "20ms..50ms", "50ms..")]
+    times = sorted(float(sample.split()[2].rstrip(":")) for sample in whole)
+    start = json.loads(weft("info", "--json", "perf.data").stdout)["begin_time"] / 1e9
+    first, second = (f"{times[len(times) * i // 3] - start:.6f}" for i in (1, 2))
+    parts = [rewrite("--time", span)
+             for span in (f"..{first}", f"{first}..{second}", f"{second}..")]
     assert all(parts) and sum(parts, Counter()) == whole
-    weft("convert", "-", "--time", "50ms..", "-o", "new.data",
+    weft("convert", "-", "--time", f"{second}..", "-o", "new.data",
          input=run("gzip", "-c", "perf.data").stdout)
     assert script("new.data") == parts[2]
 
