@@ -13,6 +13,7 @@ typedef struct
 {
   WeftJob *job;
   WeftExporter *exporter;
+  ViewerModel *model;
   AdwToastOverlay *toasts;
   AdwToast *progress;
   char *name;
@@ -22,6 +23,7 @@ static void
 export_free (Export *self)
 {
   g_object_unref (self->job);
+  g_object_unref (self->model);
   g_object_unref (self->toasts);
   g_clear_object (&self->progress);
   g_free (self->name);
@@ -60,21 +62,39 @@ show_progress (Export *self)
   adw_toast_set_title (self->progress, title);
 }
 
+/* The banner already holds what is to be said of the recording itself. */
+static void
+show_success (Export *self, gboolean is_whole)
+{
+  GPtrArray *notices = weft_job_get_notices (self->job);
+  g_autofree char *title = g_markup_printf_escaped (
+      is_whole ? _ ("Exported “%s”") : _ ("Exported what was readable to “%s”"), self->name);
+
+  adw_toast_overlay_add_toast (self->toasts, adw_toast_new (title));
+  for (guint i = 0; i < notices->len; i++)
+    if (!viewer_model_has_notice (self->model, notices->pdata[i]))
+      {
+        g_autofree char *message = viewer_capitalize (weft_notice_get_message (notices->pdata[i]));
+        g_autofree char *markup = g_markup_escape_text (message, -1);
+
+        adw_toast_overlay_add_toast (self->toasts, adw_toast_new (markup));
+      }
+}
+
 static void
 on_saved (GObject *job, GAsyncResult *result, gpointer data)
 {
   g_autoptr (Export) self = data;
   g_autoptr (GError) error = NULL;
   gboolean is_whole = weft_job_save_finish (self->job, result, &error);
-  g_autofree char *title = g_markup_printf_escaped (
-      is_whole ? _ ("Exported “%s”") : _ ("Exported what was readable to “%s”"), self->name);
+
   g_application_release (g_application_get_default ());
   if (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED) ||
       !gtk_widget_get_mapped (GTK_WIDGET (self->toasts)))
     return;
   adw_toast_dismiss (self->progress);
   if (error == NULL || weft_error_is_damage (error))
-    adw_toast_overlay_add_toast (self->toasts, adw_toast_new (title));
+    show_success (self, is_whole);
   else
     viewer_show_failure (GTK_WIDGET (self->toasts), _ ("Cannot Export"), error);
 }
@@ -114,9 +134,9 @@ on_file_chosen (GtkFileChooserNative *dialog, int response, Export *self)
   g_object_unref (dialog);
 }
 
-/* Asks for a file, and saves @job there. Its inputs are files. */
+/* Asks for a file, and saves @job there. Its inputs are the files that @model shows. */
 void
-viewer_export (WeftJob *job, const char *format, AdwToastOverlay *toasts)
+viewer_export (WeftJob *job, const char *format, ViewerModel *model, AdwToastOverlay *toasts)
 {
   GtkFileChooserNative *dialog = gtk_file_chooser_native_new (
       _ ("Export"), GTK_WINDOW (gtk_widget_get_root (GTK_WIDGET (toasts))),
@@ -130,7 +150,7 @@ viewer_export (WeftJob *job, const char *format, AdwToastOverlay *toasts)
 
   *self = (Export){ g_object_ref (job),
                     weft_registry_lookup_exporter (weft_registry_get_default (), format),
-                    g_object_ref (toasts) };
+                    g_object_ref (model), g_object_ref (toasts) };
   stem[1 + strcspn (stem + 1, ".")] = '\0';
   name = g_strconcat (stem, weft_exporter_get_extension (self->exporter), NULL);
   gtk_file_chooser_set_current_folder (GTK_FILE_CHOOSER (dialog), folder, NULL);

@@ -5,7 +5,8 @@
 #pragma once
 
 #include <adwaita.h>
-#include <weft-host.h>
+
+#include "viewer-model.h"
 
 GMenuModel *viewer_list_formats (const char *action);
-void viewer_export (WeftJob *job, const char *format, AdwToastOverlay *toasts);
+void viewer_export (WeftJob *job, const char *format, ViewerModel *model, AdwToastOverlay *toasts);

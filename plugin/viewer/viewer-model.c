@@ -407,3 +407,13 @@ viewer_model_weigh (ViewerModel *self, const ViewerSelection *selection)
   viewer_tree_add_up (self->tree);
   return count;
 }
+
+/* Whether the model has a notice with the same code. */
+gboolean
+viewer_model_has_notice (ViewerModel *self, WeftNotice *notice)
+{
+  for (guint i = 0; i < self->notices->len; i++)
+    if (g_str_equal (weft_notice_get_code (self->notices->pdata[i]), weft_notice_get_code (notice)))
+      return TRUE;
+  return FALSE;
+}

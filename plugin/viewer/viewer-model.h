@@ -61,6 +61,7 @@ struct _ViewerModel
 };
 
 guint64 viewer_model_weigh (ViewerModel *self, const ViewerSelection *selection);
+gboolean viewer_model_has_notice (ViewerModel *self, WeftNotice *notice);
 
 static inline const char *
 viewer_model_get_string (const ViewerModel *self, guint32 offset)

@@ -324,3 +324,9 @@ viewer_page_init (ViewerPage *self)
   self->event_ids = g_array_new (FALSE, FALSE, sizeof (guint));
   gtk_widget_init_template (GTK_WIDGET (self));
 }
+
+ViewerModel *
+viewer_page_get_model (ViewerPage *self)
+{
+  return self->model;
+}

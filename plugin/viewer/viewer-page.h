@@ -11,4 +11,5 @@
 G_DECLARE_FINAL_TYPE (ViewerPage, viewer_page, VIEWER, PAGE, GtkBox)
 
 void viewer_page_show (ViewerPage *self, ViewerModel *model, const GError *damage);
+ViewerModel *viewer_page_get_model (ViewerPage *self);
 const char *viewer_page_get_chosen_event (ViewerPage *self);

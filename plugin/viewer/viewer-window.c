@@ -103,13 +103,6 @@ show_error (ViewerWindow *self, GPtrArray *files, const char *title, const char 
   show_state (self, "error", files);
 }
 
-static gboolean
-have_same_code (gconstpointer a, gconstpointer b)
-{
-  return g_str_equal (weft_notice_get_code ((WeftNotice *) a),
-                      weft_notice_get_code ((WeftNotice *) b));
-}
-
 static void
 on_loaded (GObject *job, GAsyncResult *result, gpointer data)
 {
@@ -121,8 +114,7 @@ on_loaded (GObject *job, GAsyncResult *result, gpointer data)
   if (g_cancellable_is_cancelled (load->cancellable))
     return;
   for (guint i = load->notices->len; i > 0; i--)
-    if (!g_ptr_array_find_with_equal_func (load->model->notices, load->notices->pdata[i - 1],
-                                           have_same_code, NULL))
+    if (!viewer_model_has_notice (load->model, load->notices->pdata[i - 1]))
       g_ptr_array_insert (load->model->notices, 0, weft_notice_ref (load->notices->pdata[i - 1]));
   g_clear_object (&self->loading);
   if (error != NULL && (!weft_error_is_damage (error) || load->model->lanes->len == 0))
@@ -304,7 +296,8 @@ static void export(GtkWidget *widget, const char *action, GVariant *format)
 
   if (event != NULL)
     weft_filter_add_name (weft_job_get_filter (job), WEFT_FILTER_KEY_EVENT, event);
-  viewer_export (job, g_variant_get_string (format, NULL), self->toasts);
+  viewer_export (job, g_variant_get_string (format, NULL), viewer_page_get_model (self->page),
+                 self->toasts);
 }
 
 static void

@@ -106,6 +106,15 @@ def test_export():
                                                       "-o", "-").stdout
 
 
+def test_export_says_what_it_left_out():
+    shutil.copy(SPIN, "spin.data")
+    with viewer("spin.data", SPIN.with_name("tracepoint.data")) as window:
+        window.settle()
+        window.ask("win.export 'folded'")
+        window.until("accept", lambda _: os.path.exists("spin.folded"))
+        window.shows("The output shows the event cpu-clock")
+
+
 def test_importer_from_outside():
     os.makedirs("plugins")
     Path("stacks").write_text("main;work 7\nmain;rest 2\nmain;work;main 1\n")
