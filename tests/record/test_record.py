@@ -140,7 +140,7 @@ def test_running_process():
 
 def test_ends_with_its_process():
     record("true")
-    with running("sleep", "1.5") as sleeper:
+    with running("sleep", "3") as sleeper:
         record("-p", sleeper.pid)
     assert info()["counts"]["exit"] == 1
     assert f"no process {sleeper.pid}" in record("-p", sleeper.pid, status=1).stderr.decode()

@@ -5,6 +5,7 @@
 import json
 import os
 import re
+import signal
 import struct
 import subprocess
 import time
@@ -153,7 +154,7 @@ def test_runtime_without_threads():
 @with_second_recording
 def test_several_programs():
     both = " & ".join(f"{' '.join(map(str, command))} +RTS -N2 -l -ol{name}.eventlog"
-                      for name, command in [("a", phases(200)), ("b", calls("foreign", 200)),
+                      for name, command in [("a", phases(400)), ("b", calls("foreign", 200)),
                                             ("left-out", phases(100))])
     record("-e", "cpu-clock", "-F", "5000", "-m", "1024", *MONO, "sh", "-c", f"{both}; wait")
     files = ["a.eventlog", "perf.data", "b.eventlog"]
@@ -230,10 +231,14 @@ def test_sched_switch():
 
 def test_running_program():
     need("perf")
-    command = [*map(str, phases(2500)), "+RTS", "-N2", "-l", "-olrun.eventlog"]
+    command = [*map(str, phases(10 ** 6)), "+RTS", "-N2", "-l", "-olrun.eventlog"]
     with subprocess.Popen(command, env={}) as program:
-        time.sleep(0.3)
-        record("-e", "cpu-clock", "-F", "5000", "-p", program.pid, "sleep", "0.5")
+        try:
+            time.sleep(0.3)
+            record("-e", "cpu-clock", "-F", "5000", "-m", "1024", "-p", program.pid, "sleep", "1")
+        finally:
+            # The runtime then ends its log in order.
+            program.send_signal(signal.SIGINT)
     stacks, notices = fold("perf.data", "run.eventlog")
     assert "by fitting" in notices and share_right(stacks) >= 0.99, notices
 
