@@ -74,8 +74,8 @@ show_success (Export *self, gboolean is_whole)
   for (guint i = 0; i < notices->len; i++)
     if (!viewer_model_has_notice (self->model, notices->pdata[i]))
       {
-        g_autofree char *message = viewer_capitalize (weft_notice_get_message (notices->pdata[i]));
-        g_autofree char *markup = g_markup_escape_text (message, -1);
+        g_autofree char *markup =
+            viewer_message_to_markup (weft_notice_get_message (notices->pdata[i]));
 
         adw_toast_overlay_add_toast (self->toasts, adw_toast_new (markup));
       }

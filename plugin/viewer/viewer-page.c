@@ -176,8 +176,7 @@ fill_events (ViewerPage *self)
 static void
 add_notice (ViewerPage *self, WeftNotice *notice)
 {
-  g_autofree char *message = viewer_capitalize (weft_notice_get_message (notice));
-  g_autofree char *title = g_markup_escape_text (message, -1);
+  g_autofree char *title = viewer_message_to_markup (weft_notice_get_message (notice));
   g_autofree char *advice = g_markup_escape_text (
       weft_notice_get_advice (notice) != NULL ? weft_notice_get_advice (notice) : "", -1);
 

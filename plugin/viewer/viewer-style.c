@@ -198,6 +198,14 @@ viewer_capitalize (const char *text)
   return g_strconcat (letter, g_utf8_next_char (text), NULL);
 }
 
+char *
+viewer_message_to_markup (const char *message)
+{
+  g_autofree char *text = viewer_capitalize (message);
+
+  return g_markup_escape_text (text, -1);
+}
+
 void
 viewer_show_failure (GtkWidget *parent, const char *heading, const GError *error)
 {

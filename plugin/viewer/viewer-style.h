@@ -25,4 +25,5 @@ char *viewer_name_lane (const ViewerLane *lane);
 gboolean viewer_matches (const ViewerFunction *function, const char *search);
 
 char *viewer_capitalize (const char *text);
+char *viewer_message_to_markup (const char *message);
 void viewer_show_failure (GtkWidget *parent, const char *heading, const GError *error);

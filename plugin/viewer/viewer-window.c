@@ -95,8 +95,7 @@ show_state (ViewerWindow *self, const char *state, GPtrArray *files)
 static void
 show_error (ViewerWindow *self, GPtrArray *files, const char *title, const char *message)
 {
-  g_autofree char *text = viewer_capitalize (message);
-  g_autofree char *markup = g_markup_escape_text (text, -1);
+  g_autofree char *markup = viewer_message_to_markup (message);
 
   adw_status_page_set_title (self->error_page, title);
   adw_status_page_set_description (self->error_page, markup);
