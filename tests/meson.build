@@ -26,26 +26,18 @@ test_env = {
 
 # A test that links the internals must not load the plugin, which has the same types.
 public = [weft_dep, support_dep, transcript_dep]
-c_tests = {
-  'eventlog/test-merging': public,
-  'eventlog/test-reading': public,
-  'eventlog/test-writing': [support_dep, weft_internal_dep],
-  'export/test-syscap': [public, dependency('sysprof-capture-4')],
-  'host/test-plugin': [host_dep, transcript_dep, dependency('libpeas-1.0', required: false, disabler: true)],
-  'perf/test-containers': [public, dependency('libzstd')],
-  'perf/test-records': public,
-  'perf/test-samples': public,
-  'perf/test-writer': public,
-  'reader/test-contract': public,
-  'reader/test-sorter': weft_internal_dep,
-  'record/test-live': public,
-  'record/test-snapshot': [support_dep, weft_internal_dep],
-  'symbols/test-demangle': weft_internal_dep,
-  'symbols/test-processes': public,
-  'timeline/test-ghc': public,
-  'timeline/test-switches': public,
-  'timeline/test-tasks': public,
-}
+c_tests = {}
+python_tests = ['introspection/test_bindings']
+subdir('command')
+subdir('eventlog')
+subdir('export')
+subdir('host')
+subdir('perf')
+subdir('reader')
+subdir('record')
+subdir('symbols')
+subdir('timeline')
+
 foreach name, dependencies : c_tests
   program = executable(fs.name(name), name + '.c', dependencies: dependencies,
                        build_by_default: false)
@@ -75,10 +67,7 @@ if introspection
     script_env += {'LD_PRELOAD': runtime, 'ASAN_OPTIONS': 'detect_leaks=0'}
   endif
 
-  foreach name : ['command/test_batch', 'command/test_command', 'export/test_formats',
-                  'introspection/test_bindings', 'perf/test_against_perf', 'perf/test_rewrite',
-                  'record/test_record', 'symbols/test_names',
-                  'timeline/test_join']
+  foreach name : python_tests
     test(fs.name(name), python, args: files(name + '.py'), suite: fs.parent(name), protocol: 'tap',
          env: script_env, depends: [gir, plugin_module], timeout: 600)
   endforeach

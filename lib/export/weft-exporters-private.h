@@ -4,8 +4,9 @@
 
 #pragma once
 
+#include <weft-host.h>
+
 #include "weft-arrays-private.h"
-#include "weft-exporters.h"
 
 char *_weft_frame_dup_tag (WeftFrame *frame);
 
@@ -18,7 +19,3 @@ GType _weft_trace_get_type (void);
 
 gboolean _weft_write_syscap (WeftJob *job, GOutputStream *stream, GCancellable *cancellable,
                              GError **error);
-gboolean _weft_write_perf (WeftJob *job, GOutputStream *stream, GCancellable *cancellable,
-                           GError **error);
-gboolean _weft_write_eventlog (WeftJob *job, GOutputStream *stream, GCancellable *cancellable,
-                               GError **error);

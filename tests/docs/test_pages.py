@@ -93,7 +93,7 @@ def run_c(code):
     frame = "@FRAGMENT@" if whole else (TESTS / "docs/fragment.c.in").read_text()
     Path("example.c").write_text(frame.replace("@FRAGMENT@", code))
     libraries = [BUILD / "lib", BUILD / "lib/host"]
-    folders = [*libraries, ROOT / "lib", *filter(Path.is_dir, (ROOT / "lib").iterdir())]
+    folders = [folder for top in (BUILD, ROOT) for folder in (top / "lib", *top.glob("lib/*/"))]
     gio = run("pkg-config", "--cflags", "--libs", "gio-2.0").stdout.decode().split()
     run("gcc", "-Wall", "-Werror", "example.c", *(f"-I{folder}" for folder in folders),
         *(f"-L{folder}" for folder in libraries), "-lweft-1", "-lweft-host-1", *gio)

@@ -30,7 +30,7 @@ def start(version: str, localedir: str, typelibdir: str, librarydirs: str, plugi
     locale.bindtextdomain("weft", localedir)
     locale.textdomain("weft")
 
-    from .arguments import parse
+    from .usage import parse
     arguments = parse(sys.argv[1:], version)
 
     if plugindir:

@@ -7,13 +7,13 @@
 #include <glib/gi18n-lib.h>
 #include <sys/stat.h>
 
-#include "weft-exporters-private.h"
 #include "weft-fresh-file-private.h"
 #include "weft-notices-private.h"
 #include "weft-perf-cut-private.h"
 #include "weft-perf-reader.h"
 #include "weft-perf-writer-private.h"
 #include "weft-recordings-private.h"
+#include "weft-rewriters-private.h"
 
 /* Writes a perf recording again: plain, whole, and in time order. */
 

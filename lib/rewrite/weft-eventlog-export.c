@@ -6,12 +6,13 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "weft-arrays-private.h"
 #include "weft-eventlog-export-private.h"
 #include "weft-eventlog-renumber-private.h"
-#include "weft-exporters-private.h"
 #include "weft-filtering-private.h"
 #include "weft-notices-private.h"
 #include "weft-perf-reader.h"
+#include "weft-rewriters-private.h"
 
 /* Merges eventlogs and perf recordings by time into one eventlog. A log's consumer is its
  * renumbering, and a perf recording's its WeftPerfEvents. */

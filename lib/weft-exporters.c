@@ -8,6 +8,8 @@
 
 #include "weft-collector-private.h"
 #include "weft-exporters-private.h"
+#include "weft-exporters.h"
+#include "weft-rewriters-private.h"
 
 typedef struct
 {
@@ -136,15 +138,4 @@ weft_get_exporter_types (guint *n_types)
     }
   *n_types = G_N_ELEMENTS (formats);
   return types;
-}
-
-/* A short name for where the frame's code is from; it may be empty. */
-char *
-_weft_frame_dup_tag (WeftFrame *frame)
-{
-  const char *library = weft_frame_get_library (frame);
-
-  if (weft_frame_get_kind (frame) == WEFT_FRAME_KIND_KERNEL)
-    return g_strdup ("Kernel");
-  return library != NULL ? g_path_get_basename (library) : g_strdup ("");
 }

@@ -6,11 +6,12 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "weft-arrays-private.h"
 #include "weft-eventlog-export-private.h"
-#include "weft-exporters-private.h"
 #include "weft-filtering-private.h"
 #include "weft-notices-private.h"
 #include "weft-perf-tally-private.h"
+#include "weft-rewriters-private.h"
 #include "weft-tasks-private.h"
 
 /* Writes a perf recording's samples as the events that ThreadScope knows. It finds their capability

@@ -1,0 +1,60 @@
+# SPDX-License-Identifier: LGPL-2.1-or-later
+# SPDX-FileCopyrightText: 2026 The Weft authors
+"""The command line. Each command has a module here, which is read before the library is."""
+
+import argparse
+import importlib
+from locale import gettext as _
+
+
+class Formatter(argparse.RawDescriptionHelpFormatter):
+    """Has a fixed width. Asking for the terminal's imports several compression libraries."""
+
+    def __init__(self, prog: str) -> None:
+        super().__init__(prog, width=80)
+
+
+def describe_examples(examples: list[str]) -> str:
+    return "\n  weft ".join([_("examples:"), *examples])
+
+
+def parse(words: list[str], version: str) -> argparse.Namespace:
+    commands = {
+        "record": (_("sample a command, processes or the whole system"),
+                   ["record --eventlog -- ./prog", "record -p 1234 --call-graph dwarf sleep 10"]),
+        "info": (_("say what a file is and how healthy"),
+                 ["info perf.data", "info --json prog.eventlog"]),
+        "dump": (_("print every record"),
+                 ["dump prog.eventlog --kind gc-start,gc-end", "dump --json --time 1s..1.2s"]),
+        "convert": (_("write each file in another format"),
+                    ["convert perf.data -o flames.svg", "convert runs/ --to pprof -d profiles"]),
+        "merge": (_("put several files on one timeline"),
+                  ["merge perf.data prog.eventlog -o prog.syscap",
+                   "merge perf.data prog.eventlog -o total.eventlog"]),
+        "report": (_("say where the time went"),
+                   ["report perf.data prog.eventlog", "report --comm prog --top 40"]),
+        "open": (_("show files in Sysprof"), ["open perf.data prog.eventlog"]),
+    }
+    parser = argparse.ArgumentParser(
+        prog="weft", allow_abbrev=False, formatter_class=Formatter,
+        description=_("Reads Linux perf.data recordings and GHC eventlogs."),
+        epilog=describe_examples([examples[0] for _s, examples in commands.values()]) + "\n\n"
+        + _("With no FILE, perf.data is taken. A FILE or OUT of - is standard input or\n"
+            "output. Exit status: 0 done, 1 failed, 2 wrong usage, 3 the input was damaged\n"
+            "and the output holds what was readable."))
+    parser.add_argument("--version", action="version", version=f"weft {version}")
+    subparsers = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
+    for name, (summary, examples) in commands.items():
+        subparser = subparsers.add_parser(
+            name, help=summary, description=summary, epilog=describe_examples(examples),
+            allow_abbrev=False, formatter_class=Formatter)
+        subparser.set_defaults(parser=subparser, command=name)
+        if words[:1] == [name]:
+            importlib.import_module(f".{name}", __package__).define(subparser)
+            if name == "record":
+                arguments = subparser.parse_args(words[1:])
+                del arguments.words[:arguments.words[:1] == ["--"]]
+                return arguments
+            # Only this way may files follow options that follow files.
+            return subparser.parse_intermixed_args(words[1:])
+    return parser.parse_args(words)

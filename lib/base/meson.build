@@ -1,0 +1,12 @@
+sources = files(
+  'weft-fresh-file.c',
+  'weft-notices.c',
+  'weft-text.c',
+)
+
+base_layer = declare_dependency(
+  include_directories: '.',
+  dependencies: [host_dep, gio_unix_dep, gmodule_dep, math_dep],
+)
+layers += static_library('weft-base', sources, dependencies: base_layer, kwargs: layer_options)
+weft_sources += sources

@@ -1,0 +1,29 @@
+sources = files(
+  'ghc/weft-ghc-attribution.c',
+  'ghc/weft-ghc-collections.c',
+  'ghc/weft-ghc-interpreter.c',
+  'ghc/weft-ghc-lives.c',
+  'ghc/weft-ghc-messages.c',
+  'ghc/weft-ghc-names.c',
+  'ghc/weft-ghc-profiles.c',
+  'ghc/weft-ghc-scheduler.c',
+  'ghc/weft-ghc-tasks.c',
+  'perf/weft-perf-events.c',
+  'perf/weft-perf-interpreter.c',
+  'perf/weft-perf-naming.c',
+  'perf/weft-perf-samples.c',
+  'perf/weft-perf-switches.c',
+  'weft-interpret.c',
+  'weft-recording-importer.c',
+  'weft-timeline.c',
+)
+weft_headers += files(
+  'weft-recording-importer.h',
+)
+
+interpret_layer = declare_dependency(
+  include_directories: '.',
+  dependencies: [join_layer, recorder_layer],
+)
+layers += static_library('weft-interpret', sources, dependencies: interpret_layer, kwargs: layer_options)
+weft_sources += sources

@@ -1,0 +1,12 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later
+ * SPDX-FileCopyrightText: 2026 The Weft authors
+ */
+
+#pragma once
+
+#include <weft-host.h>
+
+gboolean _weft_write_perf (WeftJob *job, GOutputStream *stream, GCancellable *cancellable,
+                           GError **error);
+gboolean _weft_write_eventlog (WeftJob *job, GOutputStream *stream, GCancellable *cancellable,
+                               GError **error);

@@ -1,0 +1,4 @@
+python_tests += [
+  'command/test_batch',
+  'command/test_command',
+]

@@ -1,0 +1,5 @@
+c_tests += {
+  'eventlog/test-merging': public,
+  'eventlog/test-reading': public,
+  'eventlog/test-writing': [support_dep, weft_internal_dep],
+}

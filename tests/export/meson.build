@@ -1,0 +1,6 @@
+c_tests += {
+  'export/test-syscap': [public, dependency('sysprof-capture-4')],
+}
+python_tests += [
+  'export/test_formats',
+]
