@@ -10,6 +10,7 @@
 
 #define WEFT_SAMPLE_GROUP_SIZE 32
 #define WEFT_NO_ROOT G_MAXUINT
+#define WEFT_UNDECLARED G_MAXUINT
 /* The id of a track, event or counter that the filter or the sink does not want. */
 #define WEFT_UNWANTED (G_MAXUINT - 1)
 

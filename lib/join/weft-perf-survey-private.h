@@ -53,6 +53,7 @@ typedef struct
   gboolean wants_witnesses; /* the caller's choice */
   guint64 enough_at;        /* from this time on, it is enough to have seen each of the pids */
   GPtrArray *programs;
+  WeftTaskTable by_process; /* a pointer to its program, during a run */
   gint64 first_time;
 } WeftPerfSurvey;
 

@@ -21,7 +21,8 @@ _weft_classify_code (WeftProcesses *processes, WeftProcess *process, const WeftP
 
   if (sample->common.cpu_mode != WEFT_PERF_CPU_MODE_USER)
     return WEFT_CODE_WAIT;
-  site = _weft_processes_find_site (processes, process, sample->ip, sample->common.any.record.time);
+  site = _weft_processes_find_site (processes, _weft_processes_get_memory (processes, process),
+                                    sample->ip, sample->common.any.record.time);
   if (site->flags & WEFT_SITE_HASKELL)
     return WEFT_CODE_HASKELL;
   name = weft_frame_get_name (
@@ -77,19 +78,18 @@ limit_time (guint64 time)
 static WeftProgram *
 get_program (WeftPerfSurvey *self, WeftProcess *process)
 {
-  WeftProgram *program;
+  WeftProgram **known = _weft_task_table_get (&self->by_process, process->key);
+  WeftProgram *program = *known;
 
-  if (process->sink_id == WEFT_UNDECLARED)
+  if (program == NULL)
     {
-      program = g_new (WeftProgram, 1);
+      *known = program = g_new (WeftProgram, 1);
       *program = (WeftProgram){ process->pid, .start_time = limit_time (process->start_time),
                                 .forks = g_hash_table_new_full (NULL, NULL, NULL, g_free),
                                 .witnesses = g_array_new (FALSE, FALSE, sizeof (WeftWitness)),
                                 .stride = 1 };
-      process->sink_id = self->programs->len;
       g_ptr_array_add (self->programs, program);
     }
-  program = self->programs->pdata[process->sink_id];
   if (program->name == NULL)
     program->name = g_strdup (process->name);
   return program;
@@ -173,6 +173,7 @@ _weft_perf_survey_run (WeftPerfSurvey *self, WeftSource *source, WeftProcesses *
   WeftPerfStorage record;
   WeftBatch *batch;
 
+  _weft_task_table_init (&self->by_process, sizeof (WeftProgram *), NULL);
   while (!is_done && (batch = _weft_source_next (source, cancellable)) != NULL)
     {
       for (const WeftRaw *raw = batch->records; raw < batch->records + batch->n_records; raw++)
@@ -189,4 +190,5 @@ _weft_perf_survey_run (WeftPerfSurvey *self, WeftSource *source, WeftProcesses *
                 g_cancellable_is_cancelled (cancellable);
       _weft_batch_free (batch);
     }
+  _weft_task_table_clear (&self->by_process);
 }

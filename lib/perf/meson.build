@@ -21,6 +21,8 @@ sources = files(
   'weft-perf-tracepoints.c',
   'weft-perf-writer-file.c',
   'weft-perf-writer.c',
+  'weft-task-table.c',
+  'weft-tasks.c',
 )
 weft_headers += files(
   'weft-perf-event.h',
@@ -45,7 +47,7 @@ libraries = [
 ]
 
 perf_layer = declare_dependency(
-  include_directories: ['.', '../symbols'],
+  include_directories: '.',
   sources: [records[0], records[2]],
   dependencies: [reader_layer, libraries],
 )

@@ -31,8 +31,9 @@ struct _WeftPerfEvents
   GArray *numbers; /* by event: 0 until it is first met, then UNWANTED or its number plus one */
   WeftPerfTally tally;
   WeftTasks tasks;
-  GHashTable *task_tids; /* by the log's id, and only with a filter */
-  GHashTable *task_caps; /* by tid, plus one */
+  WeftTaskTable introduced; /* a gboolean for each thread */
+  GHashTable *task_tids;    /* by the log's id, and only with a filter */
+  GHashTable *task_caps;    /* by tid, plus one */
   guint n_tasks;
   guint64 n_early;
 };
@@ -51,6 +52,7 @@ _weft_perf_events_new (WeftRecordings *recordings, WeftStrand *strand, const Wef
   self->task_caps = g_hash_table_new (NULL, NULL);
   _weft_perf_tally_init (&self->tally);
   _weft_tasks_init (&self->tasks);
+  _weft_task_table_init (&self->introduced, sizeof (gboolean), NULL);
   return self;
 }
 
@@ -62,6 +64,7 @@ _weft_perf_events_free (WeftPerfEvents *self)
   g_hash_table_unref (self->task_caps);
   _weft_perf_tally_clear (&self->tally);
   _weft_tasks_clear (&self->tasks);
+  _weft_task_table_clear (&self->introduced);
   g_free (self);
 }
 
@@ -104,11 +107,13 @@ static gboolean
 introduce (WeftPerfEvents *self, WeftEventlogWriter *writer, WeftThread *thread, guint64 time,
            GError **error)
 {
+  gboolean *is_introduced = _weft_task_table_get (&self->introduced, thread->key);
   guint cap = self->n_tasks % MAX_CAPS;
 
-  if (self->base != NULL || thread->sink_id != WEFT_UNDECLARED)
+  if (self->base != NULL || *is_introduced)
     return TRUE;
-  thread->sink_id = self->n_tasks++;
+  *is_introduced = TRUE;
+  self->n_tasks++;
   return (self->n_tasks > MAX_CAPS ||
           add (self, writer, weft_eventlog_cap_create_new (time, -1, cap), error)) &&
          add (self, writer,

@@ -17,7 +17,6 @@ sources = files(
   'weft-space.c',
   'weft-stacks.c',
   'weft-symtab.c',
-  'weft-tasks.c',
   'weft-unwind.c',
 )
 weft_headers += files(

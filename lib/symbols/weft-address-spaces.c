@@ -82,8 +82,8 @@ map_kernel (WeftProcesses *self, const WeftPerfMmap *mmap, const char *path, Wef
   if (!g_str_has_prefix (path, WEFT_KERNEL_NAME))
     {
       map.region = intern_region (self, WEFT_REGION_MODULE, path, NULL);
-      _weft_space_set (&self->kernel_space, map, &self->tasks.clock);
-      self->kernel_space->version = ++self->tasks.clock;
+      _weft_space_set (&self->kernel_space, map, &self->clock);
+      self->kernel_space->version = ++self->clock;
     }
   else if (!_weft_kernel_is_started (self->kernel))
     {
@@ -129,7 +129,7 @@ intern_file (WeftProcesses *self, const WeftPerfMmap *mmap, const char *path)
 }
 
 static void
-note_jitdump (WeftProcess *process, const char *path)
+note_jitdump (WeftMemory *process, const char *path)
 {
   g_autofree char *name = g_path_get_basename (path);
 
@@ -147,7 +147,7 @@ map (WeftProcesses *self, const WeftPerfMmap *mmap)
   WeftMap map = { mmap->addr, mmap->addr + MIN (mmap->length, G_MAXUINT64 - mmap->addr),
                   mmap->offset };
   guint mode = mmap->common.cpu_mode;
-  WeftProcess *process;
+  WeftMemory *process;
 
   if (mode == WEFT_PERF_CPU_MODE_GUEST_KERNEL || mode == WEFT_PERF_CPU_MODE_GUEST_USER)
     return;
@@ -157,14 +157,15 @@ map (WeftProcesses *self, const WeftPerfMmap *mmap)
       return;
     }
 
-  process = _weft_tasks_get_thread (&self->tasks, (int) mmap->common.pid, (int) mmap->common.tid)
-                ->process;
+  process = _weft_processes_get_memory (
+      self, _weft_tasks_get_thread (&self->tasks, (int) mmap->common.pid, (int) mmap->common.tid)
+                ->process);
   note_jitdump (process, path);
   map.region = is_anonymous (path) ? intern_region (self, WEFT_REGION_ANONYMOUS, path, NULL)
                                    : intern_file (self, mmap, path);
   if (map.region->kind == WEFT_REGION_ANONYMOUS || path[0] == '[')
     map.offset = 0;
-  _weft_space_set (&process->space, map, &self->tasks.clock);
+  _weft_space_set (&process->space, map, &self->clock);
 }
 
 static void
@@ -175,8 +176,26 @@ map_kernel_symbol (WeftProcesses *self, const WeftPerfKsymbol *symbol)
 
   if ((symbol->flags & KSYMBOL_UNREGISTER) == 0)
     map.region = intern_region (self, WEFT_REGION_KERNEL_SYMBOL, name, NULL);
-  _weft_space_set (&self->kernel_space, map, &self->tasks.clock);
-  self->kernel_space->version = ++self->tasks.clock;
+  _weft_space_set (&self->kernel_space, map, &self->clock);
+  self->kernel_space->version = ++self->clock;
+}
+
+static void
+apply_fork (WeftProcesses *self, const WeftPerfFork *fork)
+{
+  const WeftProcess *parent = _weft_tasks_find_process (&self->tasks, (int) fork->ppid);
+  WeftSpace *inherited =
+      parent != NULL ? _weft_space_share (_weft_processes_get_memory (self, parent)->space) : NULL;
+  const WeftProcess *child = _weft_tasks_apply (&self->tasks, &fork->common.any);
+
+  if (inherited != NULL && child != NULL)
+    {
+      WeftMemory *memory = _weft_processes_get_memory (self, child);
+
+      _weft_space_release (memory->space);
+      memory->space = g_steal_pointer (&inherited);
+    }
+  g_clear_pointer (&inherited, _weft_space_release);
 }
 
 /* Whether _weft_processes_apply() has a use for the kind. */
@@ -204,6 +223,9 @@ _weft_processes_apply (WeftProcesses *self, const WeftAny *record)
     case WEFT_PERF_KIND_HEADER_BUILD_ID:
       _weft_processes_add_build_id (self, entry->common.cpu_mode, &entry->filename,
                                     &entry->build_id);
+      break;
+    case WEFT_PERF_KIND_FORK:
+      apply_fork (self, (const WeftPerfFork *) record);
       break;
     default:
       _weft_tasks_apply (&self->tasks, record);

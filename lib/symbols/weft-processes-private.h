@@ -5,9 +5,11 @@
 #pragma once
 
 #include "weft-frame-table-private.h"
+#include "weft-jit-private.h"
 #include "weft-kernel-private.h"
 #include "weft-perf-header-private.h"
 #include "weft-processes.h"
+#include "weft-space-private.h"
 #include "weft-tasks-private.h"
 #include "weft-unwind-private.h"
 
@@ -66,6 +68,16 @@ typedef struct
   guint frames[WEFT_MAX_STACK_DEPTH + 1];
 } WeftStack;
 
+/* What a process's addresses mean. */
+typedef struct
+{
+  int pid;
+  WeftSpace *space;
+  char *jitdump_path;
+  WeftJit *jit;
+  gboolean tried_jit;
+} WeftMemory;
+
 struct _WeftProcesses
 {
   GObject parent_instance;
@@ -73,6 +85,8 @@ struct _WeftProcesses
   WeftSearch search;
   guint machine; /* the ELF machine, or 0 */
   WeftTasks tasks;
+  WeftTaskTable memories;
+  guint32 clock;         /* of address space versions */
   GHashTable *build_ids; /* by path */
   GHashTable *regions;
   WeftKernel *kernel;
@@ -96,12 +110,22 @@ void _weft_processes_add_build_id (WeftProcesses *self, guint cpu_mode, const We
 gboolean _weft_processes_wants (guint kind);
 void _weft_processes_apply (WeftProcesses *self, const WeftAny *record);
 GHashTable *_weft_site_table_new (void);
-const WeftCachedSite *_weft_processes_resolve_site (WeftProcesses *self, WeftProcess *process,
+const WeftCachedSite *_weft_processes_resolve_site (WeftProcesses *self, WeftMemory *process,
                                                     guint64 address, guint64 time,
                                                     WeftCachedSite *slot);
 const WeftRule *_weft_site_get_rule (WeftSite *self, const WeftThreadState *state);
 const WeftStack *_weft_processes_walk (WeftProcesses *self, WeftProcess *process,
                                        const WeftPerfSample *sample, const WeftSlice *deferred);
+
+static inline WeftMemory *
+_weft_processes_get_memory (WeftProcesses *self, const WeftProcess *process)
+{
+  WeftMemory *memory = _weft_task_table_get (&self->memories, process->key);
+
+  if (G_UNLIKELY (memory->space == NULL))
+    *memory = (WeftMemory){ process->pid, _weft_space_new (&self->clock) };
+  return memory;
+}
 
 static inline gsize
 _weft_site_cache_index (guint64 address, guint32 version)
@@ -110,7 +134,7 @@ _weft_site_cache_index (guint64 address, guint32 version)
 }
 
 static inline const WeftCachedSite *
-_weft_processes_find_site (WeftProcesses *self, WeftProcess *process, guint64 address, guint64 time)
+_weft_processes_find_site (WeftProcesses *self, WeftMemory *process, guint64 address, guint64 time)
 {
   guint32 version = process != NULL ? process->space->version : self->kernel_space->version;
   WeftCachedSite *cached = &self->cache[_weft_site_cache_index (address, version)];

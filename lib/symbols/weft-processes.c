@@ -29,12 +29,23 @@
 G_DEFINE_FINAL_TYPE (WeftProcesses, weft_processes, G_TYPE_OBJECT)
 
 static void
+memory_clear (gpointer data)
+{
+  WeftMemory *memory = data;
+
+  g_free (memory->jitdump_path);
+  g_clear_pointer (&memory->jit, _weft_jit_free);
+  _weft_space_release (memory->space);
+}
+
+static void
 weft_processes_finalize (GObject *object)
 {
   WeftProcesses *self = WEFT_PROCESSES (object);
 
   _weft_kernel_free (self->kernel);
   _weft_tasks_clear (&self->tasks);
+  _weft_task_table_clear (&self->memories);
   _weft_space_release (self->kernel_space);
   g_hash_table_unref (self->build_ids);
   g_hash_table_unref (self->regions);
@@ -61,14 +72,15 @@ weft_processes_init (WeftProcesses *self)
 {
   self->search.debug_dirs = g_ptr_array_new_with_free_func (g_free);
   _weft_tasks_init (&self->tasks);
+  _weft_task_table_init (&self->memories, sizeof (WeftMemory), memory_clear);
   self->build_ids = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
   self->regions =
       g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify) _weft_region_free);
   self->kernel = _weft_kernel_new (&self->search);
-  self->kernel_space = _weft_space_new (&self->tasks.clock);
+  self->kernel_space = _weft_space_new (&self->clock);
   _weft_frame_table_init (&self->own_frames);
   self->frames = &self->own_frames;
-  self->truncated_frame = WEFT_UNDECLARED;
+  self->truncated_frame = G_MAXUINT;
   self->named_sites = _weft_site_table_new ();
   self->cache = g_new0 (WeftCachedSite, WEFT_SITE_CACHE_SIZE);
   self->stack = g_new0 (WeftStack, 1);
@@ -294,9 +306,10 @@ weft_processes_dup_mapping_at (WeftProcesses *self, int pid, guint64 address)
   g_return_val_if_fail (WEFT_IS_PROCESSES (self), NULL);
 
   process = _weft_tasks_find_process (&self->tasks, pid);
-  map = pid == -1         ? _weft_space_lookup (self->kernel_space, address)
-        : process != NULL ? _weft_space_lookup (process->space, address)
-                          : NULL;
+  map = pid == -1 ? _weft_space_lookup (self->kernel_space, address)
+        : process != NULL
+            ? _weft_space_lookup (_weft_processes_get_memory (self, process)->space, address)
+            : NULL;
   return map != NULL ? _weft_mapping_new (
                            map->start, map->end, map->offset, map->region->path,
                            map->region->binary != NULL ? map->region->binary->build_id : NULL)

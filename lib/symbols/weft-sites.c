@@ -138,7 +138,7 @@ resolve_in_file (WeftProcesses *self, WeftRegion *region, guint64 offset)
 }
 
 static void
-load_jit (WeftProcesses *self, WeftProcess *process)
+load_jit (WeftProcesses *self, WeftMemory *process)
 {
   g_autofree char *map_name = g_strdup_printf ("/tmp/perf-%d.map", process->pid);
   g_autofree char *map_path = _weft_search_dup_rooted (&self->search, map_name);
@@ -157,7 +157,7 @@ load_jit (WeftProcesses *self, WeftProcess *process)
 }
 
 static WeftSite *
-resolve_generated (WeftProcesses *self, WeftProcess *process, WeftRegion *region, guint64 address,
+resolve_generated (WeftProcesses *self, WeftMemory *process, WeftRegion *region, guint64 address,
                    guint64 time)
 {
   const char *name;
@@ -215,7 +215,7 @@ resolve_in_kernel (WeftProcesses *self, guint64 address)
 
 /* What _weft_processes_find_site() does on a miss. @process is NULL for the kernel. */
 const WeftCachedSite *
-_weft_processes_resolve_site (WeftProcesses *self, WeftProcess *process, guint64 address,
+_weft_processes_resolve_site (WeftProcesses *self, WeftMemory *process, guint64 address,
                               guint64 time, WeftCachedSite *slot)
 {
   const WeftSpace *space = process != NULL ? process->space : self->kernel_space;

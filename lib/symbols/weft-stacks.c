@@ -14,7 +14,7 @@
 typedef struct
 {
   WeftProcesses *self;
-  WeftProcess *process;
+  WeftMemory *process;
   WeftStack *stack;
   guint64 time;
   guint n_user_frames;
@@ -57,7 +57,7 @@ push (WeftStack *stack, const WeftCachedSite *cached)
 
 /* A return address may be the next function's first, so the call before it is looked up. */
 static inline const WeftCachedSite *
-find (Walk *walk, WeftProcess *process, guint64 address, gboolean is_exact)
+find (Walk *walk, WeftMemory *process, guint64 address, gboolean is_exact)
 {
   const WeftCachedSite *cached =
       _weft_processes_find_site (walk->self, process, address - !is_exact, walk->time);
@@ -273,7 +273,8 @@ _weft_processes_walk (WeftProcesses *self, WeftProcess *process, const WeftPerfS
 {
   const WeftPerfEvent *event = _weft_perf_any_get_event (&sample->common.any);
   WeftStack *stack = self->stack;
-  Walk walk = { self, process, stack, sample->common.any.record.time, 0 };
+  Walk walk = { self, _weft_processes_get_memory (self, process), stack,
+                sample->common.any.record.time, 0 };
   WeftSlice ip = _weft_slice_of_numbers (&sample->ip, 1);
   guint64 context = get_context (sample);
   gboolean has_calls =
@@ -318,7 +319,7 @@ _weft_processes_walk (WeftProcesses *self, WeftProcess *process, const WeftPerfS
     push_label (&walk, "[unknown]");
   if (stack->end != WEFT_STACK_WHOLE)
     {
-      if (self->truncated_frame == WEFT_UNDECLARED)
+      if (self->truncated_frame == G_MAXUINT)
         self->truncated_frame = _weft_frame_table_add_label (self->frames, "[truncated]");
       stack->frames[stack->n_frames++] = self->truncated_frame;
     }

@@ -23,6 +23,8 @@ _weft_perf_new (WeftTimeline *timeline, WeftRecordings *recordings, WeftStrand *
                       .switch_event = G_MAXUINT,
                       .cpu_tracks = g_hash_table_new (NULL, NULL) };
   _weft_perf_tally_init (&self->tally);
+  _weft_task_table_init (&self->declared_processes, sizeof (WeftDeclaration), NULL);
+  _weft_task_table_init (&self->threads, sizeof (WeftPerfThread), NULL);
   strand->reader =
       _weft_format_reader_new (WEFT_TYPE_PERF_READER, _weft_perf_open_source (self, error));
   if (strand->reader != NULL)
@@ -42,6 +44,8 @@ void
 _weft_perf_free (WeftPerf *self)
 {
   _weft_perf_tally_clear (&self->tally);
+  _weft_task_table_clear (&self->declared_processes);
+  _weft_task_table_clear (&self->threads);
   g_clear_object (&self->processes);
   g_array_unref (self->event_ids);
   g_hash_table_unref (self->cpu_tracks);
@@ -72,35 +76,43 @@ _weft_perf_accepts (WeftPerf *self, const WeftThread *thread, int cap)
           weft_filter_accepts_number (filter, WEFT_FILTER_KEY_CAP, cap));
 }
 
+static inline gboolean
+is_current (const WeftDeclaration *declaration, guint n_renames)
+{
+  return declaration->is_declared && declaration->n_renames == n_renames;
+}
+
 guint
 _weft_perf_declare_track (WeftPerf *self, WeftThread *thread)
 {
   WeftTimeline *timeline = self->timeline;
   WeftProcess *process = thread->process;
+  WeftDeclaration *owner = _weft_task_table_get (&self->declared_processes, process->key);
+  WeftDeclaration *track = &_weft_perf_know_thread (self, thread)->track;
   char numbered[16];
   const char *name = process->name;
 
-  if (G_LIKELY (thread->sink_id != WEFT_UNDECLARED && !thread->renamed && !process->renamed))
-    return thread->sink_id;
+  if (G_LIKELY (is_current (track, thread->n_renames) && is_current (owner, process->n_renames)))
+    return track->id;
   _weft_timeline_flush_samples (timeline);
   g_snprintf (numbered, sizeof numbered, ":%d", process->pid);
   if (name == NULL)
     name = process->pid >= 0 ? numbered : "[unknown]";
-  if (process->sink_id == WEFT_UNDECLARED || process->renamed)
+  if (!is_current (owner, process->n_renames))
     {
       WeftGhc *ghc = _weft_perf_find_ghc (self, process);
 
-      if (process->sink_id == WEFT_UNDECLARED)
-        process->sink_id = ghc != NULL ? _weft_ghc_get_process (ghc) : timeline->n_processes++;
-      WEFT_TIMELINE_SEND (timeline, add_process, process->sink_id, process->pid, name);
+      if (!owner->is_declared)
+        owner->id = ghc != NULL ? _weft_ghc_get_process (ghc) : timeline->n_processes++;
+      WEFT_TIMELINE_SEND (timeline, add_process, owner->id, process->pid, name);
     }
-  if (thread->sink_id == WEFT_UNDECLARED)
-    thread->sink_id = timeline->n_tracks++;
-  WEFT_TIMELINE_SEND (timeline, add_track, thread->sink_id, process->sink_id,
-                      WEFT_TRACK_KIND_THREAD, thread->tid,
-                      thread->name != NULL ? thread->name : name);
-  thread->renamed = process->renamed = FALSE;
-  return thread->sink_id;
+  if (!track->is_declared)
+    track->id = timeline->n_tracks++;
+  WEFT_TIMELINE_SEND (timeline, add_track, track->id, owner->id, WEFT_TRACK_KIND_THREAD,
+                      thread->tid, thread->name != NULL ? thread->name : name);
+  *owner = (WeftDeclaration){ TRUE, owner->id, process->n_renames };
+  *track = (WeftDeclaration){ TRUE, track->id, thread->n_renames };
+  return track->id;
 }
 
 static void

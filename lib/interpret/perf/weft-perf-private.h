@@ -10,6 +10,23 @@
 
 #define WEFT_STATE_UNKNOWN ((WeftSpanKind) 0)
 
+/* What the sink has been told of a process or a thread. */
+typedef struct
+{
+  gboolean is_declared;
+  guint id;
+  guint n_renames; /* at that time */
+} WeftDeclaration;
+
+/* What the interpreter knows about a thread. */
+typedef struct
+{
+  WeftDeclaration track;
+  WeftSpanKind state; /* running, preempted, blocked or unknown */
+  guint64 state_since;
+  int cpu;
+} WeftPerfThread;
+
 /* Interprets one perf recording. */
 struct _WeftPerf
 {
@@ -17,6 +34,8 @@ struct _WeftPerf
   WeftRecordings *recordings;
   WeftStrand *strand;
   WeftProcesses *processes;
+  WeftTaskTable declared_processes; /* of WeftDeclaration */
+  WeftTaskTable threads;            /* of WeftPerfThread */
   gboolean has_filter;
   gboolean has_looked_ahead; /* in this batch */
   guint64 last_time;
@@ -57,6 +76,12 @@ static inline WeftThread *
 _weft_perf_get_thread (WeftPerf *self, const WeftPerfCommon *record)
 {
   return _weft_tasks_get_thread (&self->processes->tasks, (int) record->pid, (int) record->tid);
+}
+
+static inline WeftPerfThread *
+_weft_perf_know_thread (WeftPerf *self, const WeftThread *thread)
+{
+  return _weft_task_table_get (&self->threads, thread->key);
 }
 
 static inline guint64

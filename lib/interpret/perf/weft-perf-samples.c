@@ -72,7 +72,8 @@ is_announced (WeftPerf *self, const WeftPerfSample *sample)
     return TRUE;
   return process->name != NULL &&
          (sample->common.cpu_mode != WEFT_PERF_CPU_MODE_USER || sample->ip == 0 ||
-          _weft_space_lookup (process->space, sample->ip) != NULL);
+          _weft_space_lookup (_weft_processes_get_memory (self->processes, process)->space,
+                              sample->ip) != NULL);
 }
 
 static void

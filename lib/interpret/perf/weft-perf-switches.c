@@ -39,7 +39,8 @@ declare_cpu (WeftPerf *self, int cpu)
 static void
 send_state (WeftPerf *self, WeftThread *thread, guint64 time, WeftSpanFlags flags)
 {
-  WeftSpan span = { thread->state_since, time, thread->state, flags, "running", "" };
+  const WeftPerfThread *known = _weft_perf_know_thread (self, thread);
+  WeftSpan span = { known->state_since, time, known->state, flags, "running", "" };
   char tid[16];
 
   if (!_weft_perf_accepts (self, thread, -1) || time < self->timeline->window_begin ||
@@ -48,14 +49,14 @@ send_state (WeftPerf *self, WeftThread *thread, guint64 time, WeftSpanFlags flag
   if (span.kind != WEFT_SPAN_KIND_RUNNING)
     span.name = span.kind == WEFT_SPAN_KIND_PREEMPTED ? "preempted" : "blocked";
   _weft_timeline_add_span (self->timeline, _weft_perf_declare_track (self, thread), span);
-  if (span.kind != WEFT_SPAN_KIND_RUNNING || thread->cpu < 0 || thread->cpu >= MAX_CPUS)
+  if (span.kind != WEFT_SPAN_KIND_RUNNING || known->cpu < 0 || known->cpu >= MAX_CPUS)
     return;
   g_snprintf (tid, sizeof tid, "tid %d", thread->tid);
   span.name = thread->name != NULL            ? thread->name
               : thread->process->name != NULL ? thread->process->name
                                               : tid;
   span.detail = tid;
-  _weft_timeline_add_span (self->timeline, declare_cpu (self, thread->cpu), span);
+  _weft_timeline_add_span (self->timeline, declare_cpu (self, known->cpu), span);
 }
 
 /* @flags are those of the span that ends. The idle thread has none. */
@@ -64,21 +65,22 @@ enter (WeftPerf *self, WeftThread *thread, const WeftPerfCommon *record, WeftSpa
        WeftSpanFlags flags)
 {
   guint64 time = _weft_perf_get_time (self, record);
-  gboolean was_off = thread->state != WEFT_SPAN_KIND_RUNNING && thread->state != WEFT_STATE_UNKNOWN;
+  WeftPerfThread *known = _weft_perf_know_thread (self, thread);
+  gboolean was_off = known->state != WEFT_SPAN_KIND_RUNNING && known->state != WEFT_STATE_UNKNOWN;
   WeftGhc *ghc = _weft_perf_find_ghc (self, thread->process);
 
   if (thread->tid <= 0 || thread->has_exited || record->any.record.time == 0)
     return;
-  if (state == thread->state)
+  if (state == known->state)
     flags |= WEFT_SPAN_FLAGS_UNFINISHED;
   /* It has run in between, and nothing tells from when. */
   if (was_off && state != WEFT_SPAN_KIND_RUNNING)
     self->n_unseen_returns++;
-  else if (thread->state != WEFT_STATE_UNKNOWN)
+  else if (known->state != WEFT_STATE_UNKNOWN)
     send_state (self, thread, time, flags);
-  thread->state = state;
-  thread->state_since = time;
-  thread->cpu = (int) record->cpu;
+  known->state = state;
+  known->state_since = time;
+  known->cpu = (int) record->cpu;
   if (ghc != NULL)
     _weft_ghc_set_kernel_state (ghc, thread->tid, time, state);
 }
@@ -126,6 +128,7 @@ void
 _weft_perf_switch_by_sample (WeftPerf *self, const WeftPerfSample *sample)
 {
   WeftThread *thread;
+  const WeftPerfThread *known;
 
   if (!self->has_switch_records && sample->common.event_index == self->switch_event)
     {
@@ -133,9 +136,10 @@ _weft_perf_switch_by_sample (WeftPerf *self, const WeftPerfSample *sample)
       return;
     }
   thread = _weft_perf_get_thread (self, &sample->common);
-  if (sample->common.cpu_mode != WEFT_PERF_CPU_MODE_USER || thread->state == WEFT_SPAN_KIND_RUNNING)
+  known = _weft_perf_know_thread (self, thread);
+  if (sample->common.cpu_mode != WEFT_PERF_CPU_MODE_USER || known->state == WEFT_SPAN_KIND_RUNNING)
     return;
-  self->n_unseen_returns += thread->state != WEFT_STATE_UNKNOWN;
+  self->n_unseen_returns += known->state != WEFT_STATE_UNKNOWN;
   enter (self, thread, &sample->common, WEFT_SPAN_KIND_RUNNING, WEFT_SPAN_FLAGS_UNFINISHED);
 }
 
@@ -153,7 +157,7 @@ _weft_perf_finish_states (WeftPerf *self)
       g_list_sort (g_hash_table_get_values (self->processes->tasks.threads), compare_threads);
 
   for (GList *item = threads; item != NULL; item = item->next)
-    if (((WeftThread *) item->data)->state != WEFT_STATE_UNKNOWN)
+    if (_weft_perf_know_thread (self, item->data)->state != WEFT_STATE_UNKNOWN)
       send_state (self, item->data, self->last_time, WEFT_SPAN_FLAGS_UNFINISHED);
   if (self->n_unseen_returns > 0)
     _weft_job_take_notice (

@@ -15,17 +15,25 @@ typedef struct
   guint64 serial;
 } Exited;
 
+static WeftTaskKey
+make_key (WeftTasks *self)
+{
+  GArray *slots = self->free_slots;
+  guint slot = slots->len > 0 ? g_array_index (slots, guint, slots->len - 1) : self->n_slots++;
+
+  g_array_set_size (slots, MAX (slots->len, 1) - 1);
+  return (WeftTaskKey){ slot, ++self->n_keys };
+}
+
 static WeftProcess *
-begin_process (WeftTasks *self, int pid, WeftProcess *parent, guint64 time)
+begin_process (WeftTasks *self, int pid, guint64 time)
 {
   WeftProcess *process = g_new0 (WeftProcess, 1);
 
+  process->key = make_key (self);
   process->pid = pid;
   process->start_time = time;
   process->name = g_strdup (pid == 0 ? "swapper" : NULL);
-  process->space =
-      parent != NULL ? _weft_space_share (parent->space) : _weft_space_new (&self->clock);
-  process->sink_id = WEFT_UNDECLARED;
   g_hash_table_insert (self->processes, GINT_TO_POINTER (pid), process);
   return process;
 }
@@ -37,6 +45,7 @@ forget_thread (WeftTasks *self, WeftThread *thread)
 
   self->latest = NULL;
   g_hash_table_remove (self->threads, GINT_TO_POINTER (thread->tid));
+  g_array_append_val (self->free_slots, thread->key.slot);
   g_free (thread->name);
   g_free (thread);
   if (--process->n_threads > 0)
@@ -44,10 +53,8 @@ forget_thread (WeftTasks *self, WeftThread *thread)
 
   if (g_hash_table_lookup (self->processes, GINT_TO_POINTER (process->pid)) == process)
     g_hash_table_remove (self->processes, GINT_TO_POINTER (process->pid));
+  g_array_append_val (self->free_slots, process->key.slot);
   g_free (process->name);
-  g_free (process->jitdump_path);
-  g_clear_pointer (&process->jit, _weft_jit_free);
-  _weft_space_release (process->space);
   g_free (process);
 }
 
@@ -57,8 +64,9 @@ begin_thread (WeftTasks *self, WeftProcess *process, int tid, const char *name)
   WeftThread *old = g_hash_table_lookup (self->threads, GINT_TO_POINTER (tid));
   WeftThread *thread = g_new (WeftThread, 1);
 
-  *thread = (WeftThread){ tid, g_strdup (name), process, ++self->n_threads_made,
-                          .sink_id = WEFT_UNDECLARED };
+  *thread = (WeftThread){
+    .key = make_key (self), .tid = tid, .name = g_strdup (name), .process = process
+  };
   process->n_threads++;
   if (old != NULL)
     forget_thread (self, old);
@@ -71,6 +79,7 @@ _weft_tasks_init (WeftTasks *self)
 {
   self->threads = g_hash_table_new (NULL, NULL);
   self->processes = g_hash_table_new (NULL, NULL);
+  self->free_slots = g_array_new (FALSE, FALSE, sizeof (guint));
 }
 
 void
@@ -82,6 +91,7 @@ _weft_tasks_clear (WeftTasks *self)
     forget_thread (self, item->data);
   g_hash_table_unref (self->threads);
   g_hash_table_unref (self->processes);
+  g_array_unref (self->free_slots);
   g_queue_clear_full (&self->exited, g_free);
 }
 
@@ -106,16 +116,16 @@ _weft_tasks_get_thread (WeftTasks *self, int pid, int tid)
   process = _weft_tasks_find_process (self, pid);
   thread = g_hash_table_lookup (self->threads, GINT_TO_POINTER (tid));
   if (thread == NULL || thread->process != process)
-    thread = begin_thread (self, process != NULL ? process : begin_process (self, pid, NULL, 0),
-                           tid, NULL);
+    thread =
+        begin_thread (self, process != NULL ? process : begin_process (self, pid, 0), tid, NULL);
   self->latest = thread;
   return thread;
 }
 
 static void
-set_name (char **name, const char *text, gboolean *renamed)
+set_name (char **name, const char *text, guint *n_renames)
 {
-  *renamed |= g_strcmp0 (*name, text) != 0;
+  *n_renames += g_strcmp0 (*name, text) != 0;
   g_free (*name);
   *name = g_strdup (text);
 }
@@ -129,15 +139,15 @@ apply_comm (WeftTasks *self, const WeftPerfComm *comm)
   WeftThread *thread;
 
   if (comm->is_exec)
-    begin_thread (self, begin_process (self, pid, NULL, comm->common.any.record.time), tid, NULL);
+    begin_thread (self, begin_process (self, pid, comm->common.any.record.time), tid, NULL);
   self->latest = NULL;
   thread = _weft_tasks_get_thread (self, pid, tid);
-  set_name (&thread->name, name, &thread->renamed);
+  set_name (&thread->name, name, &thread->n_renames);
   if (pid == tid || thread->process->name == NULL)
-    set_name (&thread->process->name, name, &thread->process->renamed);
+    set_name (&thread->process->name, name, &thread->process->n_renames);
 }
 
-static void
+static WeftProcess *
 apply_fork (WeftTasks *self, const WeftPerfFork *fork)
 {
   WeftThread *parent = g_hash_table_lookup (self->threads, GINT_TO_POINTER (fork->ptid));
@@ -146,6 +156,7 @@ apply_fork (WeftTasks *self, const WeftPerfFork *fork)
   const char *name = parent != NULL && parent->name != NULL ? parent->name
                      : origin != NULL                       ? origin->name
                                                             : NULL;
+  gboolean is_new_process = fork->common.pid == fork->common.tid || process == NULL;
   /* Old perfs do not flag the forks that they make up, but give them no time. */
   gboolean is_synthesized =
       fork->is_synthesized || (fork->own_time == 0 && fork->common.any.record.time == 0);
@@ -153,15 +164,16 @@ apply_fork (WeftTasks *self, const WeftPerfFork *fork)
   if (is_synthesized)
     {
       _weft_tasks_get_thread (self, (int) fork->common.pid, (int) fork->common.tid);
-      return;
+      return NULL;
     }
   self->latest = NULL;
-  if (fork->common.pid == fork->common.tid || process == NULL)
+  if (is_new_process)
     {
-      process = begin_process (self, (int) fork->common.pid, origin, fork->common.any.record.time);
-      set_name (&process->name, name, &process->renamed);
+      process = begin_process (self, (int) fork->common.pid, fork->common.any.record.time);
+      set_name (&process->name, name, &process->n_renames);
     }
   begin_thread (self, process, (int) fork->common.tid, name);
+  return is_new_process ? process : NULL;
 }
 
 static void
@@ -174,12 +186,12 @@ apply_exit (WeftTasks *self, const WeftPerfExit *exit)
     return;
   thread->has_exited = TRUE;
   g_queue_push_tail (&self->exited,
-                     g_memdup2 (&(Exited){ thread->tid, thread->serial }, sizeof (Exited)));
+                     g_memdup2 (&(Exited){ thread->tid, thread->key.serial }, sizeof (Exited)));
   if (self->exited.length <= N_EXITED_KEPT)
     return;
   oldest = g_queue_pop_head (&self->exited);
   thread = g_hash_table_lookup (self->threads, GINT_TO_POINTER (oldest->tid));
-  if (thread != NULL && thread->serial == oldest->serial)
+  if (thread != NULL && thread->key.serial == oldest->serial)
     forget_thread (self, thread);
 }
 
@@ -189,13 +201,15 @@ _weft_tasks_wants (guint kind)
   return kind == WEFT_PERF_KIND_COMM || kind == WEFT_PERF_KIND_FORK || kind == WEFT_PERF_KIND_EXIT;
 }
 
-void
+/* Returns the process that the record forks, if it does. */
+WeftProcess *
 _weft_tasks_apply (WeftTasks *self, const WeftAny *record)
 {
+  if (record->raw.kind == WEFT_PERF_KIND_FORK)
+    return apply_fork (self, (const WeftPerfFork *) record);
   if (record->raw.kind == WEFT_PERF_KIND_COMM)
     apply_comm (self, (const WeftPerfComm *) record);
-  else if (record->raw.kind == WEFT_PERF_KIND_FORK)
-    apply_fork (self, (const WeftPerfFork *) record);
   else if (record->raw.kind == WEFT_PERF_KIND_EXIT)
     apply_exit (self, (const WeftPerfExit *) record);
+  return NULL;
 }

@@ -4,50 +4,41 @@
 
 #pragma once
 
-#include "weft-jit-private.h"
 #include "weft-perf-records-private.h"
-#include "weft-space-private.h"
-
-#define WEFT_UNDECLARED G_MAXUINT
+#include "weft-task-table-private.h"
 
 /* One program in one process: an exec or a reused pid begins another. */
 typedef struct
 {
+  WeftTaskKey key;
   int pid;
-  char *name;         /* NULL until a record gives it */
+  char *name; /* NULL until a record gives it */
+  guint n_renames;
   guint64 start_time; /* of its fork or exec; 0 if that was not recorded */
-  WeftSpace *space;
   guint n_threads;
-  char *jitdump_path;
-  WeftJit *jit;
-  gboolean tried_jit;
-  guint sink_id;
-  gboolean renamed;
 } WeftProcess;
 
 typedef struct
 {
+  WeftTaskKey key;
   int tid;
   char *name;
+  guint n_renames;
   WeftProcess *process;
-  guint64 serial;
   gboolean has_exited;
-  WeftSpanKind state; /* running, preempted or blocked; 0 if that is not known */
-  guint64 state_since;
-  int cpu;
-  guint sink_id;
-  gboolean renamed;
 } WeftThread;
 
-/* The threads and processes that are alive at the present record. */
+/* The threads and processes that are alive at the present record. Whoever knows more about them
+ * keeps that in a WeftTaskTable of their own. */
 typedef struct
 {
   GHashTable *threads;
   GHashTable *processes;
   GQueue exited;
   WeftThread *latest;
-  guint64 n_threads_made;
-  guint32 clock; /* of address space versions */
+  guint64 n_keys;
+  guint n_slots;
+  GArray *free_slots;
 } WeftTasks;
 
 void _weft_tasks_init (WeftTasks *self);
@@ -55,4 +46,4 @@ void _weft_tasks_clear (WeftTasks *self);
 WeftProcess *_weft_tasks_find_process (WeftTasks *self, int pid);
 WeftThread *_weft_tasks_get_thread (WeftTasks *self, int pid, int tid);
 gboolean _weft_tasks_wants (guint kind);
-void _weft_tasks_apply (WeftTasks *self, const WeftAny *record);
+WeftProcess *_weft_tasks_apply (WeftTasks *self, const WeftAny *record);
