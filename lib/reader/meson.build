@@ -6,7 +6,6 @@ sources = files(
   'weft-fields.c',
   'weft-format-reader.c',
   'weft-json.c',
-  'weft-packing.c',
   'weft-sieve.c',
   'weft-slice.c',
   'weft-sorter.c',
