@@ -8,5 +8,10 @@
 
 void _weft_job_take_notice (WeftJob *job, const char *code, guint64 count, char *message,
                             const char *advice);
+void _weft_job_take_info (WeftJob *job, const char *code, char *message, const char *advice);
+WeftNotice *_weft_notice_new_for_samples (const char *code, guint64 count, guint64 total,
+                                          const char *what, const char *advice);
+void _weft_job_add_sample_notice (WeftJob *job, const char *code, guint64 count, guint64 total,
+                                  const char *what, const char *advice);
 void _weft_job_add_notices_of (WeftJob *job, WeftReader *reader);
 GVariant *_weft_describe_notices (GPtrArray *notices);

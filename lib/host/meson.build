@@ -23,6 +23,7 @@ host_enums = gnome.mkenums_simple('weft-enum-types',
   sources: files(
     'weft-error.h', 'weft-filter.h', 'weft-frame.h', 'weft-importer.h', 'weft-reader.h',
     'weft-recording-options.h', 'weft-sink.h', 'weft-span.h',
+    'weft-notice.h',
   ),
   decorator: 'WEFT_AVAILABLE_IN_1_0',
   header_prefix: '#include "weft-version.h"',

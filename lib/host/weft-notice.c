@@ -4,7 +4,11 @@
 
 #include "config.h"
 
+#include <glib/gi18n-lib.h>
+
 #include "weft-notice.h"
+
+#define LEAST_SHARE_THAT_MATTERS 0.01
 
 /**
  * WeftNotice:
@@ -16,7 +20,9 @@
 struct _WeftNotice
 {
   char *code;
+  WeftSeverity severity;
   guint64 count;
+  double share;
   char *message;
   char *advice;
 };
@@ -30,7 +36,7 @@ G_DEFINE_BOXED_TYPE (WeftNotice, weft_notice, weft_notice_ref, weft_notice_unref
  * @message: a translated sentence
  * @advice: (nullable): a translated sentence on what would help
  *
- * Creates a notice.
+ * Creates a notice whose severity is %WEFT_SEVERITY_WARNING.
  *
  * Returns: (transfer full): a new notice
  *
@@ -39,13 +45,43 @@ G_DEFINE_BOXED_TYPE (WeftNotice, weft_notice, weft_notice_ref, weft_notice_unref
 WeftNotice *
 weft_notice_new (const char *code, guint64 count, const char *message, const char *advice)
 {
+  return weft_notice_new_full (code, WEFT_SEVERITY_WARNING, count, -1, message, advice);
+}
+
+/**
+ * weft_notice_new_full:
+ * @code: a name for programs, such as `lost-records`
+ * @severity: how much it matters
+ * @count: how many things it concerns, or 0
+ * @share: the share of the samples that it concerns, from 0 to 1, or -1 if it is not about samples
+ * @message: a translated sentence
+ * @advice: (nullable): a translated sentence on what would help
+ *
+ * Creates a notice. A warning about less than 1% of the samples becomes %WEFT_SEVERITY_MINOR.
+ *
+ * Returns: (transfer full): a new notice
+ *
+ * Since: 1.1
+ */
+WeftNotice *
+weft_notice_new_full (const char *code, WeftSeverity severity, guint64 count, double share,
+                      const char *message, const char *advice)
+{
+  gboolean is_small = share >= 0 && share < LEAST_SHARE_THAT_MATTERS;
   WeftNotice *self;
 
   g_return_val_if_fail (code != NULL && message != NULL, NULL);
+  g_return_val_if_fail (severity <= WEFT_SEVERITY_ERROR, NULL);
 
   self = g_atomic_rc_box_new (WeftNotice);
-  *self =
-      (WeftNotice){ g_strdup (code), count, g_utf8_make_valid (message, -1), g_strdup (advice) };
+  *self = (WeftNotice){
+    .code = g_strdup (code),
+    .severity = severity == WEFT_SEVERITY_WARNING && is_small ? WEFT_SEVERITY_MINOR : severity,
+    .count = count,
+    .share = share >= 0 ? MIN (share, 1) : -1,
+    .message = g_utf8_make_valid (message, -1),
+    .advice = advice != NULL ? g_utf8_make_valid (advice, -1) : NULL,
+  };
   return self;
 }
 
@@ -151,4 +187,84 @@ const char *
 weft_notice_get_advice (WeftNotice *self)
 {
   return self->advice;
+}
+
+/**
+ * weft_notice_get_severity:
+ * @self: the notice
+ *
+ * Gets the notice's severity.
+ *
+ * Returns: how much it matters
+ *
+ * Since: 1.1
+ */
+WeftSeverity
+weft_notice_get_severity (WeftNotice *self)
+{
+  return self->severity;
+}
+
+/**
+ * weft_notice_get_share:
+ * @self: the notice
+ *
+ * Gets the share of the samples that the notice concerns.
+ *
+ * Returns: a number from 0 to 1, or -1 if the notice is not about samples
+ *
+ * Since: 1.1
+ */
+double
+weft_notice_get_share (WeftNotice *self)
+{
+  return self->share;
+}
+
+static int
+compare_by_weight (gconstpointer a, gconstpointer b)
+{
+  const WeftNotice *first = *(WeftNotice *const *) a;
+  const WeftNotice *second = *(WeftNotice *const *) b;
+
+  if (first->severity != second->severity)
+    return (int) second->severity - (int) first->severity;
+  return (first->share < second->share) - (first->share > second->share);
+}
+
+static WeftNotice *
+count_minor_notices (guint count)
+{
+  g_autofree char *message = g_strdup_printf (
+      g_dngettext (GETTEXT_PACKAGE, "%u minor notice, about less than 1%% of the samples",
+                   "%u minor notices, each about less than 1%% of the samples", count),
+      count);
+
+  return weft_notice_new_full ("minor-notices", WEFT_SEVERITY_MINOR, count, -1, message, NULL);
+}
+
+/**
+ * weft_notice_fold:
+ * @notices: (array length=n_notices): a job's or a reader's notices
+ * @n_notices: how many there are
+ *
+ * Arranges notices for a person to read. Those that matter most come first, and the minor ones are
+ * replaced by a last notice that counts them. Its code is `minor-notices`.
+ *
+ * Returns: (transfer container) (element-type WeftNotice): the notices to show
+ *
+ * Since: 1.1
+ */
+GPtrArray *
+weft_notice_fold (WeftNotice *const *notices, gsize n_notices)
+{
+  GPtrArray *shown = g_ptr_array_new_with_free_func ((GDestroyNotify) weft_notice_unref);
+
+  for (gsize i = 0; i < n_notices; i++)
+    if (notices[i]->severity != WEFT_SEVERITY_MINOR)
+      g_ptr_array_add (shown, weft_notice_ref (notices[i]));
+  g_ptr_array_sort (shown, compare_by_weight);
+  if (shown->len < n_notices)
+    g_ptr_array_add (shown, count_minor_notices (n_notices - shown->len));
+  return shown;
 }
