@@ -2,6 +2,7 @@ sources = files(
   'weft-child.c',
   'weft-counter-attr.c',
   'weft-counters.c',
+  'weft-log-slot.c',
   'weft-outputs.c',
   'weft-plan.c',
   'weft-recorder.c',

@@ -4,6 +4,9 @@
 
 #pragma once
 
+#include <dirent.h>
+
+#include "weft-log-slot-private.h"
 #include "weft-plan-private.h"
 
 /* The files of a recording. */
@@ -15,6 +18,8 @@ typedef struct
   char *log_path;
   int log_fd;       /* -1 unless the log was asked for */
   char *parked_log; /* the old one, until the target runs */
+  WeftLogSlot *slot;
+  DIR *log_folder; /* open only if its path has spaces */
   gboolean is_stdout;
 } WeftOutputs;
 

@@ -88,13 +88,30 @@ name_log (const WeftOutputs *self, const char *user_flags)
   return g_canonicalize_filename (chosen, NULL);
 }
 
-/* The runtime keeps the mode of a file that exists. It splits GHCRTS at spaces and knows no quotes,
- * so such a path is given by its descriptor. */
+/* The runtime splits GHCRTS at spaces and knows no quotes, so such a path leads through a
+ * descriptor. */
+static char *
+dup_path_for_runtime (WeftOutputs *self)
+{
+  const char *path = self->slot != NULL ? _weft_log_slot_get_path (self->slot) : self->log_path;
+  g_autofree char *folder = g_path_get_dirname (path);
+
+  if (self->log_fd < 0 || strpbrk (path, RTS_SPACES) == NULL)
+    return g_strdup (path);
+  if (self->slot != NULL)
+    self->log_folder = opendir (folder);
+  return self->log_folder != NULL ? g_strdup_printf ("/proc/%d/fd/%d%s", getpid (),
+                                                     dirfd (self->log_folder), strrchr (path, '/'))
+                                  : g_strdup_printf ("/proc/%d/fd/%d", getpid (), self->log_fd);
+}
+
+/* The runtime keeps the mode of a file that exists. Of several -ol flags, the last counts. */
 static gboolean
 ask_for_log (WeftOutputs *self, WeftPlan *plan, GError **error)
 {
   const char *given = g_environ_getenv (plan->environment, "GHCRTS");
   const char *user_flags = given != NULL ? given : "";
+  g_autofree char *path = NULL;
   g_autofree char *flags = NULL;
 
   self->log_path = name_log (self, user_flags);
@@ -103,14 +120,14 @@ ask_for_log (WeftOutputs *self, WeftPlan *plan, GError **error)
       self->parked_log = g_strdup_printf ("%s.%d", self->log_path, getpid ());
       if (g_rename (self->log_path, self->parked_log) != 0)
         g_clear_pointer (&self->parked_log, g_free);
-      self->log_fd = open (self->log_path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, PRIVATE_MODE);
+      self->log_fd = open (self->log_path, O_RDONLY | O_CREAT | O_EXCL | O_CLOEXEC, PRIVATE_MODE);
       if (self->log_fd < 0)
         return _weft_fail_to_write (self->log_path, error);
+      self->slot = _weft_log_slot_new (self->log_path);
     }
-  flags = self->log_fd >= 0 && strpbrk (self->log_path, RTS_SPACES) != NULL
-              ? g_strdup_printf ("-l -ol/proc/%d/fd/%d %s", getpid (), self->log_fd, user_flags)
-              : g_strdup_printf ("-l -ol%s %s", self->log_path, user_flags);
-  plan->environment = g_environ_setenv (plan->environment, "GHCRTS", g_strchomp (flags), TRUE);
+  path = dup_path_for_runtime (self);
+  flags = g_strdup_printf ("-l %s -ol%s", user_flags, path);
+  plan->environment = g_environ_setenv (plan->environment, "GHCRTS", flags, TRUE);
   return TRUE;
 }
 
@@ -154,6 +171,23 @@ has_log (const WeftOutputs *self)
   return self->log_fd >= 0 && lseek (self->log_fd, 0, SEEK_END) > 0;
 }
 
+/* Those of an earlier run would be taken for this run's, and are renamed as the first was. */
+static void
+list_later_logs (WeftOutputs *self, GPtrArray *files)
+{
+  guint n_logs = _weft_log_slot_get_n_logs (self->slot);
+
+  for (guint number = 2;; number++)
+    {
+      g_autofree char *path = _weft_name_later_log (self->log_path, number);
+
+      if (number <= n_logs)
+        g_ptr_array_add (files, g_file_new_for_path (path));
+      else if (!g_file_test (path, G_FILE_TEST_IS_REGULAR) || !keep_old (path, path, NULL))
+        break;
+    }
+}
+
 /* Adds what has been written to @files. */
 void
 _weft_outputs_list (WeftOutputs *self, WeftPlan *plan, GPtrArray *files)
@@ -166,12 +200,15 @@ _weft_outputs_list (WeftOutputs *self, WeftPlan *plan, GPtrArray *files)
     _weft_plan_take_notice (plan, "no-eventlog", g_strdup (_ ("the command wrote no eventlog")),
                             _ ("Build it with ghc -g -rtsopts, before GHC 9.4 also with -eventlog, "
                                "and run it directly, with no -ol flag among its arguments."));
+  if (self->slot != NULL)
+    list_later_logs (self, files);
 }
 
 void
 _weft_outputs_clear (WeftOutputs *self)
 {
-
+  g_clear_pointer (&self->slot, _weft_log_slot_free);
+  g_clear_pointer (&self->log_folder, closedir);
   if (self->temporary != NULL && self->stream != NULL)
     g_unlink (self->temporary);
   if (self->log_fd >= 0 && !has_log (self))

@@ -4,6 +4,7 @@
 
 import contextlib
 import functools
+import glob
 import json
 import os
 import re
@@ -17,7 +18,7 @@ import time
 from pathlib import Path
 
 from harness import WEFT, Skip, compile_spin, main, need, run, weft
-from haskell import fold, phases, share_right, with_second_recording
+from haskell import build, fold, phases, share_right, with_second_recording
 
 HOTSPOT = next(Path("/usr/lib").glob("*/libexec/hotspot-perfparser"), "hotspot-perfparser")
 SPINNING = ["./spin", "threads", "100"]
@@ -303,6 +304,17 @@ def test_eventlog():
     shutil.rmtree("a b")
     said = record("--eventlog", *phases(20), env={"GHCRTS": "-olmine.log"}).stderr
     assert b"weft merge perf.data mine.log" in said
+
+
+def test_each_runtime_has_a_log():
+    program = build("forks", "-threaded")
+    said = record("--eventlog", "sh", "-c", f"{program}; {program}").stderr
+    logs = ["perf.eventlog", "perf.2.eventlog", "perf.3.eventlog", "perf.4.eventlog"]
+    assert " ".join(logs) in said.decode()
+    for log, label in zip(logs, ["parent", "child"] * 2):
+        assert re.findall('label "(parent|child)"', weft("dump", log).stdout.decode()) == [label]
+    record("--eventlog", program)
+    assert sorted(glob.glob("*.eventlog") + glob.glob(".weft*")) == sorted(logs[:2])
 
 
 main(globals())

@@ -20,7 +20,8 @@ BLOCK_MARKER = 18
 def build(name, *flags):
     need("ghc")
     folder = Path(tempfile.mkdtemp(dir=BUILT.name))
-    sources = {"phases": ["bench/workloads/Phases.hs"],
+    sources = {"forks": ["programs/Forks.hs"],
+               "phases": ["bench/workloads/Phases.hs"],
                "calls": ["programs/Calls.hs", "programs/calls.c"]}[name]
     for source in sources:
         shutil.copy(TESTS / source, folder)
