@@ -37,6 +37,27 @@ typedef enum
   WEFT_FRAME_KIND_ACTIVITY,
 } WeftFrameKind;
 
+/**
+ * WeftFrameCategory:
+ * @WEFT_FRAME_CATEGORY_NATIVE: machine code from a binary, or code of which nothing is known
+ * @WEFT_FRAME_CATEGORY_HASKELL: Haskell code, or the activity of a Haskell thread
+ * @WEFT_FRAME_CATEGORY_JIT: code that was compiled while the program ran
+ * @WEFT_FRAME_CATEGORY_GC: the activity of a garbage collector, or the wait for it to begin
+ * @WEFT_FRAME_CATEGORY_RUNTIME: another activity of a language's runtime
+ *
+ * What sort of code a frame is in.
+ *
+ * Since: 1.1
+ */
+typedef enum
+{
+  WEFT_FRAME_CATEGORY_NATIVE,
+  WEFT_FRAME_CATEGORY_HASKELL,
+  WEFT_FRAME_CATEGORY_JIT,
+  WEFT_FRAME_CATEGORY_GC,
+  WEFT_FRAME_CATEGORY_RUNTIME,
+} WeftFrameCategory;
+
 typedef struct _WeftFrame WeftFrame;
 
 WEFT_AVAILABLE_IN_1_0
@@ -60,6 +81,32 @@ WEFT_AVAILABLE_IN_1_0
 const char *weft_frame_get_source_file (WeftFrame *self);
 WEFT_AVAILABLE_IN_1_0
 guint weft_frame_get_line (WeftFrame *self);
+
+WEFT_AVAILABLE_IN_1_1
+void weft_frame_set_address (WeftFrame *self, guint64 address);
+WEFT_AVAILABLE_IN_1_1
+guint64 weft_frame_get_address (WeftFrame *self);
+WEFT_AVAILABLE_IN_1_1
+void weft_frame_set_function (WeftFrame *self, guint64 start, const char *parameters,
+                              const char *file, guint line);
+WEFT_AVAILABLE_IN_1_1
+guint64 weft_frame_get_function_start (WeftFrame *self);
+WEFT_AVAILABLE_IN_1_1
+const char *weft_frame_get_parameters (WeftFrame *self);
+WEFT_AVAILABLE_IN_1_1
+const char *weft_frame_get_function_file (WeftFrame *self);
+WEFT_AVAILABLE_IN_1_1
+guint weft_frame_get_function_line (WeftFrame *self);
+WEFT_AVAILABLE_IN_1_1
+void weft_frame_set_category (WeftFrame *self, WeftFrameCategory category);
+WEFT_AVAILABLE_IN_1_1
+WeftFrameCategory weft_frame_get_category (WeftFrame *self);
+WEFT_AVAILABLE_IN_1_1
+void weft_frame_set_module (WeftFrame *self, const char *package, const char *module);
+WEFT_AVAILABLE_IN_1_1
+const char *weft_frame_get_package (WeftFrame *self);
+WEFT_AVAILABLE_IN_1_1
+const char *weft_frame_get_module (WeftFrame *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WeftFrame, weft_frame_unref)
 

@@ -32,6 +32,8 @@ G_BEGIN_DECLS
  * @WEFT_IMPORTER_FLAGS_FILTERS: it applies the job's filter
  * @WEFT_IMPORTER_FLAGS_JOINS: it puts several inputs on one timeline
  * @WEFT_IMPORTER_FLAGS_RECORDS: it makes recordings too
+ * @WEFT_IMPORTER_FLAGS_INTERNS: it declares no frame and no stack twice, which saves the job the
+ *   time and memory to see to that; since 1.1
  *
  * What an importer can do. A job that needs more fails, and does not give a wrong result.
  *
@@ -43,6 +45,7 @@ typedef enum /*< flags >*/
   WEFT_IMPORTER_FLAGS_FILTERS = 1 << 0,
   WEFT_IMPORTER_FLAGS_JOINS = 1 << 1,
   WEFT_IMPORTER_FLAGS_RECORDS = 1 << 2,
+  WEFT_IMPORTER_FLAGS_INTERNS = 1 << 3,
 } WeftImporterFlags;
 
 WEFT_AVAILABLE_IN_1_0

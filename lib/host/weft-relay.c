@@ -26,6 +26,10 @@ typedef enum
   LIFETIME,
   NOTICE,
   TIME_RANGE,
+  EVENT_KIND,
+  COUNTER_KIND,
+  LINKED_SPAN,
+  METADATA,
   FINISH
 } Method;
 
@@ -35,6 +39,7 @@ typedef struct
   Method method;
   guint ids[3];
   int number;
+  int waker[2];
   guint64 wide[3];
   double value;
   const char *text[3];
@@ -133,6 +138,16 @@ replay (const Call *call, WeftSink *sink, GError **error)
       return weft_sink_add_notice (sink, call->owned, error);
     case TIME_RANGE:
       return weft_sink_set_time_range (sink, wide[0], wide[1], wide[2], error);
+    case EVENT_KIND:
+      return weft_sink_set_event_kind (sink, ids[0], ids[1], error);
+    case COUNTER_KIND:
+      return weft_sink_set_counter_kind (sink, ids[0], ids[1], call->number, error);
+    case LINKED_SPAN:
+      return weft_sink_add_linked_span (sink, ids[0], wide[0], wide[1], ids[1], ids[2], text[0],
+                                        text[1], call->number, call->waker[0], call->waker[1],
+                                        text[2], error);
+    case METADATA:
+      return weft_sink_set_metadata (sink, ids[0], text[0], error);
     case FINISH:
       return weft_sink_finish (sink, error);
     default:
@@ -257,6 +272,39 @@ set_time_range (WeftSink *sink, guint64 origin, guint64 begin, guint64 end, GErr
 }
 
 static gboolean
+set_event_kind (WeftSink *sink, guint event, WeftEventKind kind, GError **error)
+{
+  return send (sink, (Call){ EVENT_KIND, { event, kind } }, error);
+}
+
+static gboolean
+set_counter_kind (WeftSink *sink, guint counter, WeftCounterKind kind, int stack, GError **error)
+{
+  return send (sink, (Call){ COUNTER_KIND, { counter, kind }, stack }, error);
+}
+
+static gboolean
+add_linked_span (WeftSink *sink, guint track, guint64 begin, guint64 end, WeftSpanKind kind,
+                 WeftSpanFlags flags, const char *name, const char *detail, int stack,
+                 int waker_track, int waker_stack, const char *waker, GError **error)
+{
+  return send (sink,
+               (Call){ LINKED_SPAN,
+                       { track, kind, flags },
+                       stack,
+                       .waker = { waker_track, waker_stack },
+                       .wide = { begin, end },
+                       .text = { name, detail, waker } },
+               error);
+}
+
+static gboolean
+set_metadata (WeftSink *sink, WeftMetadata key, const char *value, GError **error)
+{
+  return send (sink, (Call){ METADATA, { key }, .text = { value } }, error);
+}
+
+static gboolean
 finish (WeftSink *sink, GError **error)
 {
   return send (sink, (Call){ .method = FINISH }, error);
@@ -280,6 +328,10 @@ sink_init (WeftSinkInterface *iface)
   iface->add_lifetime = add_lifetime;
   iface->add_notice = add_notice;
   iface->set_time_range = set_time_range;
+  iface->set_event_kind = set_event_kind;
+  iface->set_counter_kind = set_counter_kind;
+  iface->add_linked_span = add_linked_span;
+  iface->set_metadata = set_metadata;
   iface->finish = finish;
 }
 

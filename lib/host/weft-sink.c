@@ -378,3 +378,98 @@ weft_sink_finish (WeftSink *self, GError **error)
 {
   RETURN_CALL (finish, error);
 }
+
+/**
+ * weft_sink_set_event_kind:
+ * @self: the sink
+ * @event: the event
+ * @kind: what it measures
+ * @error: return location for an error
+ *
+ * Says what an event measures, right after its declaration. Without this, an event in `nanoseconds`
+ * counts as %WEFT_EVENT_KIND_CPU_TIME, and any other as %WEFT_EVENT_KIND_OTHER.
+ *
+ * Returns: whether it succeeded
+ *
+ * Since: 1.1
+ */
+gboolean
+weft_sink_set_event_kind (WeftSink *self, guint event, WeftEventKind kind, GError **error)
+{
+  RETURN_CALL (set_event_kind, event, kind, error);
+}
+
+/**
+ * weft_sink_set_counter_kind:
+ * @self: the sink
+ * @counter: the counter
+ * @kind: what it measures
+ * @stack: the code that it is about, such as where a heap band was allocated, or -1
+ * @error: return location for an error
+ *
+ * Says what a counter measures, right after its declaration.
+ *
+ * Returns: whether it succeeded
+ *
+ * Since: 1.1
+ */
+gboolean
+weft_sink_set_counter_kind (WeftSink *self, guint counter, WeftCounterKind kind, int stack,
+                            GError **error)
+{
+  RETURN_CALL (set_counter_kind, counter, kind, stack, error);
+}
+
+/**
+ * weft_sink_add_linked_span:
+ * @self: the sink
+ * @track: where it happened
+ * @begin: when it began
+ * @end: when it ended, not before @begin
+ * @kind: what happened
+ * @flags: how far it can be trusted
+ * @name: its name
+ * @detail: more about it; may be empty
+ * @stack: where the thread was during the span, or -1
+ * @waker_track: the track of the thread that ended the span, or -1
+ * @waker_stack: where the waker was at @end, or -1
+ * @waker: the name of a waker that is no track's thread, such as `timer`; may be empty
+ * @error: return location for an error
+ *
+ * Hands over a span with its stack and with what ended it. A sink without this method gets the span
+ * through [method@Weft.Sink.add_span].
+ *
+ * Returns: whether it succeeded
+ *
+ * Since: 1.1
+ */
+gboolean
+weft_sink_add_linked_span (WeftSink *self, guint track, guint64 begin, guint64 end,
+                           WeftSpanKind kind, WeftSpanFlags flags, const char *name,
+                           const char *detail, int stack, int waker_track, int waker_stack,
+                           const char *waker, GError **error)
+{
+  if (WEFT_SINK_GET_IFACE (self)->add_linked_span == NULL)
+    return weft_sink_add_span (self, track, begin, end, kind, flags, name, detail, error);
+  RETURN_CALL (add_linked_span, track, begin, end, kind, flags, name, detail, stack, waker_track,
+               waker_stack, waker, error);
+}
+
+/**
+ * weft_sink_set_metadata:
+ * @self: the sink
+ * @key: what is said
+ * @value: its value
+ * @error: return location for an error
+ *
+ * Says something about the recording as a whole.
+ *
+ * Returns: whether it succeeded
+ *
+ * Since: 1.1
+ */
+gboolean
+weft_sink_set_metadata (WeftSink *self, WeftMetadata key, const char *value, GError **error)
+{
+  RETURN_CALL (set_metadata, key, value, error);
+}

@@ -69,6 +69,63 @@ typedef enum
   WEFT_TRACK_KIND_GREEN_THREAD,
 } WeftTrackKind;
 
+/**
+ * WeftEventKind:
+ * @WEFT_EVENT_KIND_OTHER: none of the others
+ * @WEFT_EVENT_KIND_CPU_TIME: time on a processor
+ * @WEFT_EVENT_KIND_CYCLES: the cycles of a processor at work
+ * @WEFT_EVENT_KIND_OFF_CPU: time in which a thread did not run
+ * @WEFT_EVENT_KIND_WALL: the whole time of a thread, running or not
+ *
+ * What an event measures.
+ *
+ * Since: 1.1
+ */
+typedef enum
+{
+  WEFT_EVENT_KIND_OTHER,
+  WEFT_EVENT_KIND_CPU_TIME,
+  WEFT_EVENT_KIND_CYCLES,
+  WEFT_EVENT_KIND_OFF_CPU,
+  WEFT_EVENT_KIND_WALL,
+} WeftEventKind;
+
+/**
+ * WeftCounterKind:
+ * @WEFT_COUNTER_KIND_OTHER: none of the others
+ * @WEFT_COUNTER_KIND_HEAP_SIZE: the memory that a heap has taken from the system
+ * @WEFT_COUNTER_KIND_HEAP_LIVE: the data that survived the last collection
+ * @WEFT_COUNTER_KIND_HEAP_ALLOCATED: all that has been allocated so far
+ * @WEFT_COUNTER_KIND_HEAP_BAND: one band of a heap profile
+ *
+ * What a counter measures.
+ *
+ * Since: 1.1
+ */
+typedef enum
+{
+  WEFT_COUNTER_KIND_OTHER,
+  WEFT_COUNTER_KIND_HEAP_SIZE,
+  WEFT_COUNTER_KIND_HEAP_LIVE,
+  WEFT_COUNTER_KIND_HEAP_ALLOCATED,
+  WEFT_COUNTER_KIND_HEAP_BAND,
+} WeftCounterKind;
+
+/**
+ * WeftMetadata:
+ * @WEFT_METADATA_COMMAND: the command line of the recorded program
+ * @WEFT_METADATA_HOST: the name of the machine
+ *
+ * What can be said about a recording as a whole.
+ *
+ * Since: 1.1
+ */
+typedef enum
+{
+  WEFT_METADATA_COMMAND,
+  WEFT_METADATA_HOST,
+} WeftMetadata;
+
 WEFT_AVAILABLE_IN_1_0
 G_DECLARE_INTERFACE (WeftSink, weft_sink, WEFT, SINK, GObject)
 
@@ -91,6 +148,10 @@ G_DECLARE_INTERFACE (WeftSink, weft_sink, WEFT, SINK, GObject)
  * @add_notice: receives a notice
  * @set_time_range: receives the recording's origin, and its first and last time
  * @finish: is called last
+ * @set_event_kind: learns what an event measures; since 1.1
+ * @set_counter_kind: learns what a counter measures; since 1.1
+ * @add_linked_span: receives a span with its stack and its waker; since 1.1
+ * @set_metadata: learns something about the recording; since 1.1
  *
  * Every function is optional. Returning %FALSE ends the import.
  *
@@ -126,6 +187,14 @@ struct _WeftSinkInterface
   gboolean (*set_time_range) (WeftSink *self, guint64 origin, guint64 begin, guint64 end,
                               GError **error);
   gboolean (*finish) (WeftSink *self, GError **error);
+  gboolean (*set_event_kind) (WeftSink *self, guint event, WeftEventKind kind, GError **error);
+  gboolean (*set_counter_kind) (WeftSink *self, guint counter, WeftCounterKind kind, int stack,
+                                GError **error);
+  gboolean (*add_linked_span) (WeftSink *self, guint track, guint64 begin, guint64 end,
+                               WeftSpanKind kind, WeftSpanFlags flags, const char *name,
+                               const char *detail, int stack, int waker_track, int waker_stack,
+                               const char *waker, GError **error);
+  gboolean (*set_metadata) (WeftSink *self, WeftMetadata key, const char *value, GError **error);
 };
 
 WEFT_AVAILABLE_IN_1_0
@@ -173,5 +242,19 @@ gboolean weft_sink_set_time_range (WeftSink *self, guint64 origin, guint64 begin
                                    GError **error);
 WEFT_AVAILABLE_IN_1_0
 gboolean weft_sink_finish (WeftSink *self, GError **error);
+
+WEFT_AVAILABLE_IN_1_1
+gboolean weft_sink_set_event_kind (WeftSink *self, guint event, WeftEventKind kind, GError **error);
+WEFT_AVAILABLE_IN_1_1
+gboolean weft_sink_set_counter_kind (WeftSink *self, guint counter, WeftCounterKind kind, int stack,
+                                     GError **error);
+WEFT_AVAILABLE_IN_1_1
+gboolean weft_sink_add_linked_span (WeftSink *self, guint track, guint64 begin, guint64 end,
+                                    WeftSpanKind kind, WeftSpanFlags flags, const char *name,
+                                    const char *detail, int stack, int waker_track, int waker_stack,
+                                    const char *waker, GError **error);
+WEFT_AVAILABLE_IN_1_1
+gboolean weft_sink_set_metadata (WeftSink *self, WeftMetadata key, const char *value,
+                                 GError **error);
 
 G_END_DECLS

@@ -41,7 +41,8 @@ get_title (WeftImporter *self)
 static WeftImporterFlags
 get_flags (WeftImporter *self)
 {
-  return WEFT_IMPORTER_FLAGS_FILTERS | WEFT_IMPORTER_FLAGS_JOINS | WEFT_IMPORTER_FLAGS_RECORDS;
+  return WEFT_IMPORTER_FLAGS_FILTERS | WEFT_IMPORTER_FLAGS_JOINS | WEFT_IMPORTER_FLAGS_RECORDS |
+         WEFT_IMPORTER_FLAGS_INTERNS;
 }
 
 static gboolean

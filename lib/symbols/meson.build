@@ -5,7 +5,6 @@ sources = files(
   'weft-dwarf.c',
   'weft-elf-symbols.c',
   'weft-expression.c',
-  'weft-frame-table.c',
   'weft-jit.c',
   'weft-kernel.c',
   'weft-mapping.c',

@@ -6,12 +6,37 @@
 
 #include "weft-frame-table-private.h"
 
+guint
+_weft_frame_hash_function (gconstpointer key)
+{
+  WeftFrame *frame = (WeftFrame *) key;
+
+  return g_str_hash (weft_frame_get_name (frame)) + (guint) weft_frame_get_function_start (frame);
+}
+
+/* Whether two frames are in one function. */
+gboolean
+_weft_frame_equal_function (gconstpointer first, gconstpointer second)
+{
+  WeftFrame *a = (WeftFrame *) first;
+  WeftFrame *b = (WeftFrame *) second;
+
+  return weft_frame_get_function_start (a) == weft_frame_get_function_start (b) &&
+         weft_frame_get_function_line (a) == weft_frame_get_function_line (b) &&
+         g_str_equal (weft_frame_get_name (a), weft_frame_get_name (b)) &&
+         g_strcmp0 (weft_frame_get_library (a), weft_frame_get_library (b)) == 0 &&
+         g_strcmp0 (weft_frame_get_build_id (a), weft_frame_get_build_id (b)) == 0 &&
+         g_strcmp0 (weft_frame_get_parameters (a), weft_frame_get_parameters (b)) == 0 &&
+         g_strcmp0 (weft_frame_get_function_file (a), weft_frame_get_function_file (b)) == 0;
+}
+
 static guint
 frame_hash (gconstpointer key)
 {
   WeftFrame *frame = (WeftFrame *) key;
 
-  return g_str_hash (weft_frame_get_name (frame)) + weft_frame_get_line (frame);
+  return _weft_frame_hash_function (frame) + weft_frame_get_line (frame) +
+         (guint) weft_frame_get_address (frame) * 0x9e3779b1;
 }
 
 static gboolean
@@ -22,9 +47,9 @@ frame_equal (gconstpointer first, gconstpointer second)
 
   return weft_frame_get_kind (a) == weft_frame_get_kind (b) &&
          weft_frame_get_line (a) == weft_frame_get_line (b) &&
-         g_str_equal (weft_frame_get_name (a), weft_frame_get_name (b)) &&
-         g_strcmp0 (weft_frame_get_library (a), weft_frame_get_library (b)) == 0 &&
-         g_strcmp0 (weft_frame_get_build_id (a), weft_frame_get_build_id (b)) == 0 &&
+         weft_frame_get_address (a) == weft_frame_get_address (b) &&
+         weft_frame_get_category (a) == weft_frame_get_category (b) &&
+         _weft_frame_equal_function (a, b) &&
          g_strcmp0 (weft_frame_get_source_file (a), weft_frame_get_source_file (b)) == 0;
 }
 

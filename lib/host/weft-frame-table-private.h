@@ -17,3 +17,6 @@ void _weft_frame_table_init (WeftFrameTable *self);
 void _weft_frame_table_clear (WeftFrameTable *self);
 guint _weft_frame_table_take (WeftFrameTable *self, WeftFrame *frame);
 guint _weft_frame_table_add_label (WeftFrameTable *self, const char *label);
+
+guint _weft_frame_hash_function (gconstpointer frame);
+gboolean _weft_frame_equal_function (gconstpointer first, gconstpointer second);
