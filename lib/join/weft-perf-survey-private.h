@@ -57,7 +57,7 @@ typedef struct
   gint64 first_time;
 } WeftPerfSurvey;
 
-WeftCode _weft_classify_code (WeftProcesses *processes, WeftProcess *process,
+WeftCode _weft_classify_code (WeftProcesses *processes, WeftPerfProcess *process,
                               const WeftPerfSample *sample);
 void _weft_perf_survey_init (WeftPerfSurvey *self, const WeftPerfHeader *header);
 void _weft_perf_survey_clear (WeftPerfSurvey *self);

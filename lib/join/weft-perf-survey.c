@@ -14,7 +14,8 @@
 
 /* Looks up no more than the sample's own address. */
 WeftCode
-_weft_classify_code (WeftProcesses *processes, WeftProcess *process, const WeftPerfSample *sample)
+_weft_classify_code (WeftProcesses *processes, WeftPerfProcess *process,
+                     const WeftPerfSample *sample)
 {
   const WeftCachedSite *site;
   const char *name;
@@ -76,7 +77,7 @@ limit_time (guint64 time)
 }
 
 static WeftProgram *
-get_program (WeftPerfSurvey *self, WeftProcess *process)
+get_program (WeftPerfSurvey *self, WeftPerfProcess *process)
 {
   WeftProgram **known = _weft_task_table_get (&self->by_process, process->key);
   WeftProgram *program = *known;
@@ -118,7 +119,7 @@ observe (WeftPerfSurvey *self, WeftProcesses *processes, const WeftPerfStorage *
   gint64 time = limit_time (record->any.record.time);
   int pid = (int) record->common.pid;
   int tid = (int) record->common.tid;
-  WeftProcess *process;
+  WeftPerfProcess *process;
   WeftProgram *program;
   WeftCode code;
 

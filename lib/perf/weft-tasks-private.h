@@ -16,7 +16,8 @@ typedef struct
   guint n_renames;
   guint64 start_time; /* of its fork or exec; 0 if that was not recorded */
   guint n_threads;
-} WeftProcess;
+} WeftPerfProcess;
+typedef WeftPerfProcess WeftProcess;
 
 typedef struct
 {
@@ -24,7 +25,7 @@ typedef struct
   int tid;
   char *name;
   guint n_renames;
-  WeftProcess *process;
+  WeftPerfProcess *process;
   gboolean has_exited;
 } WeftThread;
 
@@ -43,7 +44,7 @@ typedef struct
 
 void _weft_tasks_init (WeftTasks *self);
 void _weft_tasks_clear (WeftTasks *self);
-WeftProcess *_weft_tasks_find_process (WeftTasks *self, int pid);
+WeftPerfProcess *_weft_tasks_find_process (WeftTasks *self, int pid);
 WeftThread *_weft_tasks_get_thread (WeftTasks *self, int pid, int tid);
 gboolean _weft_tasks_wants (guint kind);
-WeftProcess *_weft_tasks_apply (WeftTasks *self, const WeftAny *record);
+WeftPerfProcess *_weft_tasks_apply (WeftTasks *self, const WeftAny *record);

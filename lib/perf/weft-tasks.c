@@ -25,10 +25,10 @@ make_key (WeftTasks *self)
   return (WeftTaskKey){ slot, ++self->n_keys };
 }
 
-static WeftProcess *
+static WeftPerfProcess *
 begin_process (WeftTasks *self, int pid, guint64 time)
 {
-  WeftProcess *process = g_new0 (WeftProcess, 1);
+  WeftPerfProcess *process = g_new0 (WeftPerfProcess, 1);
 
   process->key = make_key (self);
   process->pid = pid;
@@ -41,7 +41,7 @@ begin_process (WeftTasks *self, int pid, guint64 time)
 static void
 forget_thread (WeftTasks *self, WeftThread *thread)
 {
-  WeftProcess *process = thread->process;
+  WeftPerfProcess *process = thread->process;
 
   self->latest = NULL;
   g_hash_table_remove (self->threads, GINT_TO_POINTER (thread->tid));
@@ -59,7 +59,7 @@ forget_thread (WeftTasks *self, WeftThread *thread)
 }
 
 static WeftThread *
-begin_thread (WeftTasks *self, WeftProcess *process, int tid, const char *name)
+begin_thread (WeftTasks *self, WeftPerfProcess *process, int tid, const char *name)
 {
   WeftThread *old = g_hash_table_lookup (self->threads, GINT_TO_POINTER (tid));
   WeftThread *thread = g_new (WeftThread, 1);
@@ -95,7 +95,7 @@ _weft_tasks_clear (WeftTasks *self)
   g_queue_clear_full (&self->exited, g_free);
 }
 
-WeftProcess *
+WeftPerfProcess *
 _weft_tasks_find_process (WeftTasks *self, int pid)
 {
   return g_hash_table_lookup (self->processes, GINT_TO_POINTER (pid));
@@ -106,7 +106,7 @@ WeftThread *
 _weft_tasks_get_thread (WeftTasks *self, int pid, int tid)
 {
   WeftThread *thread = self->latest;
-  WeftProcess *process;
+  WeftPerfProcess *process;
 
   if (G_LIKELY (thread != NULL && thread->tid == tid && thread->process->pid == pid))
     return thread;
@@ -147,12 +147,12 @@ apply_comm (WeftTasks *self, const WeftPerfComm *comm)
     set_name (&thread->process->name, name, &thread->process->n_renames);
 }
 
-static WeftProcess *
+static WeftPerfProcess *
 apply_fork (WeftTasks *self, const WeftPerfFork *fork)
 {
   WeftThread *parent = g_hash_table_lookup (self->threads, GINT_TO_POINTER (fork->ptid));
-  WeftProcess *origin = _weft_tasks_find_process (self, (int) fork->ppid);
-  WeftProcess *process = _weft_tasks_find_process (self, (int) fork->common.pid);
+  WeftPerfProcess *origin = _weft_tasks_find_process (self, (int) fork->ppid);
+  WeftPerfProcess *process = _weft_tasks_find_process (self, (int) fork->common.pid);
   const char *name = parent != NULL && parent->name != NULL ? parent->name
                      : origin != NULL                       ? origin->name
                                                             : NULL;
@@ -202,7 +202,7 @@ _weft_tasks_wants (guint kind)
 }
 
 /* Returns the process that the record forks, if it does. */
-WeftProcess *
+WeftPerfProcess *
 _weft_tasks_apply (WeftTasks *self, const WeftAny *record)
 {
   if (record->raw.kind == WEFT_PERF_KIND_FORK)

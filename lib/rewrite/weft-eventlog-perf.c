@@ -152,7 +152,7 @@ write_share (WeftPerfEvents *self, WeftEventlogWriter *writer, const WeftPerfHea
 static gboolean
 is_wanted (WeftPerfEvents *self, const WeftThread *thread, guint64 time)
 {
-  const WeftProcess *process = thread->process;
+  const WeftPerfProcess *process = thread->process;
   guint64 begin;
   guint64 end;
 

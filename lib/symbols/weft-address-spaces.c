@@ -183,10 +183,10 @@ map_kernel_symbol (WeftProcesses *self, const WeftPerfKsymbol *symbol)
 static void
 apply_fork (WeftProcesses *self, const WeftPerfFork *fork)
 {
-  const WeftProcess *parent = _weft_tasks_find_process (&self->tasks, (int) fork->ppid);
+  const WeftPerfProcess *parent = _weft_tasks_find_process (&self->tasks, (int) fork->ppid);
   WeftSpace *inherited =
       parent != NULL ? _weft_space_share (_weft_processes_get_memory (self, parent)->space) : NULL;
-  const WeftProcess *child = _weft_tasks_apply (&self->tasks, &fork->common.any);
+  const WeftPerfProcess *child = _weft_tasks_apply (&self->tasks, &fork->common.any);
 
   if (inherited != NULL && child != NULL)
     {

@@ -114,11 +114,11 @@ const WeftCachedSite *_weft_processes_resolve_site (WeftProcesses *self, WeftMem
                                                     guint64 address, guint64 time,
                                                     WeftCachedSite *slot);
 const WeftRule *_weft_site_get_rule (WeftSite *self, const WeftThreadState *state);
-const WeftStack *_weft_processes_walk (WeftProcesses *self, WeftProcess *process,
+const WeftStack *_weft_processes_walk (WeftProcesses *self, WeftPerfProcess *process,
                                        const WeftPerfSample *sample, const WeftSlice *deferred);
 
 static inline WeftMemory *
-_weft_processes_get_memory (WeftProcesses *self, const WeftProcess *process)
+_weft_processes_get_memory (WeftProcesses *self, const WeftPerfProcess *process)
 {
   WeftMemory *memory = _weft_task_table_get (&self->memories, process->key);
 

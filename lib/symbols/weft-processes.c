@@ -253,7 +253,7 @@ weft_processes_set_inline (WeftProcesses *self, gboolean inlines)
 const char *
 weft_processes_get_process_name (WeftProcesses *self, int pid)
 {
-  WeftProcess *process;
+  WeftPerfProcess *process;
 
   g_return_val_if_fail (WEFT_IS_PROCESSES (self), NULL);
 
@@ -300,7 +300,7 @@ weft_processes_get_thread_name (WeftProcesses *self, int tid)
 WeftMapping *
 weft_processes_dup_mapping_at (WeftProcesses *self, int pid, guint64 address)
 {
-  const WeftProcess *process;
+  const WeftPerfProcess *process;
   const WeftMap *map;
 
   g_return_val_if_fail (WEFT_IS_PROCESSES (self), NULL);

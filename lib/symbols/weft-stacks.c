@@ -268,7 +268,7 @@ get_machine (WeftProcesses *self, const WeftPerfEvent *event)
 
 /* Fills in self->stack. @deferred is the user part of the chain if that came later, or NULL. */
 const WeftStack *
-_weft_processes_walk (WeftProcesses *self, WeftProcess *process, const WeftPerfSample *sample,
+_weft_processes_walk (WeftProcesses *self, WeftPerfProcess *process, const WeftPerfSample *sample,
                       const WeftSlice *deferred)
 {
   const WeftPerfEvent *event = _weft_perf_any_get_event (&sample->common.any);

@@ -17,7 +17,7 @@ typedef struct
   guint64 never_deferred;
 } WeftNamingHealth;
 
-void _weft_naming_health_observe (WeftNamingHealth *self, const WeftProcess *process,
+void _weft_naming_health_observe (WeftNamingHealth *self, const WeftPerfProcess *process,
                                   const WeftStack *stack);
 void _weft_naming_health_report (const WeftNamingHealth *self, WeftJob *job,
                                  WeftProcesses *processes);

@@ -12,7 +12,7 @@
 #define MAX_BINARIES_LISTED 8
 
 void
-_weft_naming_health_observe (WeftNamingHealth *self, const WeftProcess *process,
+_weft_naming_health_observe (WeftNamingHealth *self, const WeftPerfProcess *process,
                              const WeftStack *stack)
 {
   const WeftSite *leaf = stack->leaf;

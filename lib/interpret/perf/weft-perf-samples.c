@@ -66,7 +66,7 @@ send_sample (WeftPerf *self, const WeftPerfSample *sample, GArray *shares, Activ
 static gboolean
 is_announced (WeftPerf *self, const WeftPerfSample *sample)
 {
-  WeftProcess *process = _weft_perf_get_thread (self, &sample->common)->process;
+  WeftPerfProcess *process = _weft_perf_get_thread (self, &sample->common)->process;
 
   if (process->pid == -1)
     return TRUE;
