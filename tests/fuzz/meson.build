@@ -17,7 +17,7 @@ foreach name, flags : {
 endforeach
 seeds = custom_target('seeds',
   input: [binaries, files('../fixtures/chain-aarch64.elf', '../fixtures/spin.data',
-                          '../fixtures/tracepoint.data', '../../data/samples/queens.eventlog')],
+                          '../fixtures/tracepoint.data', '../fixtures/queens.eventlog')],
   output: 'seeds',
   command: [
     executable('make-seeds', 'make-seeds.c', dependencies: [specimens_dep, weft_dep],

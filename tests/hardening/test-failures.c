@@ -101,7 +101,7 @@ make_input_for (WeftExporter *exporter)
 {
   return g_str_equal (weft_exporter_get_name (exporter), "perf")
              ? specimen_of_perf_run (FALSE, FALSE)
-             : load_fixture ("../data/samples/queens.eventlog");
+             : load_fixture ("fixtures/queens.eventlog");
 }
 
 /* The disk fills at the first byte, in the middle and at the last. */

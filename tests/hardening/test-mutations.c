@@ -239,7 +239,7 @@ main (int argc, char **argv)
     { "kinds", PERF_FILE, 600, .specimen = specimen_of_perf_kinds (TRUE, FALSE, 0, 1) },
     { "pipe", PERF_PIPE, 1000, .specimen = specimen_of_perf_run (FALSE, FALSE) },
     { "packed", PERF_PACKED, 700, .specimen = specimen_of_perf_run (TRUE, TRUE) },
-    { "queens", EVENTLOG, 100, "../data/samples/queens.eventlog" },
+    { "queens", EVENTLOG, 100, "fixtures/queens.eventlog" },
     { "log", EVENTLOG, 1200, .specimen = specimen_of_log_run () },
     { "log-kinds", EVENTLOG, 500, .specimen = specimen_of_log_kinds (0, 1) },
   };

@@ -143,14 +143,14 @@ test_registry (void)
 static void
 test_relay_changes_nothing (void)
 {
-  g_autoptr (WeftInput) input = open_fixture ("../data/samples/queens.eventlog");
+  g_autoptr (WeftInput) input = open_fixture ("fixtures/queens.eventlog");
   g_autoptr (WeftJob) job = weft_job_new ();
   g_autoptr (Transcript) sink = transcript_new ();
   g_autofree char *direct = NULL;
 
   weft_job_add_input (job, input);
   direct = transcribe (job);
-  g_assert_true (load_async (NULL, "../data/samples/queens.eventlog", sink, NULL, NULL));
+  g_assert_true (load_async (NULL, "fixtures/queens.eventlog", sink, NULL, NULL));
   g_assert_cmpstr (sink->text->str, ==, direct);
   g_assert_cmpuint (sink->n_samples, >, 0);
 }

@@ -14,7 +14,7 @@ from pathlib import Path
 TESTS = Path(__file__).resolve().parent.parent
 SPIN = TESTS / "fixtures/spin.data"
 N_SPIN_SAMPLES = len((TESTS / "fixtures/spin.data.expected").read_text().splitlines())
-QUEENS = TESTS.parent / "data/samples/queens.eventlog"
+QUEENS = TESTS / "fixtures/queens.eventlog"
 WEFT = os.environ.get("WEFT", "weft")
 
 
