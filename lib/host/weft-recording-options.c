@@ -19,6 +19,7 @@ enum
   PROP_BUFFER_SIZE,
   PROP_FILE,
   PROP_STREAM,
+  PROP_DIRECTORY,
   N_PROPERTIES
 };
 
@@ -95,13 +96,16 @@ weft_recording_options_class_init (WeftRecordingOptionsClass *klass)
    * A generic hardware, cache or software event, by the name that perf has for it; with `:u` or
    * `:k` for user space or the kernel alone. Where cycles cannot be counted, `cpu-clock` stands in.
    *
+   * Since 1.1 it may be a list with commas, such as `cycles,page-faults`, to record several.
+   *
    * Since: 1.0
    */
   properties[PROP_EVENT] = g_param_spec_string ("event", NULL, NULL, "cycles", flags);
   /**
    * WeftRecordingOptions:frequency:
    *
-   * Samples for each second that a thread runs.
+   * Samples for each second that a thread runs. %G_MAXINT stands for the most that the kernel
+   * allows.
    *
    * Since: 1.0
    */
@@ -168,6 +172,14 @@ weft_recording_options_class_init (WeftRecordingOptionsClass *klass)
    * Since: 1.0
    */
   properties[PROP_STREAM] = g_param_spec_object ("stream", NULL, NULL, G_TYPE_OUTPUT_STREAM, flags);
+  /**
+   * WeftRecordingOptions:directory:
+   *
+   * The local folder in which the command runs, or %NULL for the current one.
+   *
+   * Since: 1.1
+   */
+  properties[PROP_DIRECTORY] = g_param_spec_object ("directory", NULL, NULL, G_TYPE_FILE, flags);
   g_object_class_install_properties (object_class, N_PROPERTIES, properties);
 }
 

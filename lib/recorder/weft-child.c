@@ -32,12 +32,13 @@ _weft_child_start (WeftChild *self, const WeftPlan *plan, gboolean records_to_st
 {
   struct sigaction actions[G_N_ELEMENTS (stop_signals)];
   int output = records_to_stdout ? fcntl (STDERR_FILENO, F_DUPFD_CLOEXEC, 3) : -1;
+  const char *directory = plan->directory != NULL ? g_file_peek_path (plan->directory) : NULL;
   gboolean has_started;
 
   for (guint i = 0; i < G_N_ELEMENTS (stop_signals); i++)
     sigaction (stop_signals[i], NULL, &actions[i]);
   has_started =
-      g_spawn_async_with_fds (NULL, plan->command, plan->environment,
+      g_spawn_async_with_fds (directory, plan->command, plan->environment,
                               G_SPAWN_SEARCH_PATH_FROM_ENVP | G_SPAWN_DO_NOT_REAP_CHILD |
                                   G_SPAWN_CHILD_INHERITS_STDIN | G_SPAWN_LEAVE_DESCRIPTORS_OPEN,
                               restore_signals, actions, &self->pid, -1, output, -1, error);

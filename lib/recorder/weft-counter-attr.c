@@ -26,13 +26,14 @@
 static gboolean
 choose_event (struct perf_event_attr *attr, const char *name, GError **error)
 {
-  g_auto (GStrv) parts = g_strsplit (name != NULL && name[0] != '\0' ? name : "cycles", ":", 2);
+  g_auto (GStrv) parts = g_strsplit (name, ":", 2);
+  const char *modifier = parts[0] != NULL ? parts[1] : "";
   guint64 config;
 
-  attr->exclude_kernel = attr->exclude_callchain_kernel = g_strcmp0 (parts[1], "u") == 0;
-  attr->exclude_user = g_strcmp0 (parts[1], "k") == 0;
-  attr->exclude_hv = parts[1] != NULL;
-  if ((parts[1] == NULL || attr->exclude_kernel || attr->exclude_user) &&
+  attr->exclude_kernel = attr->exclude_callchain_kernel = g_strcmp0 (modifier, "u") == 0;
+  attr->exclude_user = g_strcmp0 (modifier, "k") == 0;
+  attr->exclude_hv = modifier != NULL;
+  if ((modifier == NULL || attr->exclude_kernel || attr->exclude_user) &&
       _weft_perf_event_parse_name (parts[0], &attr->type, &config))
     {
       attr->config = config;
@@ -45,35 +46,43 @@ choose_event (struct perf_event_attr *attr, const char *name, GError **error)
   return FALSE;
 }
 
-gboolean
-_weft_counter_attr_init (struct perf_event_attr *attr, WeftPlan *plan, GError **error)
+/* Asks for the records that say which code and which thread a sample belongs to. */
+static void
+track_tasks (struct perf_event_attr *attr, const WeftPlan *plan)
 {
+  attr->mmap = attr->mmap2 = attr->build_id = 1;
+  attr->comm = attr->comm_exec = attr->task = 1;
+  attr->context_switch = plan->switches;
+  /* Other unwinders look for a binary's first page. */
+  attr->mmap_data = plan->stacks == WEFT_STACK_METHOD_DWARF;
+}
+
+/* Fills in the attr of @counter, which has its name. */
+gboolean
+_weft_counter_attr_init (WeftCounter *counter, WeftPlan *plan, gboolean is_first, GError **error)
+{
+  struct perf_event_attr *attr = &counter->attr;
   gint64 highest = _weft_system_read_setting ("perf_event_max_sample_rate", G_MAXINT);
 
   *attr = (struct perf_event_attr){
     .size = sizeof *attr,
     .sample_freq = MIN (plan->frequency, highest),
     .sample_type = PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_TIME | PERF_SAMPLE_CPU |
-                   PERF_SAMPLE_PERIOD |
+                   PERF_SAMPLE_PERIOD | (plan->events->len > 1 ? PERF_SAMPLE_IDENTIFIER : 0) |
                    (plan->stacks != WEFT_STACK_METHOD_NONE ? PERF_SAMPLE_CALLCHAIN : 0),
     .read_format = WEFT_READ_LOST,
     .disabled = 1,
     .inherit = !plan->whole_system,
     .enable_on_exec = _weft_plan_follows_command (plan),
     .freq = 1,
-    .mmap = 1,
-    .mmap2 = 1,
-    .build_id = 1,
-    .comm = 1,
-    .comm_exec = 1,
-    .task = 1,
     .sample_id_all = 1,
     .exclude_guest = 1,
-    .context_switch = plan->switches,
     .use_clockid = 1,
     .clockid = CLOCK_MONOTONIC
   };
-  if (plan->frequency > highest)
+  if (is_first)
+    track_tasks (attr, plan);
+  if (plan->frequency > highest && plan->frequency != G_MAXINT)
     _weft_plan_take_notice (
         plan, "lower-frequency",
         g_strdup_printf (_ ("sampling at %u Hz, the most that the kernel allows"), (guint) highest),
@@ -84,10 +93,9 @@ _weft_counter_attr_init (struct perf_event_attr *attr, WeftPlan *plan, GError **
       attr->sample_regs_user = UNWIND_REGISTERS;
       attr->sample_stack_user = (plan->stack_size + 7) & ~7U;
       attr->exclude_callchain_user = 1;
-      attr->mmap_data = 1; /* other unwinders look for a binary's first page */
     }
   if (plan->stacks != WEFT_STACK_METHOD_DWARF || attr->sample_regs_user != 0)
-    return choose_event (attr, plan->event, error);
+    return choose_event (attr, counter->name, error);
   g_set_error_literal (error, WEFT_ERROR, WEFT_ERROR_UNSUPPORTED,
                        _ ("DWARF stacks can be recorded only on x86-64 and AArch64"));
   return FALSE;
@@ -154,16 +162,16 @@ explain_refusal (const struct perf_event_attr *attr, const WeftPlan *plan, int c
 
 /* @pid is the running process that was asked for, or 0. */
 void
-_weft_counter_attr_explain (const struct perf_event_attr *attr, const WeftPlan *plan, int code,
-                            int pid, GError **error)
+_weft_counter_attr_explain (const WeftCounter *counter, const WeftPlan *plan, int code, int pid,
+                            GError **error)
 {
   g_autofree char *cause = NULL;
 
   if (code == EACCES || code == EPERM || code == ENOSYS)
-    cause = explain_refusal (attr, plan, code, pid);
+    cause = explain_refusal (&counter->attr, plan, code, pid);
   else if (means_no_such_event (code))
     cause = g_strdup_printf (_ ("this machine cannot sample %s; cpu-clock works everywhere"),
-                             plan->event);
+                             counter->name);
   else if (code == ESRCH)
     cause = g_strdup_printf (_ ("there is no process %d"), pid);
   else if (code == EMFILE)

@@ -8,12 +8,20 @@
 
 #include "weft-plan-private.h"
 
-/* One event, opened for each target on each processor. A processor's descriptors share a ring. */
+/* One event. */
 typedef struct
 {
+  const char *name; /* the plan's */
   struct perf_event_attr attr;
-  GArray *descriptors;
   GArray *ids;
+} WeftCounter;
+
+/* The events, opened for each target on each processor. A processor's descriptors share a ring.
+ * Only the first event reports maps, tasks and switches. */
+typedef struct
+{
+  GArray *events; /* of WeftCounter */
+  GArray *descriptors;
   GArray *rings;
   gsize ring_size;
 } WeftCounters;
@@ -22,6 +30,7 @@ typedef struct
 {
   int fd;
   guint ring;
+  guint event;
 } WeftDescriptor;
 
 typedef struct
@@ -35,11 +44,19 @@ typedef void (*WeftRingFunc) (const struct perf_event_header *record, gpointer d
 gboolean _weft_counters_open (WeftCounters *self, WeftPlan *plan, GError **error);
 void _weft_counters_clear (WeftCounters *self);
 void _weft_counters_set_enabled (WeftCounters *self, gboolean is_enabled);
-guint64 _weft_counters_count_lost (WeftCounters *self);
+guint64 _weft_counters_count_lost (WeftCounters *self, guint event);
+gboolean _weft_counters_sample_kernel (const WeftCounters *self);
 void _weft_rings_unmap (WeftCounters *self);
 gboolean _weft_rings_map (WeftCounters *self, WeftPlan *plan, GError **error);
 gboolean _weft_rings_drain (WeftCounters *self, WeftRingFunc take, gpointer data);
-gboolean _weft_counter_attr_init (struct perf_event_attr *attr, WeftPlan *plan, GError **error);
+gboolean _weft_counter_attr_init (WeftCounter *counter, WeftPlan *plan, gboolean is_first,
+                                  GError **error);
 gboolean _weft_counter_attr_settle (struct perf_event_attr *attr, WeftPlan *plan, int code);
-void _weft_counter_attr_explain (const struct perf_event_attr *attr, const WeftPlan *plan, int code,
+void _weft_counter_attr_explain (const WeftCounter *counter, const WeftPlan *plan, int code,
                                  int pid, GError **error);
+
+static inline WeftCounter *
+_weft_counters_get (const WeftCounters *self, guint event)
+{
+  return &g_array_index (self->events, WeftCounter, event);
+}

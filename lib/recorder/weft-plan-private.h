@@ -11,9 +11,10 @@ typedef struct
 {
   char **command;
   char **environment;
+  GFile *directory; /* may be NULL */
   GArray *pids;
   gboolean whole_system;
-  char *event;
+  GPtrArray *events; /* their names; at least one */
   guint frequency;
   WeftStackMethod stacks;
   guint stack_size;

@@ -24,6 +24,17 @@ add_process (GArray *pids, int id)
   g_array_append_val (pids, pid);
 }
 
+static GPtrArray *
+split_events (const char *list)
+{
+  g_auto (GStrv) names = g_strsplit (list != NULL && list[0] != '\0' ? list : "cycles", ",", -1);
+  GPtrArray *events = g_ptr_array_new_with_free_func (g_free);
+
+  for (char **name = names; *name != NULL; name++)
+    g_ptr_array_add (events, g_strdup (*name));
+  return events;
+}
+
 static const char *
 find_fault (const WeftPlan *self)
 {
@@ -33,6 +44,8 @@ find_fault (const WeftPlan *self)
     return _ ("only a command that is started for the recording can be asked for an eventlog");
   if (self->stream == NULL && self->file != NULL && g_file_peek_path (self->file) == NULL)
     return _ ("The output must be a local file");
+  if (self->directory != NULL && g_file_peek_path (self->directory) == NULL)
+    return _ ("the command can run only in a local folder");
   return NULL;
 }
 
@@ -41,6 +54,7 @@ gboolean
 _weft_plan_init (WeftPlan *self, WeftRecordingOptions *options, GError **error)
 {
   const char *const *environment = weft_recording_options_get_environment (options);
+  g_autofree char *events = NULL;
   gsize n_pids;
   const int *pids = weft_recording_options_get_pids (options, &n_pids);
 
@@ -49,10 +63,12 @@ _weft_plan_init (WeftPlan *self, WeftRecordingOptions *options, GError **error)
   self->pids = g_array_new (FALSE, FALSE, sizeof (int));
   for (gsize i = 0; i < n_pids; i++)
     add_process (self->pids, pids[i]);
-  g_object_get (options, "whole-system", &self->whole_system, "event", &self->event, "frequency",
+  g_object_get (options, "whole-system", &self->whole_system, "event", &events, "frequency",
                 &self->frequency, "stacks", &self->stacks, "stack-size", &self->stack_size,
                 "switches", &self->switches, "eventlog", &self->eventlog, "buffer-size",
-                &self->buffer_size, "file", &self->file, "stream", &self->stream, NULL);
+                &self->buffer_size, "file", &self->file, "stream", &self->stream, "directory",
+                &self->directory, NULL);
+  self->events = split_events (events);
   g_mutex_init (&self->mutex);
   self->notices = g_ptr_array_new_with_free_func ((GDestroyNotify) weft_notice_unref);
   if (find_fault (self) == NULL)
@@ -67,20 +83,31 @@ _weft_plan_clear (WeftPlan *self)
   g_strfreev (self->command);
   g_strfreev (self->environment);
   g_array_unref (self->pids);
-  g_free (self->event);
+  g_ptr_array_unref (self->events);
+  g_clear_object (&self->directory);
   g_clear_object (&self->file);
   g_clear_object (&self->stream);
   g_mutex_clear (&self->mutex);
   g_ptr_array_unref (self->notices);
 }
 
-/* Takes @message. */
+static gboolean
+has_notice (const WeftPlan *self, const char *message)
+{
+  for (guint i = 0; i < self->notices->len; i++)
+    if (g_str_equal (weft_notice_get_message (self->notices->pdata[i]), message))
+      return TRUE;
+  return FALSE;
+}
+
+/* Takes @message, and gives it only once. */
 void
 _weft_plan_take_notice (WeftPlan *self, const char *code, char *message, const char *advice)
 {
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->mutex);
 
-  g_ptr_array_add (self->notices, weft_notice_new (code, 0, message, advice));
+  if (!has_notice (self, message))
+    g_ptr_array_add (self->notices, weft_notice_new (code, 0, message, advice));
   g_free (message);
 }
 

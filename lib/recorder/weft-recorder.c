@@ -34,10 +34,20 @@ static void live_reader_init (WeftLiveReaderInterface *iface);
 G_DEFINE_FINAL_TYPE_WITH_CODE (WeftRecorder, weft_recorder, WEFT_TYPE_PERF_READER,
                                G_IMPLEMENT_INTERFACE (WEFT_TYPE_LIVE_READER, live_reader_init))
 
+/* A recorder that a binding made without weft_recorder_new() has no session. */
+static gboolean
+has_ended (WeftSession *session)
+{
+  return session != NULL && g_atomic_int_get (&session->has_ended);
+}
+
 static void
 stop (WeftLiveReader *self)
 {
-  g_cancellable_cancel (WEFT_RECORDER (self)->session->stop);
+  WeftSession *session = WEFT_RECORDER (self)->session;
+
+  if (session != NULL)
+    g_cancellable_cancel (session->stop);
 }
 
 static GPtrArray *
@@ -45,7 +55,7 @@ dup_files (WeftLiveReader *self)
 {
   WeftSession *session = WEFT_RECORDER (self)->session;
 
-  return g_atomic_int_get (&session->has_ended)
+  return has_ended (session)
              ? g_ptr_array_copy (session->files, (GCopyFunc) (GCallback) g_object_ref, NULL)
              : g_ptr_array_new ();
 }
@@ -55,7 +65,7 @@ get_exit_status (WeftLiveReader *self)
 {
   WeftSession *session = WEFT_RECORDER (self)->session;
 
-  return g_atomic_int_get (&session->has_ended) ? session->exit_status : -1;
+  return has_ended (session) ? session->exit_status : -1;
 }
 
 static void
@@ -69,10 +79,14 @@ live_reader_init (WeftLiveReaderInterface *iface)
 static GPtrArray *
 weft_recorder_dup_notices (WeftReader *self)
 {
-  GPtrArray *notices = _weft_plan_dup_notices (&WEFT_RECORDER (self)->session->plan);
+  WeftSession *session = WEFT_RECORDER (self)->session;
+  GPtrArray *inherited = WEFT_READER_CLASS (weft_recorder_parent_class)->dup_notices (self);
+  GPtrArray *notices;
 
-  g_ptr_array_extend_and_steal (notices,
-                                WEFT_READER_CLASS (weft_recorder_parent_class)->dup_notices (self));
+  if (session == NULL)
+    return inherited;
+  notices = _weft_plan_dup_notices (&session->plan);
+  g_ptr_array_extend_and_steal (notices, inherited);
   return notices;
 }
 
@@ -131,10 +145,9 @@ weft_recorder_new (WeftRecordingOptions *options, GCancellable *cancellable, GEr
       self->session = session;
       return self;
     }
-  g_propagate_error (error,
-                     g_error_copy (g_atomic_int_get (&session->has_ended) && session->error != NULL
-                                       ? session->error
-                                       : failure));
+  g_propagate_error (
+      error,
+      g_error_copy (has_ended (session) && session->error != NULL ? session->error : failure));
   _weft_session_abandon (session);
   return NULL;
 }

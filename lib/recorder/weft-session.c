@@ -42,7 +42,7 @@ add_snapshot (Run *self)
   g_autoptr (GArray) pids =
       plan->whole_system ? _weft_system_list_tasks ("/", 0) : g_array_ref (plan->pids);
 
-  if (!self->counters.attr.exclude_kernel)
+  if (_weft_counters_sample_kernel (&self->counters))
     {
       g_autofree char *build_id = _weft_kernel_dup_running_build_id ();
 
@@ -57,7 +57,7 @@ add_snapshot (Run *self)
   for (guint i = 0; i < pids->len; i++)
     {
       _weft_snapshot_add_process (records, "/", g_array_index (pids, int, i), self->start_time,
-                                  self->counters.attr.mmap_data);
+                                  _weft_counters_get (&self->counters, 0)->attr.mmap_data);
       _weft_tee_add_snapshot (&self->tee, records, &self->counters);
     }
   _weft_tee_add_fields (&self->tee, "finished-init", NULL);
@@ -110,20 +110,29 @@ take_rounds (Run *self)
 }
 
 static void
+add_losses (Run *self)
+{
+  for (guint event = 0; event < self->counters.events->len; event++)
+    {
+      guint64 lost = _weft_counters_count_lost (&self->counters, event);
+
+      if (lost > 0)
+        _weft_tee_add_fields (
+            &self->tee, "lost-samples",
+            g_variant_new_parsed ("{'lost': <%t>, 'event_index': <%u>}", lost, event));
+    }
+}
+
+static void
 record (Run *self, GOutputStream *live)
 {
-  guint64 lost;
-
   _weft_tee_init (&self->tee, live, self->outputs.stream, &self->counters, self->plan->command);
   add_snapshot (self);
   take_rounds (self);
 
   _weft_counters_set_enabled (&self->counters, FALSE);
   _weft_rings_drain (&self->counters, _weft_tee_add_record, &self->tee);
-  lost = _weft_counters_count_lost (&self->counters);
-  if (lost > 0)
-    _weft_tee_add_fields (&self->tee, "lost-samples",
-                          g_variant_new_parsed ("{'lost': <%t>}", lost));
+  add_losses (self);
   _weft_tee_finish (&self->tee);
   if (self->tee.error != NULL && self->outputs.path != NULL)
     {

@@ -16,6 +16,7 @@ typedef struct
   WeftPerfWriter *stored; /* may be NULL */
   GCancellable *abandoned;
   GHashTable *binaries; /* whose build ids have been looked for */
+  gsize time_offset;    /* in a sample */
   GError *error;
 } WeftTee;
 

@@ -22,13 +22,27 @@
 #define MMAP2_INODE_OFFSET 48
 #define MMAP2_NAME_OFFSET 72
 
-static WeftPerfWriter *
-describe (WeftPerfWriter *writer, const WeftCounters *counters, guint n_ids, char **command)
-{
-  g_autoptr (GBytes) attr = g_bytes_new (&counters->attr, sizeof counters->attr);
+/* A pipe's record has room for only so many ids. Readers of one event need none, and for several
+ * the writer refuses what does not fit. */
+#define MAX_PIPE_IDS 4096
 
-  weft_perf_writer_add_event (writer, NULL, attr, (const guint64 *) (gpointer) counters->ids->data,
-                              n_ids);
+static WeftPerfWriter *
+create_writer (GOutputStream *stream, gboolean is_pipe, const WeftCounters *counters,
+               char **command)
+{
+  WeftPerfWriter *writer =
+      is_pipe ? weft_perf_writer_new_pipe (stream, NULL) : weft_perf_writer_new (stream, NULL);
+  guint max_ids = is_pipe && counters->events->len == 1 ? MAX_PIPE_IDS : G_MAXUINT;
+
+  for (guint i = 0; i < counters->events->len; i++)
+    {
+      const WeftCounter *counter = _weft_counters_get (counters, i);
+      g_autoptr (GBytes) attr = g_bytes_new (&counter->attr, sizeof counter->attr);
+
+      weft_perf_writer_add_event (writer, NULL, attr,
+                                  (const guint64 *) (gpointer) counter->ids->data,
+                                  MIN (counter->ids->len, max_ids));
+    }
   _weft_system_describe (writer, command);
   return writer;
 }
@@ -38,17 +52,14 @@ void
 _weft_tee_init (WeftTee *self, GOutputStream *live, GOutputStream *stored,
                 const WeftCounters *counters, char **command)
 {
-  /* A pipe's record has room for only so many ids, and readers of one event need none. */
-  guint n_pipe_ids = MIN (counters->ids->len, 4096);
+  gboolean has_ids = (_weft_counters_get (counters, 0)->attr.sample_type & PERF_SAMPLE_IDENTIFIER);
 
+  self->time_offset = SAMPLE_TIME_OFFSET + (has_ids ? sizeof (guint64) : 0);
   self->binaries = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
-  self->live = describe (weft_perf_writer_new_pipe (live, NULL), counters, n_pipe_ids, command);
-  if (stored != NULL && _weft_perf_writer_can_write_file (stored))
+  self->live = create_writer (live, TRUE, counters, command);
+  if (stored != NULL)
     self->stored =
-        describe (weft_perf_writer_new (stored, NULL), counters, counters->ids->len, command);
-  else if (stored != NULL)
-    self->stored =
-        describe (weft_perf_writer_new_pipe (stored, NULL), counters, n_pipe_ids, command);
+        create_writer (stored, !_weft_perf_writer_can_write_file (stored), counters, command);
 }
 
 void
@@ -166,7 +177,7 @@ _weft_tee_add_record (const struct perf_event_header *record, gpointer data)
   WeftTee *self = data;
 
   if (record->type == PERF_RECORD_SAMPLE)
-    raw.time = _weft_load (raw.data + SAMPLE_TIME_OFFSET, 8, FALSE);
+    raw.time = _weft_load (raw.data + self->time_offset, 8, FALSE);
   else if (record->type == PERF_RECORD_MMAP2 && !(record->misc & PERF_RECORD_MISC_MMAP_DATA))
     note_map (self, raw.data, record->misc);
   TO_BOTH (self, _weft_perf_writer_add_raw, &raw);

@@ -97,11 +97,48 @@ test_dropped_reader (void)
   g_assert_cmpuint (count_samples (file), >, 0);
 }
 
+static void
+test_without_recording (void)
+{
+  g_autoptr (WeftLiveReader) reader = g_object_new (WEFT_TYPE_RECORDER, NULL);
+  g_autoptr (GPtrArray) files = weft_live_reader_dup_files (reader);
+  g_autoptr (GPtrArray) notices = weft_reader_dup_notices (WEFT_READER (reader));
+
+  weft_live_reader_stop (reader);
+  g_assert_cmpuint (files->len + notices->len, ==, 0);
+  g_assert_cmpint (weft_live_reader_get_exit_status (reader), ==, -1);
+}
+
+static void
+test_directory (void)
+{
+  g_autoptr (GFile) folder = g_file_new_for_path (get_scratch_folder ());
+  g_autoptr (GFile) made = g_file_get_child (folder, "made");
+  g_autoptr (WeftRecordingOptions) options =
+      g_object_new (WEFT_TYPE_RECORDING_OPTIONS, "directory", folder, NULL);
+  g_autoptr (WeftRecorder) recorder = NULL;
+  g_autoptr (GError) error = NULL;
+
+  g_mkdir_with_parents (get_scratch_folder (), 0700);
+  weft_recording_options_set_command (options, (const char *[]){ "touch", "made", NULL });
+  recorder = weft_recorder_new (options, NULL, &error);
+  if (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_PERMISSION_DENIED))
+    {
+      g_test_skip (error->message);
+      return;
+    }
+  g_assert_no_error (error);
+  g_assert_true (weft_reader_read (WEFT_READER (recorder), NULL, NULL));
+  g_assert_true (g_file_query_exists (made, NULL));
+}
+
 int
 main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/record/live/signals", test_signals);
   g_test_add_func ("/record/live/dropped-reader", test_dropped_reader);
+  g_test_add_func ("/record/live/without-recording", test_without_recording);
+  g_test_add_func ("/record/live/directory", test_directory);
   return g_test_run ();
 }

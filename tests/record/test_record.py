@@ -182,6 +182,30 @@ def test_events_and_rates():
     assert b"nothing to record" in record(status=2).stderr
 
 
+def test_several_events():
+    need("perf")
+    compile_spin()
+    record("-e", "cpu-clock:u", "-e", "faults:u,page-faults:u", *SPINNING)
+    assert run("perf", "evlist", "-i", "perf.data").stdout == b"cpu-clock:u\npage-faults:u\n"
+    shown = run("perf", "script", "-i", "perf.data", "-G", "-F", "event").stdout.split()
+    for event in "cpu-clock:u", "page-faults:u":
+        dumped = weft("dump", "--kind", "sample", "--event", event).stdout.splitlines()
+        assert len(dumped) == shown.count(f"{event}:".encode()) > 0
+    assert b"not an event" in record("-e", "cycles,", "true", status=2).stderr
+
+
+def test_highest_frequency():
+    need("perf")
+    highest = Path("/proc/sys/kernel/perf_event_max_sample_rate").read_text().strip()
+    assert b"the most that" not in record("-F", "max", "true").stderr
+    assert f"sample_freq={highest}".encode() in run("perf", "evlist", "-F").stdout
+
+
+def test_c_locale():
+    record("true", env={"LC_ALL": "C"})
+    assert b"COMMAND" in weft("record", "--help", env={"LC_ALL": "C"}).stdout
+
+
 def test_losses_are_counted():
     compile_spin()
     said = record("-m", "1", "--call-graph", "dwarf", *SPINNING).stderr.decode()

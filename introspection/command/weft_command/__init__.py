@@ -2,6 +2,7 @@
 # SPDX-FileCopyrightText: 2026 The Weft authors
 """The weft command. It only steers: every record is handled in C."""
 
+import contextlib
 import locale
 import os
 import signal
@@ -22,10 +23,11 @@ def start(version: str, localedir: str, typelibdir: str, librarydirs: str, plugi
     """Makes this installation's files findable, then runs the command line."""
     fill_closed_streams()
     signal.signal(signal.SIGPIPE, signal.SIG_DFL)
-    try:
+    with contextlib.suppress(locale.Error):
         locale.setlocale(locale.LC_ALL, "")
-    except locale.Error:
-        pass
+    # Python decodes what gettext returns by the locale, and an untranslated message is UTF-8.
+    with contextlib.suppress(locale.Error):
+        locale.setlocale(locale.LC_CTYPE, "C.UTF-8")
     # The C library's gettext, unlike Python's, does not search the disk for every message.
     locale.bindtextdomain("weft", localedir)
     locale.textdomain("weft")

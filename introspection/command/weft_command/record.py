@@ -27,7 +27,8 @@ def make_options(arguments: argparse.Namespace) -> Weft.RecordingOptions:
     options = Weft.RecordingOptions(
         whole_system=arguments.all_cpus, stacks=getattr(Weft.StackMethod, STACK_METHODS[method]),
         switches=arguments.switch_events, eventlog=arguments.eventlog)
-    for name, value in [("event", arguments.event), ("frequency", arguments.freq),
+    events = arguments.event and ",".join(arguments.event)
+    for name, value in [("event", events), ("frequency", arguments.freq),
                         ("stack-size", stack_size), ("buffer-size", arguments.mmap_pages)]:
         if value is not None:
             options.set_property(name, value)

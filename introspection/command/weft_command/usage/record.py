@@ -8,6 +8,8 @@ from locale import gettext as _
 
 from .shared import DEFAULT_FILE, count, file_name
 
+HIGHEST_FREQUENCY = 2 ** 31 - 1
+
 
 def ascii_name(word: str) -> str:
     return word.encode("ascii", "backslashreplace").decode()
@@ -15,6 +17,10 @@ def ascii_name(word: str) -> str:
 
 def process_ids(word: str) -> list[int]:
     return [count(part) for part in word.split(",")]
+
+
+def frequency(word: str) -> int:
+    return HIGHEST_FREQUENCY if word == "max" else count(word)
 
 
 def call_graph(word: str) -> tuple[str, int | None]:
@@ -44,10 +50,11 @@ def define(parser: argparse.ArgumentParser) -> None:
     target.add_argument("-p", "--pid", metavar="N,…", type=process_ids, action="extend",
                         help=_("record these running processes"))
     target.add_argument("-a", "--all-cpus", action="store_true", help=_("record the whole system"))
-    parser.add_argument("-e", "--event", metavar="NAME", type=ascii_name,
-                        help=_("what to sample (default: cycles, or else cpu-clock)"))
-    parser.add_argument("-F", "--freq", metavar="HZ", type=count,
-                        help=_("samples for each second (default: 4000)"))
+    parser.add_argument("-e", "--event", metavar="NAME", type=ascii_name, action="append",
+                        help=_("what to sample; may be repeated (default: cycles, or else "
+                               "cpu-clock)"))
+    parser.add_argument("-F", "--freq", metavar="HZ", type=frequency,
+                        help=_("samples for each second, or max (default: 4000)"))
     parser.add_argument("--call-graph", metavar="HOW", type=call_graph, default=("fp", None),
                         help=_("fp for frame pointers (the default), dwarf[,BYTES], or none"))
     parser.add_argument("-g", dest="call_graph", action="store_const", const=("fp", None),
