@@ -35,7 +35,8 @@ host_inc = include_directories('.')
 # Private helpers that both libraries link and neither exports.
 plumbing_lib = static_library('weft-plumbing',
   'weft-channel.c', 'weft-expansion.c', 'weft-filtering.c', 'weft-frame-table.c',
-  'weft-scratch.c', 'weft-stack-table.c', version_h, host_enums[1],
+  'weft-scratch.c', 'weft-foreign.c', 'weft-output-file.c',
+  'weft-stack-table.c', version_h, host_enums[1],
   c_args: library_c_args,
   dependencies: gio_dep,
   include_directories: config_inc,

@@ -4,6 +4,9 @@
 
 #pragma once
 
+#include <sys/stat.h>
+
 #include "weft-input.h"
 
 gboolean _weft_input_has_left_start (WeftInput *self);
+gboolean _weft_input_is_file (WeftInput *self, const struct stat *file);

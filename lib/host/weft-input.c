@@ -6,6 +6,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <gio/gfiledescriptorbased.h>
 #include <gio/gunixinputstream.h>
 #include <glib/gi18n-lib.h>
 #include <unistd.h>
@@ -23,7 +24,8 @@
  * The bytes of one recording, from a file, a folder or any stream.
  *
  * Importers look at its first bytes with [method@Weft.Input.peek] and then read it as a
- * stream. Creating one does no I/O. An input serves one reader or one import.
+ * stream. Creating one does no I/O. An input serves one reader or one import, which closes it
+ * at the end. Closing lets go of the file, but does not close a stream that others still hold.
  *
  * Since: 1.0
  */
@@ -36,6 +38,7 @@ struct _WeftInput
   GInputStream *base;
   GByteArray *peeked;
   WeftUnpacker *unpacker;
+  GError *damage; /* the unpacker's, once the input is closed */
   GFileIOStream *spool;
   goffset origin; /* where the base stream stood when it was handed over */
   gint64 size;    /* of the base stream, or -1 if it cannot seek */
@@ -68,18 +71,32 @@ blame (WeftInput *self, GError **error)
   return FALSE;
 }
 
+static GInputStream *
+fail_to_open (WeftInput *self, GError **error)
+{
+  int code = errno;
+
+  g_set_error (error, G_IO_ERROR, g_io_error_from_errno (code), "%s: %s", self->name,
+               g_strerror (code));
+  return NULL;
+}
+
 /* GIO's file streams cannot be cancelled while they wait for a FIFO's writer. */
 static GInputStream *
 open_special (WeftInput *self, GError **error)
 {
   int fd = open (g_file_peek_path (self->file), O_RDONLY | O_NONBLOCK | O_CLOEXEC | O_NOCTTY);
-  int code = errno;
 
-  if (fd >= 0)
-    return g_unix_input_stream_new (fd, TRUE);
-  g_set_error (error, G_IO_ERROR, g_io_error_from_errno (code), "%s: %s", self->name,
-               g_strerror (code));
-  return NULL;
+  return fd >= 0 ? g_unix_input_stream_new (fd, TRUE) : fail_to_open (self, error);
+}
+
+/* One that cannot be read would pass for a folder with nothing in it. */
+static GInputStream *
+open_folder (WeftInput *self, GError **error)
+{
+  return !g_file_is_native (self->file) || eaccess (g_file_peek_path (self->file), R_OK | X_OK) == 0
+             ? g_memory_input_stream_new ()
+             : fail_to_open (self, error);
 }
 
 static gboolean
@@ -99,6 +116,12 @@ measure (WeftInput *self, GCancellable *cancellable, GError **error)
 static gboolean
 ensure_open (WeftInput *self, GCancellable *cancellable, GError **error)
 {
+  if (g_input_stream_is_closed (G_INPUT_STREAM (self)))
+    {
+      g_set_error (error, G_IO_ERROR, G_IO_ERROR_CLOSED,
+                   _ ("%s has been read already; make a new input"), self->name);
+      return FALSE;
+    }
   if (self->opened)
     return TRUE;
 
@@ -108,7 +131,7 @@ ensure_open (WeftInput *self, GCancellable *cancellable, GError **error)
 
       self->is_folder = type == G_FILE_TYPE_DIRECTORY;
       if (self->is_folder)
-        self->base = g_memory_input_stream_new ();
+        self->base = open_folder (self, error);
       else if (type == G_FILE_TYPE_SPECIAL && g_file_is_native (self->file))
         self->base = open_special (self, error);
       else
@@ -122,6 +145,20 @@ gboolean
 _weft_input_has_left_start (WeftInput *self)
 {
   return self->has_left_start;
+}
+
+/* Whether the input's bytes come from @file, by whatever name or descriptor. */
+gboolean
+_weft_input_is_file (WeftInput *self, const struct stat *file)
+{
+  const char *path = self->file != NULL ? g_file_peek_path (self->file) : NULL;
+  int fd = G_IS_FILE_DESCRIPTOR_BASED (self->base)
+               ? g_file_descriptor_based_get_fd (G_FILE_DESCRIPTOR_BASED (self->base))
+               : -1;
+  struct stat own;
+
+  return (path != NULL ? stat (path, &own) == 0 : fd >= 0 && fstat (fd, &own) == 0) &&
+         own.st_dev == file->st_dev && own.st_ino == file->st_ino;
 }
 
 static gboolean
@@ -175,6 +212,25 @@ weft_input_read (GInputStream *stream, void *buffer, gsize size, GCancellable *c
   return (gssize) count;
 }
 
+/* The getters keep their answers. */
+static gboolean
+weft_input_close (GInputStream *stream, GCancellable *cancellable, GError **error)
+{
+  WeftInput *self = WEFT_INPUT (stream);
+
+  self->has_left_start = TRUE;
+  self->size = weft_input_get_size (self);
+  g_byte_array_set_size (self->peeked, 0);
+  g_clear_object (&self->base);
+  g_clear_object (&self->spool);
+  if (self->unpacker != NULL)
+    self->damage = g_steal_pointer (&self->unpacker->damage);
+  g_clear_pointer (&self->unpacker, _weft_unpacker_free);
+  if (self->watch >= 0)
+    close (g_steal_fd (&self->watch));
+  return TRUE;
+}
+
 static void
 weft_input_finalize (GObject *object)
 {
@@ -182,12 +238,8 @@ weft_input_finalize (GObject *object)
 
   g_free (self->name);
   g_clear_object (&self->file);
-  g_clear_object (&self->base);
-  g_clear_object (&self->spool);
   g_byte_array_unref (self->peeked);
-  g_clear_pointer (&self->unpacker, _weft_unpacker_free);
-  if (self->watch >= 0)
-    close (self->watch);
+  g_clear_error (&self->damage);
 
   G_OBJECT_CLASS (weft_input_parent_class)->finalize (object);
 }
@@ -245,6 +297,7 @@ weft_input_class_init (WeftInputClass *klass)
   object_class->set_property = weft_input_set_property;
   object_class->finalize = weft_input_finalize;
   G_INPUT_STREAM_CLASS (klass)->read_fn = weft_input_read;
+  G_INPUT_STREAM_CLASS (klass)->close_fn = weft_input_close;
 
   /**
    * WeftInput:file:
@@ -526,7 +579,7 @@ weft_input_unpack (WeftInput *self, GConverter *decompressor)
 const GError *
 weft_input_get_damage (WeftInput *self)
 {
-  return self->unpacker != NULL ? self->unpacker->damage : NULL;
+  return self->unpacker != NULL ? self->unpacker->damage : self->damage;
 }
 
 /**
@@ -560,6 +613,8 @@ weft_input_get_fraction (WeftInput *self)
 {
   if (self->size <= 0)
     return 0;
+  if (self->base == NULL)
+    return 1;
   return MIN (
       (double) (g_seekable_tell (G_SEEKABLE (self->base)) - self->origin) / (double) self->size, 1);
 }
@@ -628,6 +683,8 @@ weft_input_seek (WeftInput *self, guint64 offset, GCancellable *cancellable, GEr
 {
   g_return_val_if_fail (WEFT_IS_INPUT (self) && weft_input_get_size (self) >= 0, FALSE);
 
+  if (!ensure_open (self, cancellable, error))
+    return FALSE;
   g_byte_array_set_size (self->peeked, 0);
   self->has_left_start = offset > 0;
   return g_seekable_seek (G_SEEKABLE (self->base),

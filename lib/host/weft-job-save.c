@@ -4,105 +4,55 @@
 
 #include "config.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <gio/gunixoutputstream.h>
 #include <glib/gi18n-lib.h>
 #include <glib/gstdio.h>
-#include <unistd.h>
 
 #include "weft-error.h"
+#include "weft-input-private.h"
 #include "weft-job.h"
-#include "weft-scratch-private.h"
+#include "weft-output-file-private.h"
 
 static gboolean
-is_same_file (const char *path, const GStatBuf *other)
-{
-  GStatBuf status;
-
-  return path != NULL && g_stat (path, &status) == 0 && status.st_dev == other->st_dev &&
-         status.st_ino == other->st_ino;
-}
-
-static gboolean
-check_not_input (WeftJob *self, const char *path, const GStatBuf *status, GError **error)
+check_not_input (WeftJob *self, const char *path, GError **error)
 {
   GPtrArray *inputs = weft_job_get_inputs (self);
   g_autofree char *folder = g_path_get_dirname (path);
   g_autofree char *name = g_path_get_basename (path);
+  GStatBuf status;
   GStatBuf folder_status;
   gboolean may_be_part = g_str_has_prefix (name, "data") && g_stat (folder, &folder_status) == 0;
 
+  /* A terminal or a socket can well be both. */
+  if (g_stat (path, &status) != 0 || S_ISCHR (status.st_mode) || S_ISSOCK (status.st_mode))
+    return TRUE;
   for (guint i = 0; i < inputs->len; i++)
-    {
-      GFile *file = weft_input_get_file (inputs->pdata[i]);
-      const char *input = file != NULL ? g_file_peek_path (file) : NULL;
-
-      if (is_same_file (input, status) || (may_be_part && is_same_file (input, &folder_status)))
-        {
-          g_set_error (error, G_IO_ERROR, G_IO_ERROR_EXISTS,
-                       _ ("%s: the output would overwrite this input"),
-                       weft_input_get_name (inputs->pdata[i]));
-          return FALSE;
-        }
-    }
+    if (_weft_input_is_file (inputs->pdata[i], &status) ||
+        (may_be_part && _weft_input_is_file (inputs->pdata[i], &folder_status)))
+      {
+        g_set_error (error, G_IO_ERROR, G_IO_ERROR_EXISTS,
+                     _ ("%s: the output would overwrite this input"),
+                     weft_input_get_name (inputs->pdata[i]));
+        return FALSE;
+      }
   return TRUE;
 }
 
-/* Takes @fd. Returns the error, which may be damage, or NULL. */
+/* Returns the error, which may be damage, or NULL. */
 static GError *
-write_to_fd (WeftJob *self, WeftExporter *exporter, int fd, const char *path,
-             GCancellable *cancellable)
+write_to_file (WeftJob *self, WeftExporter *exporter, WeftOutputFile *output,
+               GCancellable *cancellable)
 {
-  g_autoptr (GOutputStream) stream = g_unix_output_stream_new (fd, FALSE);
+  g_autoptr (GOutputStream) stream = g_unix_output_stream_new (output->fd, FALSE);
   GError *error = NULL;
 
   weft_job_write (self, exporter, stream, cancellable, &error);
   if (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_NO_SPACE))
     {
-      g_autofree char *name = g_filename_display_name (path);
+      g_autofree char *name = g_filename_display_name (output->path);
 
       g_prefix_error (&error, "%s: ", name);
     }
-  if (close (fd) != 0 && (error == NULL || weft_error_is_damage (error)))
-    {
-      g_clear_error (&error);
-      _weft_fail_to_write (path, &error);
-    }
-  return error;
-}
-
-/* g_file_replace() would write a new or a linked file in place, and leave half of it behind. */
-static GError *
-write_and_rename (WeftJob *self, WeftExporter *exporter, const char *path, const GStatBuf *old,
-                  GCancellable *cancellable)
-{
-  g_autofree char *resolved = realpath (path, NULL);
-  const char *target = resolved != NULL ? resolved : path;
-  g_autofree char *folder = g_path_get_dirname (target);
-  g_autofree char *temporary = g_build_filename (folder, ".weft-XXXXXX", NULL);
-  int fd = g_mkstemp_full (temporary, O_RDWR | O_CLOEXEC,
-                           old != NULL ? (int) old->st_mode & 0777 : 0666);
-  GError *error = NULL;
-
-  if (fd < 0)
-    {
-      _weft_fail_to_write (path, &error);
-      return error;
-    }
-
-  error = write_to_fd (self, exporter, fd, path, cancellable);
-  if (error == NULL || weft_error_is_damage (error))
-    {
-      GError *failure = NULL;
-
-      if (!g_cancellable_set_error_if_cancelled (cancellable, &failure) &&
-          (g_rename (temporary, target) == 0 || _weft_fail_to_write (path, &failure)))
-        return error;
-      g_clear_error (&error);
-      error = failure;
-    }
-  g_unlink (temporary);
   return error;
 }
 
@@ -114,9 +64,11 @@ write_and_rename (WeftJob *self, WeftExporter *exporter, const char *path, const
  * @cancellable: (nullable): a cancellable
  * @error: return location for an error
  *
- * Converts the inputs into a local file, in the calling thread. The output is written beside
- * its target and renamed, so a failure leaves an old file as it was. An input is never
- * overwritten. After damage the file is in place, and holds what was readable.
+ * Converts the inputs into a local file, in the calling thread. The output gets its name only
+ * when it is whole, so a failure leaves an old file as it was. An input is never overwritten.
+ * After damage the file is in place, and holds what was readable.
+ *
+ * A device, a FIFO or a name for an open descriptor, such as `/dev/stdout`, is written in place.
  *
  * Returns: whether all was written and the inputs were sound
  *
@@ -126,10 +78,9 @@ gboolean
 weft_job_save (WeftJob *self, WeftExporter *exporter, GFile *file, GCancellable *cancellable,
                GError **error)
 {
+  g_autoptr (WeftOutputFile) output = NULL;
+  g_autoptr (GError) outcome = NULL;
   const char *path;
-  GError *failure;
-  GStatBuf old;
-  gboolean exists;
 
   g_return_val_if_fail (WEFT_IS_JOB (self) && WEFT_IS_EXPORTER (exporter) && G_IS_FILE (file),
                         FALSE);
@@ -141,25 +92,19 @@ weft_job_save (WeftJob *self, WeftExporter *exporter, GFile *file, GCancellable 
                            _ ("The output must be a local file"));
       return FALSE;
     }
-  exists = g_stat (path, &old) == 0;
-  if (exists && !check_not_input (self, path, &old, error))
+  if (!check_not_input (self, path, error))
+    return FALSE;
+  output = _weft_output_file_open (path, cancellable, error);
+  if (output == NULL)
     return FALSE;
 
-  if (exists && !S_ISREG (old.st_mode))
-    {
-      int fd = open (path, O_WRONLY | O_CLOEXEC | O_NOCTTY);
-
-      if (fd < 0)
-        return _weft_fail_to_write (path, error);
-      failure = write_to_fd (self, exporter, fd, path, cancellable);
-    }
-  else
-    {
-      failure = write_and_rename (self, exporter, path, exists ? &old : NULL, cancellable);
-    }
-
-  if (failure == NULL)
+  outcome = write_to_file (self, exporter, output, cancellable);
+  if ((outcome == NULL || weft_error_is_damage (outcome)) &&
+      (g_cancellable_set_error_if_cancelled (cancellable, error) ||
+       !_weft_output_file_commit (output, error)))
+    return FALSE;
+  if (outcome == NULL)
     return TRUE;
-  g_propagate_error (error, failure);
+  g_propagate_error (error, g_steal_pointer (&outcome));
   return FALSE;
 }

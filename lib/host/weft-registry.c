@@ -8,6 +8,7 @@
 #include <gmodule.h>
 
 #include "weft-error.h"
+#include "weft-foreign-private.h"
 #include "weft-input-private.h"
 #include "weft-registry.h"
 
@@ -242,20 +243,6 @@ weft_registry_lookup_exporter (WeftRegistry *self, const char *name)
   return NULL;
 }
 
-static const char *
-explain_refusal (WeftRegistry *self, WeftInput *input, GBytes *head)
-{
-  if (self->importers->len == 0)
-    return _ ("no importer is installed; check WEFT_PLUGIN_PATH");
-  if (weft_input_is_folder (input))
-    return _ ("this is a folder, and not a recording");
-  if (weft_input_get_damage (input) != NULL)
-    return weft_input_get_damage (input)->message;
-  if (g_bytes_get_size (head) == 0)
-    return _ ("the file is empty");
-  return _ ("not a perf.data file, a GHC eventlog or any other known format");
-}
-
 /**
  * weft_registry_find_importer:
  * @self: the registry
@@ -273,8 +260,6 @@ WeftImporter *
 weft_registry_find_importer (WeftRegistry *self, WeftInput *input, GCancellable *cancellable,
                              GError **error)
 {
-  g_autoptr (GBytes) head = NULL;
-
   g_return_val_if_fail (WEFT_IS_REGISTRY (self) && WEFT_IS_INPUT (input), NULL);
 
   if (_weft_input_has_left_start (input))
@@ -297,9 +282,10 @@ weft_registry_find_importer (WeftRegistry *self, WeftInput *input, GCancellable 
         }
     }
 
-  head = weft_input_peek (input, 1, cancellable, error);
-  if (head != NULL)
-    g_set_error (error, WEFT_ERROR, WEFT_ERROR_UNKNOWN_FORMAT, "%s: %s",
-                 weft_input_get_name (input), explain_refusal (self, input, head));
+  _weft_input_refuse (input,
+                      self->importers->len == 0
+                          ? _ ("no importer is installed; check WEFT_PLUGIN_PATH")
+                          : _ ("not a perf.data file, a GHC eventlog or any other known format"),
+                      cancellable, error);
   return NULL;
 }

@@ -12,6 +12,7 @@
 #include <glib/gstdio.h>
 #include <unistd.h>
 
+#include "weft-output-file-private.h"
 #include "weft-outputs-private.h"
 #include "weft-scratch-private.h"
 
@@ -51,10 +52,15 @@ open_recording (WeftOutputs *self, const char *path, GError **error)
 {
   g_autofree char *resolved = realpath (path, NULL);
   g_autofree char *folder = g_path_get_dirname (resolved != NULL ? resolved : path);
+  int descriptor = _weft_path_find_descriptor (path);
   GStatBuf status;
   int fd;
 
-  if (g_stat (path, &status) == 0 && (!S_ISREG (status.st_mode) || is_stdout (&status)))
+  if (descriptor >= 0)
+    {
+      fd = fcntl (descriptor, F_DUPFD_CLOEXEC, 0);
+    }
+  else if (g_stat (path, &status) == 0 && (!S_ISREG (status.st_mode) || is_stdout (&status)))
     {
       fd = open (path, O_WRONLY | O_CLOEXEC | O_NOCTTY);
     }

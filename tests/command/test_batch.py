@@ -13,7 +13,6 @@ import signal
 import statistics
 import struct
 import subprocess
-import time
 from pathlib import Path
 
 from harness import N_SPIN_SAMPLES, QUEENS, SPIN, TESTS, WEFT, main, need, run, weft
@@ -165,11 +164,45 @@ def test_batch():
                   status=3).stderr.decode()
     assert sorted(os.listdir("out")) == ["cut.json", "log.json", "perf-2.json", "perf.json"]
     assert listed.endswith("in part: 1 of 4\nweft:   runs/cut.eventlog\n")
+    assert "weft: runs/b/perf.data -> out/perf-2.json\n" in listed
 
     os.mkdir("empty")
     listed = weft("convert", "missing", "runs", "-d", "more", "empty", status=1).stderr.decode()
     assert listed.endswith("failed: 2 of 6\nweft:   missing\nweft:   empty\n")
     assert len(os.listdir("more")) == 4
+
+
+def list_files(folder):
+    return sorted(str(path.relative_to(folder)) for path in Path(folder).rglob("*.*"))
+
+
+def test_mirrored_folders():
+    for path in "runs/a/perf.data", "runs/b/c/perf.data":
+        os.makedirs(os.path.dirname(path))
+        shutil.copy(SPIN, path)
+    for inputs, expected in [
+            (["runs"], ["a/perf.folded", "b/c/perf.folded"]),
+            (["runs/b/"], ["c/perf.folded"]),
+            (["runs/a/perf.data", "runs/b/../b/c/perf.data"], ["a/perf.folded", "b/c/perf.folded"]),
+            (["runs/a/perf.data"], ["perf.folded"])]:
+        weft("convert", *inputs, "--mirror", "--to", "folded", "-d", "out")
+        assert list_files("out") == expected
+        shutil.rmtree("out")
+    for _second_time in range(2):
+        weft("convert", "runs", "--mirror", "--to", "folded", "-d", "runs")
+        assert len(list_files("runs")) == 4
+
+
+def test_bad_links_and_unreadable_folders():
+    os.makedirs("runs/locked", mode=0)
+    os.chmod("runs", 0o700)
+    os.symlink("loop", "runs/loop")
+    os.symlink("nowhere", "runs/dangling")
+    shutil.copy(SPIN, "runs/z.data")
+    as_user = ["setpriv", "--bounding-set=-dac_override,-dac_read_search"] * (os.getuid() == 0)
+    said = run(*as_user, WEFT, "convert", "runs", status=1, env=os.environ).stderr.decode()
+    assert os.path.exists("z.syscap") and "runs/locked: Permission denied" in said
+    assert "runs/loop is skipped" in said and "runs/dangling is skipped" in said
 
 
 def test_jobs_run_at_once():
@@ -189,8 +222,6 @@ def test_interrupted_batch():
         os.mkfifo(name)
     with subprocess.Popen([WEFT, "convert", "-j", "2", "-d", "out", "a", "b", "c"]) as child:
         with open("a", "wb"), open("b", "wb"):
-            while len(os.listdir("out")) < 2:
-                time.sleep(0.01)
             child.send_signal(signal.SIGINT)
             assert child.wait() == -signal.SIGINT
     assert os.listdir("out") == []

@@ -9,7 +9,6 @@ import pty
 import resource
 import signal
 import subprocess
-import time
 from pathlib import Path
 
 from harness import N_SPIN_SAMPLES, QUEENS, SPIN, TESTS, WEFT, main, need, run, weft
@@ -115,19 +114,6 @@ def test_closed_pipe():
     os.close(reading)
     assert weft("dump", QUEENS, stdout=writing, status=-signal.SIGPIPE).stderr == b""
     os.close(writing)
-
-
-def test_ctrl_c():
-    child = subprocess.Popen([WEFT, "convert", "-", "-o", "out.syscap"], stdin=subprocess.PIPE,
-                             stderr=subprocess.PIPE,
-                             preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
-    child.stdin.write(QUEENS.read_bytes()[:5000])
-    child.stdin.flush()
-    while not os.listdir() and child.poll() is None:
-        time.sleep(0.01)
-    child.send_signal(signal.SIGINT)
-    assert child.wait(30) == -signal.SIGINT and child.stderr.read() == b""
-    assert os.listdir() == []
 
 
 def test_terminal():

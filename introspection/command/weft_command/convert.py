@@ -5,19 +5,18 @@
 from __future__ import annotations
 
 import argparse
+import contextlib
 import os
-from collections.abc import Iterator
 from locale import gettext as _
 
 from gi.repository import Gio, GLib, Weft
 
+from .batch import find_inputs, find_root, name_outputs
 from .jobs import make_job, print_notices
 from .progress import Progress
-from .runner import (DAMAGED, DONE, FAILED, Runner, open_input, report_error, say, standard_output,
-                     write_text)
+from .runner import DAMAGED, DONE, FAILED, Runner, report_error, say, standard_output, write_text
 
 DEFAULT_FORMAT = "syscap"
-INPUT_EXTENSIONS = (".gz", ".zst", ".data", ".eventlog")
 
 # The inputs and the output of one job.
 Task = tuple[list[str], str]
@@ -38,50 +37,11 @@ def choose_exporter(arguments: argparse.Namespace) -> Weft.Exporter:
                     if arguments.output.endswith(e.get_extension())]
         if matching:
             return max(matching, key=lambda exporter: len(exporter.get_extension()))
+        if extension := os.path.splitext(arguments.output)[1]:
+            say(_("{output}: no format has the extension {extension}, so this is a Sysprof "
+                  "capture. Choose another format with --to.").format(
+                output=arguments.output, extension=extension))
     return find_exporter(arguments, arguments.to or DEFAULT_FORMAT)
-
-
-def is_recording(path: str) -> bool:
-    """A file that cannot be read counts as one, so that its failure is reported."""
-    try:
-        Weft.Registry.get_default().find_importer(open_input(path), None)
-    except GLib.Error as error:
-        return not error.matches(Weft.error_quark(), Weft.Error.UNKNOWN_FORMAT)
-    return True
-
-
-def find_recordings(runner: Runner, path: str) -> Iterator[str]:
-    """A folder that perf made is one recording. Any other is searched, without following links."""
-    runner.check_signals()
-    if path == "-" or not os.path.isdir(path) or is_recording(path):
-        yield path
-        return
-    try:
-        entries = sorted(os.scandir(path), key=lambda entry: entry.name)
-    except OSError:
-        yield path  # its conversion fails, and the others go on
-        return
-    for entry in entries:
-        if entry.is_dir(follow_symlinks=False):
-            yield from find_recordings(runner, entry.path)
-        elif entry.is_file() and is_recording(entry.path):
-            yield entry.path
-
-
-def name_outputs(files: list[str], folder: str, extension: str) -> Iterator[str]:
-    """Names each output after its input. None takes another's name, or a recording's."""
-    taken = {os.path.realpath(file) for file in files}
-    for file in files:
-        stem = "stdin" if file == "-" else os.path.basename(os.path.abspath(file))
-        for ending in INPUT_EXTENSIONS:
-            stem = stem.removesuffix(ending) or stem
-        path, number = os.path.join(folder, stem + extension), 1
-        while os.path.realpath(path) in taken \
-                or (extension in (".data", ".eventlog") and os.path.lexists(path)):
-            number += 1
-            path = os.path.join(folder, f"{stem}-{number}{extension}")
-        taken.add(os.path.realpath(path))
-        yield path
 
 
 def start(runner: Runner, job: Weft.Job, exporter: Weft.Exporter, output: str) -> None:
@@ -126,6 +86,8 @@ def run_tasks(runner: Runner, arguments: argparse.Namespace, exporter: Weft.Expo
             index = running.pop(job)
             progress.finish(job)
             statuses[index] = conclude(job, result, tasks[index][1])
+            if len(tasks) > 1 and statuses[index] != FAILED:
+                say(f"{tasks[index][0][0]} -> {tasks[index][1]}")
     return statuses
 
 
@@ -138,6 +100,18 @@ def list_failures(files: list[str], statuses: list[int]) -> None:
             say(f"  {file}")
 
 
+def prepare_outputs(arguments: argparse.Namespace, files: list[str], extension: str) -> list[str]:
+    """Names the output of each file, and makes its folder."""
+    if arguments.directory:
+        os.makedirs(arguments.directory, exist_ok=True)
+    outputs = list(name_outputs(files, arguments.directory or "", extension,
+                                find_root(arguments.files, files) if arguments.mirror else ""))
+    for folder in set(map(os.path.dirname, outputs)):
+        with contextlib.suppress(OSError):  # its outputs will fail, and say why
+            os.makedirs(folder, exist_ok=True)
+    return outputs
+
+
 def convert(runner: Runner, arguments: argparse.Namespace) -> int:
     if arguments.list_formats:
         write_text("\n".join(f"{e.get_name():12}{e.get_extension():12}{e.get_title()}"
@@ -145,14 +119,13 @@ def convert(runner: Runner, arguments: argparse.Namespace) -> int:
         return DONE
     exporter = choose_exporter(arguments)
     make_job(arguments, arguments.files)
-    files = [file for path in arguments.files
-             for file in list(find_recordings(runner, path)) or [path]]
+    if arguments.output is not None and arguments.mirror:
+        arguments.parser.error(_("--mirror goes with -d, and not with -o"))
+    files = [file for path in arguments.files for file in find_inputs(runner, path)]
     if arguments.output is not None and len(files) > 1:
         arguments.parser.error(_("-o takes one FILE; use -d for several, or weft merge"))
-    if arguments.directory:
-        os.makedirs(arguments.directory, exist_ok=True)
-    outputs = [arguments.output] if arguments.output is not None else name_outputs(
-        files, arguments.directory or "", exporter.get_extension())
+    outputs = [arguments.output] if arguments.output is not None else prepare_outputs(
+        arguments, files, exporter.get_extension())
     statuses = run_tasks(runner, arguments, exporter,
                          [([file], output) for file, output in zip(files, outputs)],
                          arguments.jobs or len(os.sched_getaffinity(0)))

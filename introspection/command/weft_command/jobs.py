@@ -9,7 +9,7 @@ from locale import gettext as _
 
 from gi.repository import GLib, Weft
 
-from .runner import open_input, printable, say_notice
+from .runner import open_input, printable, say_notices
 
 OPTIONS = ("weight", "green-threads", "clock-offset", "inline", "sysroot", "debug-dir", "kallsyms")
 
@@ -66,6 +66,5 @@ def make_job(arguments: argparse.Namespace, files: list[str]) -> Weft.Job:
 def print_notices(job: Weft.Job, already_said: str) -> None:
     inputs = job.get_inputs()
     subject = f"{inputs[0].get_name()}: " if len(inputs) == 1 else ""
-    for notice in job.get_notices():
-        if not already_said.endswith(notice.get_message()):
-            say_notice(notice, subject)
+    say_notices([notice for notice in job.get_notices()
+                 if not already_said.endswith(notice.get_message())], subject)

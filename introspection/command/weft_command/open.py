@@ -15,7 +15,8 @@ from locale import gettext as _
 
 from gi.repository import GLib
 
-from .convert import find_exporter, name_outputs, run_tasks
+from .batch import name_outputs
+from .convert import find_exporter, run_tasks
 from .runner import FAILED, STOP_SIGNALS, Runner, say
 
 MAX_CACHE_BYTES = 1 << 30

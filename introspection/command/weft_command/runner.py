@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 
 DONE, FAILED, DAMAGED = 0, 1, 3
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+# How long a cancelled call gets to clean up. One that is stuck in a write would never end.
+GRACE_SECONDS = 0.5
 GETTERS = {"s": "get_string", "b": "get_boolean", "d": "get_double", "i": "get_int32",
            "u": "get_uint32", "x": "get_int64", "t": "get_uint64"}
 
@@ -58,6 +60,12 @@ def say(message: str) -> None:
 def say_notice(notice: Weft.Notice, subject: str = "") -> None:
     advice = f". {notice.get_advice()}" if notice.get_advice() else ""
     say(f"{subject}{notice.get_message()}{advice}")
+
+
+def say_notices(notices: list[Weft.Notice], subject: str = "") -> None:
+    """Says what matters most first, and only counts what is minor."""
+    for notice in Weft.Notice.fold(notices):
+        say_notice(notice, subject)
 
 
 def write_text(text: str) -> None:
@@ -113,18 +121,28 @@ class Runner:
             signal.signal(number, signal.SIG_DFL)
 
     def watch_signals(self) -> None:
+        """Python's handlers, unlike GLib's, also run while this thread is stuck in a write."""
+        if not self._unwatched:
+            return
+        reading, writing = os.pipe2(os.O_NONBLOCK | os.O_CLOEXEC)
+        signal.set_wakeup_fd(writing)
+        GLib.unix_fd_add_full(GLib.PRIORITY_HIGH, reading, GLib.IOCondition.IN,
+                              lambda fd, _condition: bool(os.read(fd, 64)))
         for number in self._unwatched:
-            GLib.unix_signal_add(GLib.PRIORITY_HIGH, number, self._stop, number)
+            signal.signal(number, self._stop)
         self._unwatched = []
 
-    def _stop(self, number: int) -> bool:
-        # The source goes away, so a second signal ends the process at once.
+    def _stop(self, number: int, _frame: object) -> None:
+        signal.signal(number, signal.SIG_DFL)  # a second one ends the process at once
         if self.on_stop:
             self.on_stop()
-        else:
-            self.stop_signal = number
-            self._cancellable.cancel()
-        return False
+            return
+        self.stop_signal = number
+        self._cancellable.cancel()
+        signal.signal(signal.SIGALRM, lambda *_arguments: signal.raise_signal(number))
+        signal.setitimer(signal.ITIMER_REAL, GRACE_SECONDS)
+        if self._n_running == 0:
+            signal.raise_signal(number)
 
     def _iterate(self, may_block: bool) -> None:
         # PyGObject's own wrapper would take Ctrl-C over.

@@ -6,6 +6,8 @@ import argparse
 import importlib
 from locale import gettext as _
 
+from .shared import protect_files
+
 
 class Formatter(argparse.RawDescriptionHelpFormatter):
     """Has a fixed width. Asking for the terminal's imports several compression libraries."""
@@ -56,5 +58,5 @@ def parse(words: list[str], version: str) -> argparse.Namespace:
                 del arguments.words[:arguments.words[:1] == ["--"]]
                 return arguments
             # Only this way may files follow options that follow files.
-            return subparser.parse_intermixed_args(words[1:])
+            return subparser.parse_intermixed_args(protect_files(words[1:]))
     return parser.parse_args(words)

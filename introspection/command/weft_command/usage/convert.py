@@ -15,6 +15,8 @@ def define(parser: argparse.ArgumentParser) -> None:
                         help=_("the output, for one FILE"))
     target.add_argument("-d", "--directory", metavar="DIR",
                         help=_("the outputs' folder (default: the present one)"))
+    parser.add_argument("--mirror", action="store_true",
+                        help=_("arrange the outputs in folders, as the inputs are"))
     parser.add_argument("-j", "--jobs", metavar="N", type=count,
                         help=_("convert so many files at once (default: the cores)"))
     parser.add_argument("--list-formats", action="store_true",

@@ -6,9 +6,18 @@ import argparse
 from locale import gettext as _
 
 DEFAULT_FILE = "perf.data"
+FILE_MARK = "\0"  # no real argument can hold it
+
+
+def protect_files(words: list[str]) -> list[str]:
+    """Marks what follows "--" as files, since parse_intermixed_args forgets that it saw one."""
+    end = words.index("--") if "--" in words else len(words)
+    return words[:end] + [FILE_MARK + word if word.startswith("-") else word
+                          for word in words[end + 1:]]
 
 
 def file_name(word: str) -> str:
+    word = word.removeprefix(FILE_MARK)
     if not word:
         raise argparse.ArgumentTypeError(_("a file's name cannot be empty"))
     return word
