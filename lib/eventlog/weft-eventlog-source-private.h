@@ -55,3 +55,4 @@ gboolean _weft_eventlog_source_recognizes (WeftInput *input, GCancellable *cance
                                            GError **error);
 WeftSource *_weft_eventlog_source_open (WeftInput *input, GCancellable *cancellable,
                                         GError **error);
+gboolean _weft_eventlog_check_filter (WeftFilter *filter, GError **error);

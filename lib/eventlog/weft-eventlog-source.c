@@ -214,13 +214,6 @@ read_bad_bytes (WeftEventlogSource *self)
 }
 
 static gboolean
-refuse (WeftInput *input, WeftError code, const char *cause, GError **error)
-{
-  g_set_error (error, WEFT_ERROR, code, "%s: %s", weft_input_get_name (input), cause);
-  return FALSE;
-}
-
-static gboolean
 advance (WeftSource *source, GCancellable *cancellable, GError **error)
 {
   static gsize (*const phases[]) (WeftEventlogSource *) = { read_later_header, read_events,
@@ -237,8 +230,8 @@ advance (WeftSource *source, GCancellable *cancellable, GError **error)
 
   needed = phases[self->phase](self);
   if (self->n_later_headers > MAX_LATER_HEADERS)
-    return refuse (source->input, WEFT_ERROR_LIMIT,
-                   _ ("the header changes more often than the limit of 64 times"), error);
+    return _weft_refuse (source->input, WEFT_ERROR_LIMIT,
+                         _ ("the header changes more often than the limit of 64 times"), error);
   if (needed == DONE)
     {
       self->phase = WEFT_EVENTLOG_REPLAYING;
@@ -255,6 +248,15 @@ advance (WeftSource *source, GCancellable *cancellable, GError **error)
 }
 
 /* The events that name the process are the file's last, so only a survey finds them in time. */
+/* Refuses the keys that nothing could pass if all inputs are eventlogs. */
+gboolean
+_weft_eventlog_check_filter (WeftFilter *filter, GError **error)
+{
+  return _weft_filter_refuse_key (
+      filter, WEFT_FILTER_KEY_TID,
+      _ ("--tid needs a perf recording; an eventlog's events have no kernel thread"), error);
+}
+
 static gboolean
 begin_sifting (WeftSource *source, GError **error)
 {
@@ -270,7 +272,7 @@ begin_sifting (WeftSource *source, GError **error)
       return FALSE;
     }
   g_ptr_array_add (events, WEFT_TIME_PROFILE);
-  return _weft_filter_check_keys (source->filter, FALSE, TRUE, error) &&
+  return _weft_eventlog_check_filter (source->filter, error) &&
          _weft_filter_check_events (source->filter, events, weft_input_get_name (source->input),
                                     error);
 }
@@ -350,28 +352,24 @@ read_first_header (WeftEventlogSource *self, GCancellable *cancellable, GError *
 {
   WeftSource *source = &self->parent;
   WeftWindow *window = &self->window;
-  g_autofree char *cause = NULL;
   WeftEventlogHeader *header = NULL;
   WeftEventlogHeaderState state;
 
   while ((state = parse_header (window, &header)) == WEFT_EVENTLOG_HEADER_PARTIAL)
     {
       if (_weft_window_size (window) > WEFT_EVENTLOG_MAX_HEADER_SIZE)
-        return refuse (source->input, WEFT_ERROR_LIMIT,
-                       _ ("the header is larger than the limit of 4 MiB"), error);
+        return _weft_refuse (source->input, WEFT_ERROR_LIMIT,
+                             _ ("the header is larger than the limit of 4 MiB"), error);
       if (_weft_source_read (source, source->input, window, want_more (window), G_MAXUINT64,
                              cancellable, error))
         continue;
       if (*error != NULL)
         return FALSE;
-      cause = g_strdup_printf (_ ("the file is cut at byte %llu, before the end of its header, so "
-                                  "no record can be read"),
-                               (unsigned long long) _weft_window_size (window));
-      return refuse (source->input, WEFT_ERROR_INVALID_HEADER, cause, error);
+      return _weft_refuse_cut_header (source->input, _weft_window_size (window), error);
     }
   if (state == WEFT_EVENTLOG_HEADER_INVALID)
-    return refuse (source->input, WEFT_ERROR_INVALID_HEADER,
-                   _ ("the header's list of event types is malformed"), error);
+    return _weft_refuse (source->input, WEFT_ERROR_INVALID_HEADER,
+                         _ ("the header's list of event types is malformed"), error);
   source->header = g_object_ref (G_OBJECT (header));
   use_header (self, header);
   return TRUE;
@@ -408,6 +406,6 @@ _weft_eventlog_source_open (WeftInput *input, GCancellable *cancellable, GError 
   if (failure != NULL)
     g_propagate_error (error, failure);
   else
-    refuse (input, WEFT_ERROR_UNKNOWN_FORMAT, _ ("not a GHC eventlog"), error);
+    _weft_refuse (input, WEFT_ERROR_UNKNOWN_FORMAT, _ ("not a GHC eventlog"), error);
   return NULL;
 }

@@ -10,7 +10,7 @@ void _weft_filter_get_window (WeftFilter *filter, guint64 origin, guint64 *begin
 gboolean _weft_filter_has (WeftFilter *filter, WeftFilterKey key);
 gboolean _weft_filter_accepts_process (WeftFilter *filter, int pid, const char *name,
                                        const char *thread_name);
-gboolean _weft_filter_check_keys (WeftFilter *filter, gboolean has_perf, gboolean has_eventlog,
+gboolean _weft_filter_refuse_key (WeftFilter *filter, WeftFilterKey key, const char *cause,
                                   GError **error);
 gboolean _weft_filter_refuse_labels (WeftFilter *filter, GError **error);
 gboolean _weft_filter_accepts_event (WeftFilter *filter, const char *name, GPtrArray *names);

@@ -41,33 +41,23 @@ _weft_filter_accepts_process (WeftFilter *filter, int pid, const char *name,
           weft_filter_accepts_name (filter, WEFT_FILTER_KEY_COMM, thread_name));
 }
 
-/* Refuses a key that no input has, since nothing could pass. */
+/* Fails with @cause if the filter uses @key. */
 gboolean
-_weft_filter_check_keys (WeftFilter *filter, gboolean has_perf, gboolean has_eventlog,
-                         GError **error)
+_weft_filter_refuse_key (WeftFilter *filter, WeftFilterKey key, const char *cause, GError **error)
 {
-  const char *cause = NULL;
-
-  if (!has_eventlog && _weft_filter_has (filter, WEFT_FILTER_KEY_CAP))
-    cause = _ ("--cap needs an eventlog; a perf recording has no capabilities");
-  if (!has_perf && _weft_filter_has (filter, WEFT_FILTER_KEY_TID))
-    cause = _ ("--tid needs a perf recording; an eventlog's events have no kernel thread");
-  if (!has_eventlog && _weft_filter_has (filter, WEFT_FILTER_KEY_LABEL))
-    cause = _ ("--label needs an eventlog; a perf recording has no Haskell threads");
-  if (cause != NULL)
-    g_set_error_literal (error, WEFT_ERROR, WEFT_ERROR_INVALID_OPTION, cause);
-  return cause == NULL;
+  if (!_weft_filter_has (filter, key))
+    return TRUE;
+  g_set_error_literal (error, WEFT_ERROR, WEFT_ERROR_INVALID_OPTION, cause);
+  return FALSE;
 }
 
 /* For what works on records, which do not say whose they are. */
 gboolean
 _weft_filter_refuse_labels (WeftFilter *filter, GError **error)
 {
-  if (!_weft_filter_has (filter, WEFT_FILTER_KEY_LABEL))
-    return TRUE;
-  g_set_error_literal (error, WEFT_ERROR, WEFT_ERROR_INVALID_OPTION,
-                       _ ("--label cannot choose records; write a profile or a timeline"));
-  return FALSE;
+  return _weft_filter_refuse_key (
+      filter, WEFT_FILTER_KEY_LABEL,
+      _ ("--label cannot choose records; write a profile or a timeline"), error);
 }
 
 /* Whether @wanted stands for @name, which is one of @names. */
@@ -75,7 +65,7 @@ static gboolean
 means_event (const char *wanted, const char *name, GPtrArray *names)
 {
   return g_str_equal (wanted, name) ||
-         (g_str_has_prefix (name, wanted) && strchr (":/", name[strlen (wanted)]) != NULL &&
+         (g_str_has_prefix (name, wanted) && strchr (":/,", name[strlen (wanted)]) != NULL &&
           !g_ptr_array_find_with_equal_func (names, wanted, g_str_equal, NULL));
 }
 

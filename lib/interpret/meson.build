@@ -8,6 +8,7 @@ sources = files(
   'ghc/weft-ghc-profiles.c',
   'ghc/weft-ghc-scheduler.c',
   'ghc/weft-ghc-tasks.c',
+  'perf/weft-perf-choice.c',
   'perf/weft-perf-events.c',
   'perf/weft-perf-interpreter.c',
   'perf/weft-perf-naming.c',

@@ -51,6 +51,7 @@ typedef struct
   guint n_queued_frames;
   GPtrArray *event_names;
   GPtrArray *events_left_out; /* of a sink for one */
+  GArray *samples_left_out;   /* how many of each of those */
   guint n_processes;
   guint n_tracks;
   guint n_frames;
@@ -79,7 +80,7 @@ typedef struct
 void _weft_timeline_init (WeftTimeline *self, WeftJob *job, WeftSink *sink);
 void _weft_timeline_clear (WeftTimeline *self);
 gboolean _weft_timeline_shows_thread (WeftTimeline *self, const char *name);
-void _weft_timeline_leave_event_out (WeftTimeline *self, const char *name);
+void _weft_timeline_leave_event_out (WeftTimeline *self, const char *name, guint64 n_samples);
 void _weft_timeline_flush_samples (WeftTimeline *self);
 void _weft_timeline_add_sample (WeftTimeline *self, WeftSampleFacts facts, const guint *frames,
                                 guint n_frames, guint root);

@@ -6,6 +6,7 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "weft-arrays-private.h"
 #include "weft-filtering-private.h"
 #include "weft-timeline-private.h"
 
@@ -19,6 +20,7 @@ _weft_timeline_init (WeftTimeline *self, WeftJob *job, WeftSink *sink)
   _weft_frame_table_init (&self->frames);
   self->event_names = g_ptr_array_new_with_free_func (g_free);
   self->events_left_out = g_ptr_array_new_null_terminated (0, g_free, TRUE);
+  self->samples_left_out = _weft_array_new (sizeof (guint64), NULL);
   _weft_stack_table_init (&self->stacks);
   self->queued_frames = g_new (guint, 2 * WEFT_STACK_TABLE_MAX_DEPTH);
 }
@@ -28,6 +30,7 @@ _weft_timeline_clear (WeftTimeline *self)
 {
   g_clear_error (&self->error);
   g_clear_pointer (&self->events_left_out, g_ptr_array_unref);
+  g_array_unref (self->samples_left_out);
   _weft_frame_table_clear (&self->frames);
   g_ptr_array_unref (self->event_names);
   _weft_stack_table_clear (&self->stacks);
@@ -111,20 +114,38 @@ _weft_timeline_set_origin (WeftTimeline *self, guint64 origin)
   _weft_filter_get_window (self->filter, origin, &self->window_begin, &self->window_end);
 }
 
+/* Adds @n_samples to those that a sink for one event did not get of the event @name. */
 void
-_weft_timeline_leave_event_out (WeftTimeline *self, const char *name)
+_weft_timeline_leave_event_out (WeftTimeline *self, const char *name, guint64 n_samples)
 {
-  g_ptr_array_add (self->events_left_out, g_strdup (name));
+  guint index;
+
+  if (!g_ptr_array_find_with_equal_func (self->events_left_out, name, g_str_equal, &index))
+    {
+      index = self->events_left_out->len;
+      g_ptr_array_add (self->events_left_out, g_strdup (name));
+    }
+  *(guint64 *) _weft_array_reach (self->samples_left_out, index) += n_samples;
 }
 
 static void
 explain_event_choice (WeftTimeline *self)
 {
-  g_autofree char *list = g_strjoinv (", ", (char **) self->events_left_out->pdata);
-  g_autofree char *advice = g_strdup_printf (_ ("Choose another with --event: %s."), list);
+  g_autoptr (GString) list = g_string_new (NULL);
+  g_autofree char *advice = NULL;
 
-  _weft_job_take_notice (
-      self->job, "event-chosen", 0,
+  for (guint i = 0; i < self->events_left_out->len; i++)
+    {
+      guint64 count = g_array_index (self->samples_left_out, guint64, i);
+
+      g_string_append (list, i > 0 ? ", " : "");
+      g_string_append_printf (
+          list, g_dngettext (GETTEXT_PACKAGE, "%s (%llu sample)", "%s (%llu samples)", count),
+          (char *) self->events_left_out->pdata[i], (unsigned long long) count);
+    }
+  advice = g_strdup_printf (_ ("Choose another with --event: %s."), list->str);
+  _weft_job_take_info (
+      self->job, "event-chosen",
       g_strdup_printf (_ ("the output shows the event %s"), (char *) self->event_names->pdata[0]),
       advice);
 }
@@ -144,7 +165,7 @@ _weft_timeline_add_event (WeftTimeline *self, const char *name, const char *unit
   id = self->event_names->len;
   if (id > 0 && (self->flags & WEFT_SINK_FLAGS_ONE_EVENT))
     {
-      _weft_timeline_leave_event_out (self, name);
+      _weft_timeline_leave_event_out (self, name, 0);
       return WEFT_UNWANTED;
     }
   g_ptr_array_add (self->event_names, g_strdup (name));

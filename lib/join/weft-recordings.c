@@ -11,6 +11,7 @@
 #include "weft-format-reader-private.h"
 #include "weft-notices-private.h"
 #include "weft-perf-header-private.h"
+#include "weft-perf-sieve-private.h"
 #include "weft-perf-source-private.h"
 #include "weft-recordings-private.h"
 
@@ -83,8 +84,10 @@ _weft_recordings_open (WeftRecordings *self, WeftJob *job, GCancellable *cancell
       weft_reader_set_follow (strand->reader, FALSE);
       self->n_logs++;
     }
-  return _weft_filter_check_keys (weft_job_get_filter (job),
-                                  self->n_logs<self->n_strands, self->n_logs> 0, error);
+  if (self->n_logs == 0)
+    return _weft_perf_check_filter (weft_job_get_filter (job), error);
+  return self->n_logs < self->n_strands ||
+         _weft_eventlog_check_filter (weft_job_get_filter (job), error);
 }
 
 void

@@ -170,7 +170,7 @@ USER = [
          u64("config", "the event's config").hex(), padded("name", "its name")),
     kind(66, "header-tracing-data", "The tracepoints' formats, in the pipe format.",
          u32("size", "the bytes that follow the record"), blob("data", "those bytes").derived(),
-         hooks="decode"),
+         hooks="decode", layout="Old versions of simpleperf count them in the record's size."),
     kind(67, "header-build-id", "A binary's build id.", PID,
          digest("build_id", "the id", 20), padded("filename", "the binary's path").after(4),
          hooks="decode", layout="With misc bit 0x8000, the byte after the id is its length."),

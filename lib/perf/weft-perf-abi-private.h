@@ -19,6 +19,7 @@ enum
   WEFT_PERF_TYPE_AUXTRACE = 71,
   WEFT_PERF_TYPE_FIRST_SIMPLEPERF = 32768,
   WEFT_PERF_TYPE_SIMPLEPERF_EVENT_ID = 32774,
+  WEFT_PERF_TYPE_SIMPLEPERF_TRACING_DATA = 32777,
 };
 
 enum
@@ -35,7 +36,9 @@ enum
 {
   WEFT_PERF_SOFTWARE_CPU_CLOCK = 0,
   WEFT_PERF_SOFTWARE_TASK_CLOCK = 1,
+  WEFT_PERF_SOFTWARE_CONTEXT_SWITCHES = 3,
   WEFT_PERF_SOFTWARE_DUMMY = 9,
+  WEFT_PERF_SOFTWARE_BPF_OUTPUT = 10,
 };
 
 /* sample_type */
@@ -108,6 +111,7 @@ enum
 enum
 {
   WEFT_MISC_CPU_MODE = 7,
+  WEFT_MISC_COMM_EXEC = 0x2000,
   WEFT_MISC_EXACT_IP = 0x4000,
   WEFT_MISC_MMAP_BUILD_ID = 0x4000,
   WEFT_MISC_BUILD_ID_SIZE = 0x8000,
@@ -135,6 +139,16 @@ enum
 #define WEFT_PERF_MAX_IDS (1 << 22)
 #define WEFT_PERF_MAX_ATTR_SIZE 4096
 #define WEFT_PERF_MAX_SECTION_SIZE (256 << 20)
+
+/* perf record --off-cpu writes its totals last, with times that count up from this. */
+#define WEFT_PERF_MADE_UP_TIME (G_MAXUINT64 << 32)
+
+/* perf puts tracing data after its record, and old versions of simpleperf inside it. */
+static inline gboolean
+_weft_perf_holds_tracing_data (guint64 record_size, guint64 data_size)
+{
+  return record_size >= WEFT_PERF_RECORD_HEADER_SIZE + sizeof (guint32) + data_size;
+}
 
 /* A big-endian compiler lays out bit fields from the top bit down. */
 static inline guint64

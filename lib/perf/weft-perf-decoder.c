@@ -48,6 +48,8 @@ _weft_perf_frame (const guint8 *data, gsize available, gboolean swap, guint64 *s
         *size |= (guint64) misc << 16;
       if (width > 0)
         trailing = _weft_cursor_number (&cursor, width);
+      if (type == WEFT_PERF_TYPE_TRACING_DATA && _weft_perf_holds_tracing_data (*size, trailing))
+        trailing = 0;
       if (trailing > WEFT_PERF_MAX_SECTION_SIZE || *size > WEFT_PERF_MAX_SECTION_SIZE)
         {
           *size = MAX (*size, trailing);
@@ -197,10 +199,8 @@ edit (WeftPerfHeader **header)
 }
 
 static gboolean
-absorb_simpleperf_ids (WeftPerfHeader **header, const WeftSlice *payload)
+absorb_simpleperf_ids (WeftPerfHeader **header, WeftCursor cursor)
 {
-  WeftCursor cursor = _weft_cursor (payload->data, payload->length, payload->swap);
-
   for (guint64 left = _weft_cursor_u64 (&cursor); left > 0 && !cursor.overrun; left--)
     {
       guint64 index = _weft_cursor_u64 (&cursor);
@@ -210,6 +210,23 @@ absorb_simpleperf_ids (WeftPerfHeader **header, const WeftSlice *payload)
           !_weft_perf_header_add_id (edit (header), id, index))
         return FALSE;
     }
+  return TRUE;
+}
+
+static gboolean
+absorb_simpleperf (WeftPerfHeader **header, const WeftPerfUnknown *record)
+{
+  WeftCursor cursor = _weft_cursor (record->data.data, record->data.length, record->data.swap);
+  WeftSlice formats;
+
+  if (record->record_type == WEFT_PERF_TYPE_SIMPLEPERF_EVENT_ID)
+    return absorb_simpleperf_ids (header, cursor);
+  if (record->record_type != WEFT_PERF_TYPE_SIMPLEPERF_TRACING_DATA)
+    return TRUE;
+  formats = _weft_cursor_slice (&cursor, _weft_cursor_u32 (&cursor), 1);
+  if (!cursor.overrun)
+    _weft_perf_header_take_feature (edit (header), WEFT_PERF_FEATURE_TRACING_DATA,
+                                    _weft_slice_dup_bytes (&formats));
   return TRUE;
 }
 
@@ -255,8 +272,7 @@ _weft_perf_absorb (WeftPerfHeader **header, const WeftPerfStorage *record)
         }
       break;
     case WEFT_PERF_KIND_UNKNOWN:
-      return record->unknown_record.record_type != WEFT_PERF_TYPE_SIMPLEPERF_EVENT_ID ||
-             absorb_simpleperf_ids (header, &record->unknown_record.data);
+      return absorb_simpleperf (header, &record->unknown_record);
     default:
       break;
     }

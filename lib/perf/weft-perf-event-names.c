@@ -61,6 +61,33 @@ _weft_perf_event_derive_name (const WeftPerfEvent *self)
 }
 
 static gboolean
+is_core_pmu (const char *name)
+{
+  return g_str_has_prefix (name, "cpu_") || g_str_has_prefix (name, "armv") ||
+         g_str_has_prefix (name, "apple_");
+}
+
+/* A hybrid processor has a PMU for each kind of core, and perf opens an event on each of them. It
+ * calls cycles:P "cpu_core/cycles/P" there, or in older versions "cpu_core/cycles:P/". Returns NULL
+ * for any other event. */
+char *
+_weft_perf_event_derive_generic_name (const WeftPerfEvent *self)
+{
+  gboolean config_names_pmu =
+      (self->type == WEFT_PERF_PMU_HARDWARE || self->type == WEFT_PERF_PMU_CACHE) &&
+      self->config >> 32 != 0;
+  g_auto (GStrv) parts = NULL;
+
+  if (!config_names_pmu && !is_core_pmu (self->name))
+    return NULL;
+  parts = g_strsplit (self->name, "/", 3);
+  if (g_strv_length (parts) < 3)
+    return config_names_pmu ? g_strdup (self->name) : NULL;
+  return g_strconcat (parts[1], parts[2][0] != '\0' && parts[2][0] != ':' ? ":" : "", parts[2],
+                      NULL);
+}
+
+static gboolean
 find_name (const char *const *names, guint n_names, const char *name, guint64 *index)
 {
   for (*index = 0; *index < n_names; ++*index)

@@ -23,6 +23,8 @@ struct _WeftPerfEvent
   char *name;
   WeftSlice name_slice;
   WeftNaming naming;
+  char *generic_name;  /* on a hybrid processor, the name without the kind of core; else NULL */
+  gboolean is_off_cpu; /* the waits that perf record --off-cpu has measured */
   GBytes *attr;
   GArray *ids;
   gboolean swap;
@@ -53,5 +55,7 @@ WeftPerfEvent *_weft_perf_event_new (const WeftSlice *attr, const WeftSlice *ids
 WeftPerfEvent *_weft_perf_event_copy_renamed (const WeftPerfEvent *self, const WeftSlice *name,
                                               WeftNaming naming);
 gboolean _weft_perf_event_is_dummy (const WeftPerfEvent *self);
+gboolean _weft_perf_event_is_twin (const WeftPerfEvent *self, const WeftPerfEvent *other);
 char *_weft_perf_event_derive_name (const WeftPerfEvent *self);
+char *_weft_perf_event_derive_generic_name (const WeftPerfEvent *self);
 gboolean _weft_perf_event_parse_name (const char *name, guint32 *type, guint64 *config);

@@ -136,6 +136,10 @@ take_name (WeftPerfEvent *self, char *name, WeftNaming naming)
   self->name = name;
   self->name_slice = _weft_slice_of_text (name);
   self->naming = naming;
+  self->generic_name = _weft_perf_event_derive_generic_name (self);
+  self->is_off_cpu = self->type == WEFT_PERF_PMU_SOFTWARE &&
+                     self->config == WEFT_PERF_SOFTWARE_BPF_OUTPUT &&
+                     g_str_has_prefix (name, "offcpu-time");
 }
 
 static guint
@@ -214,6 +218,14 @@ _weft_perf_event_is_dummy (const WeftPerfEvent *self)
   return self->type == WEFT_PERF_PMU_SOFTWARE && self->config == WEFT_PERF_SOFTWARE_DUMMY;
 }
 
+/* Whether the two are one event for the user: the same, or the same on two kinds of core. */
+gboolean
+_weft_perf_event_is_twin (const WeftPerfEvent *self, const WeftPerfEvent *other)
+{
+  return self == other ||
+         (self->generic_name != NULL && g_strcmp0 (self->generic_name, other->generic_name) == 0);
+}
+
 /**
  * weft_perf_event_ref: (skip)
  * @self: the event
@@ -236,6 +248,7 @@ clear (gpointer data)
   WeftPerfEvent *self = data;
 
   g_free (self->name);
+  g_free (self->generic_name);
   g_bytes_unref (self->attr);
   g_array_unref (self->ids);
 }
@@ -283,7 +296,8 @@ weft_perf_event_get_name (WeftPerfEvent *self)
 const char *
 weft_perf_event_get_unit (WeftPerfEvent *self)
 {
-  return self->type == WEFT_PERF_PMU_SOFTWARE && self->config <= WEFT_PERF_SOFTWARE_TASK_CLOCK
+  return self->is_off_cpu || (self->type == WEFT_PERF_PMU_SOFTWARE &&
+                              self->config <= WEFT_PERF_SOFTWARE_TASK_CLOCK)
              ? "nanoseconds"
              : "count";
 }

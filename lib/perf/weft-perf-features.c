@@ -5,6 +5,7 @@
 #include "config.h"
 
 #include "weft-perf-header-private.h"
+#include "weft-perf-ranges-private.h"
 
 /* Most feature sections are read by the layout in their schema entry. It is a row of words
  * TYPE:NAME, which give a dictionary, or a single TYPE, which gives that value alone:
@@ -38,18 +39,8 @@ read_bitmap (WeftCursor *cursor)
   guint64 n_bits = _weft_cursor_u64 (cursor);
   WeftSlice words = _weft_cursor_slice (cursor, n_bits / 64 + (n_bits % 64 != 0), 8);
   GString *ranges = g_string_new (NULL);
-  guint64 start = 0;
 
-  for (guint64 bit = 0; words.data != NULL && bit <= n_bits; bit++)
-    {
-      if (bit < n_bits && (_weft_slice_number (&words, bit / 64) >> (bit % 64)) & 1)
-        continue;
-      if (start < bit)
-        g_string_append_printf (ranges, "%s%" G_GUINT64_FORMAT, ranges->len > 0 ? "," : "", start);
-      if (start + 1 < bit)
-        g_string_append_printf (ranges, "-%" G_GUINT64_FORMAT, bit - 1);
-      start = bit + 1;
-    }
+  _weft_ranges_add_bits (ranges, &words, n_bits);
   return g_variant_new_take_string (g_string_free (ranges, FALSE));
 }
 

@@ -7,6 +7,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "weft-perf-file-private.h"
+#include "weft-source-private.h"
 
 /* Reads the parts of a perf.data file that lie around its records. */
 
@@ -44,19 +45,7 @@ _weft_perf_file_has_magic (GBytes *head)
 static gboolean
 refuse (Loader *loader, WeftError code, const char *cause)
 {
-  g_set_error (loader->error, WEFT_ERROR, code, "%s: %s", weft_input_get_name (loader->input),
-               cause);
-  return FALSE;
-}
-
-static gboolean
-refuse_cut (Loader *loader)
-{
-  g_autofree char *cause = g_strdup_printf (
-      _ ("the file is cut at byte %llu, before the end of its header, so no record can be read"),
-      (unsigned long long) loader->size);
-
-  return refuse (loader, WEFT_ERROR_INVALID_HEADER, cause);
+  return _weft_refuse (loader->input, code, cause, loader->error);
 }
 
 static Section
@@ -82,7 +71,7 @@ load (Loader *loader, Section section)
 
   if (!fits (loader, section))
     {
-      refuse_cut (loader);
+      _weft_refuse_cut_header (loader->input, loader->size, loader->error);
       return NULL;
     }
   if (section.size > WEFT_PERF_MAX_SECTION_SIZE)
@@ -308,7 +297,7 @@ _weft_perf_file_load (WeftPerfFile *self, WeftInput *input, GCancellable *cancel
     return refuse (&loader, WEFT_ERROR_UNKNOWN_FORMAT,
                    loader.size > 0 ? _ ("not a perf.data file") : _ ("the file is empty"));
   if (loader.size < WEFT_PERF_PIPE_HEADER_SIZE)
-    return refuse_cut (&loader);
+    return _weft_refuse_cut_header (input, loader.size, error);
 
   /* The old magic is the same in both byte orders, but the header's small size is not. */
   header_size = _weft_load ((const guint8 *) g_bytes_get_data (head, NULL) + MAGIC_SIZE, 8, FALSE);

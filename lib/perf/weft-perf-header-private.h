@@ -59,6 +59,8 @@ const WeftTracepoint *_weft_perf_header_find_tracepoint (const WeftPerfHeader *s
                                                          const WeftPerfEvent *event);
 void _weft_perf_header_seal (WeftPerfHeader *self);
 void _weft_perf_header_list_events (const WeftPerfHeader *self, GPtrArray *names);
+gboolean _weft_perf_header_name_passes (const WeftPerfHeader *self, const char *name,
+                                        WeftFilter *filter);
 gboolean _weft_perf_header_passes (const WeftPerfHeader *self, const WeftPerfEvent *event,
                                    WeftFilter *filter);
 gboolean _weft_perf_read_build_id (WeftCursor *table, WeftPerfBuildId *entry);

@@ -364,19 +364,28 @@ weft_perf_header_is_big_endian (WeftPerfHeader *self)
   return self->swap == WEFT_SWAP_FOR_BIG_ENDIAN;
 }
 
-/* Adds the names of the events that could have samples. */
+/* Adds the names by which the events that could have samples can be chosen. */
 void
 _weft_perf_header_list_events (const WeftPerfHeader *self, GPtrArray *names)
 {
+  g_autoptr (GHashTable) generic_names = g_hash_table_new (g_str_hash, g_str_equal);
+
   for (guint i = 0; i < self->events->len; i++)
-    if (!_weft_perf_event_is_dummy (self->events->pdata[i]))
-      g_ptr_array_add (names, ((WeftPerfEvent *) self->events->pdata[i])->name);
+    {
+      const WeftPerfEvent *event = self->events->pdata[i];
+
+      if (_weft_perf_event_is_dummy (event))
+        continue;
+      if (event->generic_name != NULL && g_hash_table_add (generic_names, event->generic_name))
+        g_ptr_array_add (names, event->generic_name);
+      if (g_strcmp0 (event->generic_name, event->name) != 0)
+        g_ptr_array_add (names, event->name);
+    }
 }
 
-/* Whether one of its events passes the filter. */
+/* Whether the filter lets one of those names pass. */
 gboolean
-_weft_perf_header_passes (const WeftPerfHeader *self, const WeftPerfEvent *event,
-                          WeftFilter *filter)
+_weft_perf_header_name_passes (const WeftPerfHeader *self, const char *name, WeftFilter *filter)
 {
   g_autoptr (GPtrArray) names = NULL;
 
@@ -384,5 +393,15 @@ _weft_perf_header_passes (const WeftPerfHeader *self, const WeftPerfEvent *event
     return TRUE;
   names = g_ptr_array_new ();
   _weft_perf_header_list_events (self, names);
-  return _weft_filter_accepts_event (filter, event->name, names);
+  return _weft_filter_accepts_event (filter, name, names);
+}
+
+/* Whether one of its events passes the filter. */
+gboolean
+_weft_perf_header_passes (const WeftPerfHeader *self, const WeftPerfEvent *event,
+                          WeftFilter *filter)
+{
+  return _weft_perf_header_name_passes (self, event->name, filter) ||
+         (event->generic_name != NULL &&
+          _weft_perf_header_name_passes (self, event->generic_name, filter));
 }

@@ -5,16 +5,11 @@
 #include "config.h"
 
 #include "weft-perf-header-private.h"
+#include "weft-perf-ranges-private.h"
 
 /* The records, other than samples, whose layout the schema cannot describe in full. */
 
-#define MAX_CPU 0xffff
-
-static guint16
-get_misc (const WeftAny *any, const WeftCursor *cursor)
-{
-  return _weft_load (any->raw.data + 4, 2, cursor->swap);
-}
+#define ANY_CPU 0xffff
 
 static WeftSlice
 take_rest (WeftCursor *cursor, guint width)
@@ -36,7 +31,7 @@ _weft_perf_mmap_decode (WeftAny *any, WeftCursor *cursor)
   _weft_fields_decode (any, cursor);
   if (_weft_load (any->raw.data, 4, cursor->swap) == WEFT_PERF_TYPE_MMAP2)
     {
-      if (get_misc (any, cursor) & WEFT_MISC_MMAP_BUILD_ID)
+      if (any->header_flags & WEFT_MISC_MMAP_BUILD_ID)
         {
           guint length = _weft_cursor_u8 (cursor);
 
@@ -100,7 +95,10 @@ _weft_perf_header_tracing_data_decode (WeftAny *any, WeftCursor *cursor)
   WeftPerfHeaderTracingData *self = (WeftPerfHeaderTracingData *) any;
 
   _weft_fields_decode (any, cursor);
-  self->data = take_last (cursor, self->size);
+  self->data =
+      _weft_perf_holds_tracing_data (_weft_load (any->raw.data + 6, 2, cursor->swap), self->size)
+          ? _weft_cursor_slice (cursor, self->size, 1)
+          : take_last (cursor, self->size);
 }
 
 void
@@ -118,7 +116,7 @@ _weft_perf_header_build_id_decode (WeftAny *any, WeftCursor *cursor)
   WeftPerfHeaderBuildId *self = (WeftPerfHeaderBuildId *) any;
 
   _weft_fields_decode (any, cursor);
-  if (!cursor->overrun && (get_misc (any, cursor) & WEFT_MISC_BUILD_ID_SIZE))
+  if (!cursor->overrun && (any->header_flags & WEFT_MISC_BUILD_ID_SIZE))
     self->build_id.length =
         MIN (self->build_id.length, self->build_id.data[WEFT_PERF_BUILD_ID_SIZE]);
 }
@@ -159,13 +157,10 @@ _weft_perf_auxtrace_error_decode (WeftAny *any, WeftCursor *cursor)
 static void
 add_cpu (GString *list, guint first, guint last)
 {
-  if (list->len > 0)
-    g_string_append_c (list, ',');
-  g_string_append_printf (list,
-                          first == MAX_CPU ? "-1"
-                          : first == last  ? "%u"
-                                           : "%u-%u",
-                          first, last);
+  if (first == ANY_CPU)
+    _weft_ranges_add (list, -1, -1);
+  else
+    _weft_ranges_add (list, first, last);
 }
 
 static void
@@ -174,19 +169,10 @@ add_masked_cpus (GString *list, WeftCursor *cursor)
   guint count = _weft_cursor_u16 (cursor);
   guint width = _weft_cursor_u16 (cursor) == 8 ? 8 : 4;
   WeftSlice words;
-  guint start = 0;
 
   _weft_cursor_take (cursor, width - 4, 1);
   words = _weft_cursor_slice (cursor, count, width);
-  for (guint bit = 0, n_bits = words.length * width * 8; bit <= n_bits; bit++)
-    {
-      if (bit < n_bits &&
-          (_weft_slice_number (&words, bit / (width * 8)) >> (bit % (width * 8))) & 1)
-        continue;
-      if (start < bit)
-        add_cpu (list, start, bit - 1);
-      start = bit + 1;
-    }
+  _weft_ranges_add_bits (list, &words, G_MAXUINT64);
 }
 
 static GVariant *
@@ -212,7 +198,7 @@ build_cpus (const WeftSlice *map)
       guint first;
 
       if (_weft_cursor_u8 (&cursor) != 0)
-        add_cpu (list, MAX_CPU, MAX_CPU);
+        add_cpu (list, ANY_CPU, ANY_CPU);
       _weft_cursor_u8 (&cursor);
       first = _weft_cursor_u16 (&cursor);
       add_cpu (list, first, _weft_cursor_u16 (&cursor));

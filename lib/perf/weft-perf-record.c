@@ -116,6 +116,7 @@ _weft_perf_record_decode (WeftAny *any)
   guint16 misc = _weft_cursor_u16 (&cursor);
 
   _weft_cursor_u16 (&cursor);
+  any->header_flags = misc;
   self->pid = self->tid = self->cpu = -1;
   any->record.time = 0; /* the raw record's may be a neighbour's */
   if (any->raw.kind == WEFT_PERF_KIND_UNKNOWN)

@@ -14,36 +14,35 @@
       *present |= WEFT_PERF_SAMPLE_HAS_##FIELD;                                                    \
     }
 
-typedef struct
-{
-  guint64 time_enabled;
-  guint64 time_running;
-  WeftSlice counters;
-} Reading;
-
-/* A single counter has the two times in its middle, so its row includes them. */
-static Reading
-decode_reading (const WeftPerfEvent *event, WeftCursor *cursor)
+/* Samples and read records both have these three fields, with consecutive presence bits. Returns
+ * those that are present. A single counter has the two times in its middle, so its row includes
+ * them. */
+static guint64
+decode_reading (const WeftPerfEvent *event, WeftCursor *cursor, guint64 *time_enabled,
+                guint64 *time_running, WeftSlice *counters)
 {
   WeftCursor start = *cursor;
   guint64 first = _weft_cursor_u64 (cursor);
-  Reading reading = { 0 };
 
   if (event->read_format & WEFT_READ_ENABLED)
-    reading.time_enabled = _weft_cursor_u64 (cursor);
+    *time_enabled = _weft_cursor_u64 (cursor);
   if (event->read_format & WEFT_READ_RUNNING)
-    reading.time_running = _weft_cursor_u64 (cursor);
+    *time_running = _weft_cursor_u64 (cursor);
   if (event->read_format & WEFT_READ_GROUP)
     {
-      reading.counters = _weft_cursor_slice (cursor, first, event->counter_size);
+      *counters = _weft_cursor_slice (cursor, first, event->counter_size);
     }
   else
     {
       _weft_cursor_take (cursor, event->counter_size - 8, 1);
-      reading.counters = _weft_cursor_slice (&start, 1, cursor->at - start.at);
+      *counters = _weft_cursor_slice (&start, 1, cursor->at - start.at);
     }
-  return reading;
+  return (event->read_format & WEFT_READ_ENABLED ? 1 : 0) |
+         (event->read_format & WEFT_READ_RUNNING ? 2 : 0) | 4;
 }
+
+G_STATIC_ASSERT (WEFT_PERF_READ_HAS_COUNTERS == 4 * WEFT_PERF_READ_HAS_TIME_ENABLED);
+G_STATIC_ASSERT (WEFT_PERF_SAMPLE_HAS_COUNTERS == 4 * WEFT_PERF_SAMPLE_HAS_TIME_ENABLED);
 
 void
 _weft_perf_counter_decode (WeftAny *any, WeftCursor *cursor)
@@ -71,18 +70,12 @@ _weft_perf_read_decode (WeftAny *any, WeftCursor *cursor)
 {
   WeftPerfRead *self = (WeftPerfRead *) any;
   const WeftPerfEvent *event = _weft_perf_any_get_event (any);
-  Reading reading;
 
   _weft_fields_decode (any, cursor);
-  if (event == NULL)
-    return;
-  reading = decode_reading (event, cursor);
-  self->time_enabled = reading.time_enabled;
-  self->time_running = reading.time_running;
-  self->counters = reading.counters;
-  any->present |= WEFT_PERF_READ_HAS_COUNTERS |
-                  (event->read_format & WEFT_READ_ENABLED ? WEFT_PERF_READ_HAS_TIME_ENABLED : 0) |
-                  (event->read_format & WEFT_READ_RUNNING ? WEFT_PERF_READ_HAS_TIME_RUNNING : 0);
+  if (event != NULL)
+    any->present |=
+        WEFT_PERF_READ_HAS_TIME_ENABLED *
+        decode_reading (event, cursor, &self->time_enabled, &self->time_running, &self->counters);
 }
 
 void
@@ -224,6 +217,29 @@ decode_tail (WeftPerfSample *self, const WeftPerfEvent *event, WeftCursor *curso
     }
 }
 
+/* Since perf 6.16, the kernel writes a sample of perf record --off-cpu for whichever thread is
+ * leaving the processor. The thread that has waited is described in the raw data. */
+static void
+decode_wait (WeftPerfSample *self)
+{
+  WeftCursor cursor = _weft_cursor (self->raw.data, self->raw.length, self->raw.swap);
+  gint32 pid = _weft_cursor_s32 (&cursor);
+  gint32 tid = _weft_cursor_s32 (&cursor);
+  guint64 period = _weft_cursor_u64 (&cursor);
+  WeftSlice chain = _weft_cursor_slice (&cursor, _weft_cursor_u64 (&cursor), 8);
+
+  if (cursor.overrun)
+    return;
+  self->common.pid = pid;
+  self->common.tid = tid;
+  self->common.cpu_mode = WEFT_PERF_CPU_MODE_USER;
+  self->period = period;
+  self->callchain = chain;
+  self->ip = chain.length > 1 ? _weft_slice_number (&chain, 1) : 0;
+  self->common.any.present |=
+      WEFT_PERF_SAMPLE_HAS_PID | WEFT_PERF_SAMPLE_HAS_TID | WEFT_PERF_SAMPLE_HAS_CALLCHAIN;
+}
+
 void
 _weft_perf_sample_decode (WeftAny *any, WeftCursor *shared)
 {
@@ -236,21 +252,13 @@ _weft_perf_sample_decode (WeftAny *any, WeftCursor *shared)
       shared->overrun = TRUE;
       return;
     }
-  self->exact_ip = (_weft_load (any->raw.data + 4, 2, cursor.swap) & WEFT_MISC_EXACT_IP) != 0;
+  self->exact_ip = (any->header_flags & WEFT_MISC_EXACT_IP) != 0;
   any->present |= WEFT_PERF_SAMPLE_HAS_EXACT_IP;
   decode_head (self, event, &cursor);
   if (event->sample_type & WEFT_SAMPLE_READ)
-    {
-      Reading reading = decode_reading (event, &cursor);
-
-      self->time_enabled = reading.time_enabled;
-      self->time_running = reading.time_running;
-      self->counters = reading.counters;
-      any->present |=
-          WEFT_PERF_SAMPLE_HAS_COUNTERS |
-          (event->read_format & WEFT_READ_ENABLED ? WEFT_PERF_SAMPLE_HAS_TIME_ENABLED : 0) |
-          (event->read_format & WEFT_READ_RUNNING ? WEFT_PERF_SAMPLE_HAS_TIME_RUNNING : 0);
-    }
+    any->present |=
+        WEFT_PERF_SAMPLE_HAS_TIME_ENABLED *
+        decode_reading (event, &cursor, &self->time_enabled, &self->time_running, &self->counters);
   if (event->sample_type & WEFT_SAMPLE_CALLCHAIN)
     {
       self->callchain = _weft_cursor_slice (&cursor, _weft_cursor_u64 (&cursor), 8);
@@ -260,6 +268,8 @@ _weft_perf_sample_decode (WeftAny *any, WeftCursor *shared)
     {
       self->raw = _weft_cursor_slice (&cursor, _weft_cursor_u32 (&cursor), 1);
       any->present |= WEFT_PERF_SAMPLE_HAS_RAW;
+      if (event->is_off_cpu)
+        decode_wait (self);
     }
   if (event->sample_type & WEFT_SAMPLE_BRANCH_STACK)
     decode_branches (self, event, &cursor);

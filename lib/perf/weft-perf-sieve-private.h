@@ -23,3 +23,4 @@ gboolean _weft_perf_sieve_check (WeftPerfSieve *self, WeftInput *input,
 gboolean _weft_perf_sieve_passes_event (WeftPerfSieve *self, const WeftPerfHeader *header,
                                         guint index);
 gboolean _weft_perf_sieve_passes (WeftPerfSieve *self, const WeftPerfStorage *record);
+gboolean _weft_perf_check_filter (WeftFilter *filter, GError **error);

@@ -4,6 +4,8 @@
 
 #include "config.h"
 
+#include <glib/gi18n-lib.h>
+
 #include "weft-filtering-private.h"
 #include "weft-perf-sieve-private.h"
 
@@ -27,6 +29,18 @@ _weft_perf_sieve_free (WeftPerfSieve *self)
   g_free (self);
 }
 
+/* Refuses the keys that nothing could pass if all inputs are perf recordings. */
+gboolean
+_weft_perf_check_filter (WeftFilter *filter, GError **error)
+{
+  return _weft_filter_refuse_key (
+             filter, WEFT_FILTER_KEY_LABEL,
+             _ ("--label needs an eventlog; a perf recording has no Haskell threads"), error) &&
+         _weft_filter_refuse_key (
+             filter, WEFT_FILTER_KEY_CAP,
+             _ ("--cap needs an eventlog; a perf recording has no capabilities"), error);
+}
+
 /* Refuses a filter that nothing in @input could pass. */
 gboolean
 _weft_perf_sieve_check (WeftPerfSieve *self, WeftInput *input, const WeftPerfHeader *header,
@@ -35,7 +49,7 @@ _weft_perf_sieve_check (WeftPerfSieve *self, WeftInput *input, const WeftPerfHea
   g_autoptr (GPtrArray) names = g_ptr_array_new_null_terminated (1, NULL, TRUE);
 
   _weft_perf_header_list_events (header, names);
-  return _weft_filter_check_keys (self->filter, TRUE, FALSE, error) &&
+  return _weft_perf_check_filter (self->filter, error) &&
          _weft_filter_check_events (self->filter, names, weft_input_get_name (input), error);
 }
 

@@ -15,6 +15,7 @@
 #include "weft-perf-health-private.h"
 #include "weft-perf-sieve-private.h"
 #include "weft-perf-source-private.h"
+#include "weft-perf-timing-private.h"
 
 #define CHUNK_SIZE (256 << 10)
 #define MAX_PREAMBLE_SIZE (64 << 20)
@@ -46,12 +47,7 @@ typedef struct
   WeftWindow unpacked;
   WeftExpansion expansion;
 
-  /* A round's end proves that nothing older than the previous round's end is still to come. */
-  gboolean trusts_rounds;
-  guint64 latest;
-  guint64 latest_at_last_round;
-  guint64 released;
-  guint64 last_time;
+  WeftPerfTiming timing;
 } PerfSource;
 
 typedef enum
@@ -83,10 +79,10 @@ publish_header (PerfSource *self)
   _weft_perf_header_seal (header);
   g_set_object (&self->parent.header, G_OBJECT (header));
   /* A buffer that is overwritten is read newest first, and a folder's parts have no rounds. */
-  self->trusts_rounds = self->parts == NULL;
+  self->timing.trusts_rounds = self->parts == NULL;
   for (guint i = 0; i < header->events->len; i++)
     if (((WeftPerfEvent *) header->events->pdata[i])->flags & WEFT_ATTR_WRITE_BACKWARD)
-      self->trusts_rounds = FALSE;
+      self->timing.trusts_rounds = FALSE;
 }
 
 static gboolean
@@ -102,35 +98,7 @@ absorb (PerfSource *self, const WeftPerfStorage *record, GError **error)
     cause = _ ("the header changes more often than the limit for its size");
   else
     return TRUE;
-  g_set_error (error, WEFT_ERROR, WEFT_ERROR_LIMIT, "%s: %s",
-               weft_input_get_name (self->parent.input), cause);
-  return FALSE;
-}
-
-static void
-place_in_time (PerfSource *self, WeftRaw *raw, gboolean has_time)
-{
-  if (raw->time != 0)
-    {
-      self->health.late += raw->time < self->released;
-      self->latest = MAX (self->latest, raw->time);
-      self->last_time = raw->time;
-    }
-  else if (!has_time && raw->context != WEFT_PERF_NO_EVENT)
-    {
-      /* Without sample_id_all only samples have a time. The rest stay beside their neighbours. */
-      raw->time = self->last_time;
-    }
-}
-
-static void
-end_round (PerfSource *self)
-{
-  if (!self->trusts_rounds)
-    return;
-  self->released = self->latest_at_last_round;
-  self->latest_at_last_round = self->latest;
-  _weft_source_release (&self->parent, self->released);
+  return _weft_refuse (self->parent.input, WEFT_ERROR_LIMIT, cause, error);
 }
 
 static void
@@ -193,7 +161,7 @@ find_records (PerfSource *self, WeftWindow *window, guint64 *needed, GError **er
 
       if (G_LIKELY (_weft_perf_skim_sample (self->file.header, raw, &period, &has_stack)))
         {
-          place_in_time (self, raw, TRUE);
+          _weft_perf_timing_place (&self->timing, raw, TRUE);
           _weft_perf_health_count_sample (&self->health, (WeftPerfShare){ raw->context, period },
                                           has_stack);
           continue;
@@ -207,14 +175,14 @@ find_records (PerfSource *self, WeftWindow *window, guint64 *needed, GError **er
 
           add_damage (self, WEFT_ERROR_CORRUPT, offset, cause);
         }
-      place_in_time (self, raw, record.any.has_time);
+      _weft_perf_timing_place (&self->timing, raw, record.any.has_time);
       _weft_perf_health_observe (&self->health, &record);
       if (G_LIKELY (raw->kind < WEFT_PERF_KIND_HEADER_ATTR))
         continue;
 
       if (raw->kind == WEFT_PERF_KIND_FINISHED_ROUND)
         {
-          end_round (self);
+          _weft_perf_timing_end_round (&self->timing, source);
           break;
         }
       if (is_stored &&
@@ -233,6 +201,7 @@ find_records (PerfSource *self, WeftWindow *window, guint64 *needed, GError **er
         }
     }
   publish_header (self);
+  _weft_perf_timing_mark_prior (&self->timing, self->file.header, source->found, source->n_found);
   _weft_source_emit (source, window->chunk);
   return found;
 }
@@ -376,7 +345,10 @@ passes (WeftSource *source, const WeftRaw *raw, GObject *header)
 static void
 conclude (WeftSource *source)
 {
-  _weft_perf_health_report (&((PerfSource *) source)->health, source);
+  PerfSource *self = (PerfSource *) source;
+
+  self->health.late = self->timing.n_late;
+  _weft_perf_health_report (&self->health, source);
 }
 
 static void
@@ -534,7 +506,7 @@ _weft_perf_source_open (WeftInput *input, GCancellable *cancellable, GError **er
 
   times = _weft_perf_header_read_feature (self->file.header, WEFT_PERF_FEATURE_SAMPLE_TIME);
   first_sample = _weft_cursor_u64 (&times);
-  if (first_sample != 0)
+  if (first_sample != 0 && first_sample < WEFT_PERF_MADE_UP_TIME)
     source->start_time = first_sample;
   return g_steal_pointer (&source);
 }

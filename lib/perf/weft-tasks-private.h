@@ -17,7 +17,6 @@ typedef struct
   guint64 start_time; /* of its fork or exec; 0 if that was not recorded */
   guint n_threads;
 } WeftPerfProcess;
-typedef WeftPerfProcess WeftProcess;
 
 typedef struct
 {

@@ -62,8 +62,7 @@ _weft_fields_decode (WeftAny *self, WeftCursor *cursor)
     {
       if (field->wire == WEFT_WIRE_MISC)
         {
-          WEFT_FIELD_VALUE (guint64, self, field) =
-              (_weft_load (self->raw.data + 4, 2, cursor->swap) & field->size) != 0;
+          WEFT_FIELD_VALUE (guint64, self, field) = (self->header_flags & field->size) != 0;
         }
       else if (field->wire == WEFT_WIRE_NONE)
         {

@@ -33,6 +33,7 @@ typedef struct
   WeftHeaderHold *hold; /* keeps it alive */
   WeftRecord *owner;    /* a row's record */
   gboolean has_time;
+  guint16 header_flags;
 } WeftAny;
 
 typedef enum
@@ -58,7 +59,7 @@ typedef enum
 {
   WEFT_WIRE_NONE,       /* hand-written code finds it */
   WEFT_WIRE_FIXED,      /* size bytes */
-  WEFT_WIRE_MISC,       /* the bit size of perf's misc field */
+  WEFT_WIRE_MISC,       /* the bit size of the record's header_flags */
   WEFT_WIRE_REST,       /* all but the last size bytes */
   WEFT_WIRE_PADDED,     /* the rest, up to a NUL */
   WEFT_WIRE_TERMINATED, /* up to a NUL */

@@ -73,4 +73,7 @@ gboolean _weft_source_get_outcome (WeftSource *self, GError **error);
 void _weft_source_add_damage (WeftSource *self, WeftError code, guint64 offset, const char *format,
                               ...) G_GNUC_PRINTF (4, 5);
 
+gboolean _weft_refuse (WeftInput *input, WeftError code, const char *cause, GError **error);
+gboolean _weft_refuse_cut_header (WeftInput *input, guint64 size, GError **error);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WeftSource, _weft_source_free)

@@ -143,6 +143,24 @@ _weft_source_add_cut (WeftSource *self, guint64 offset, const char *cause)
     _weft_source_add_damage (self, WEFT_ERROR_TRUNCATED, offset, "%s", cause);
 }
 
+/* Sets @error for an input that cannot be read at all, and returns FALSE. */
+gboolean
+_weft_refuse (WeftInput *input, WeftError code, const char *cause, GError **error)
+{
+  g_set_error (error, WEFT_ERROR, code, "%s: %s", weft_input_get_name (input), cause);
+  return FALSE;
+}
+
+gboolean
+_weft_refuse_cut_header (WeftInput *input, guint64 size, GError **error)
+{
+  g_autofree char *cause = g_strdup_printf (
+      _ ("the file is cut at byte %llu, before the end of its header, so no record can be read"),
+      (unsigned long long) size);
+
+  return _weft_refuse (input, WEFT_ERROR_INVALID_HEADER, cause, error);
+}
+
 static void
 fail (WeftSource *self, GError *error)
 {
@@ -188,7 +206,7 @@ label (WeftSource *self, WeftBatch *batch)
 {
   for (guint i = 0; !self->start_is_final && i < batch->n_records; i++)
     {
-      self->start_is_final = batch->records[i].time != 0;
+      self->start_is_final = _weft_raw_get_covered_time (&batch->records[i]) != 0;
       if (self->start_is_final)
         self->start_time = MIN (self->start_time, batch->records[i].time);
     }

@@ -44,7 +44,7 @@ _weft_format_reader_summarize (WeftReader *self, GCancellable *cancellable, GErr
       for (const WeftRaw *raw = batch->records; raw < batch->records + batch->n_records; raw++)
         {
           counts[raw->kind]++;
-          before_first = MIN (before_first, raw->time - 1);
+          before_first = MIN (before_first, _weft_raw_get_covered_time (raw) - 1);
           last = MAX (last, raw->time);
         }
       _weft_batch_free (batch);

@@ -1,5 +1,6 @@
 c_tests += {
   'perf/test-containers': [public, dependency('libzstd')],
+  'perf/test-events': public,
   'perf/test-records': public,
   'perf/test-samples': public,
   'perf/test-writer': public,

@@ -5,67 +5,23 @@
 #include "config.h"
 
 #include "weft-filtering-private.h"
+#include "weft-perf-choice-private.h"
 #include "weft-perf-private.h"
 #include "weft-perf-source-private.h"
 
 /* Which of a recording's events reach the sink. */
 
-/* The first event that has samples. Reads only until it meets one of the header's first event. */
-static guint
-find_sampled_event (WeftSource *source, GCancellable *cancellable)
-{
-  GPtrArray *events = WEFT_PERF_HEADER (source->header)->events;
-  guint best = WEFT_PERF_NO_EVENT;
-  guint first = 0;
-  WeftBatch *batch;
-
-  while (_weft_perf_event_is_dummy (events->pdata[first]))
-    first++;
-  source->order = WEFT_ORDER_FILE;
-  while (best != first && (batch = _weft_source_next (source, cancellable)) != NULL)
-    {
-      for (const WeftRaw *raw = batch->records; raw < batch->records + batch->n_records; raw++)
-        if (raw->kind == WEFT_PERF_KIND_SAMPLE && raw->context >= first)
-          best = MIN (best, raw->context);
-      _weft_batch_free (batch);
-    }
-  return best != WEFT_PERF_NO_EVENT ? best : first;
-}
-
-/* A sink for one event gets the first that has samples, and only reading ahead can tell which that
- * is. So the input is made to seek, and is read from its start again. */
 WeftSource *
 _weft_perf_open_source (WeftPerf *self, GError **error)
 {
   GCancellable *cancellable = self->recordings->cancellable;
-  WeftInput *input = self->strand->input;
-  g_autoptr (GPtrArray) names = g_ptr_array_new ();
-  g_autoptr (WeftSource) source = NULL;
 
-  self->only_event = G_MAXUINT;
+  self->only_event = WEFT_PERF_NO_EVENT;
   if (!(self->timeline->flags & WEFT_SINK_FLAGS_ONE_EVENT) ||
       _weft_filter_has (self->timeline->filter, WEFT_FILTER_KEY_EVENT) ||
       self->timeline->event_names->len > 0)
-    return _weft_perf_source_open (input, cancellable, error);
-  if (!weft_input_make_seekable (input, cancellable, error))
-    return NULL;
-  source = _weft_perf_source_open (input, cancellable, error);
-  if (source == NULL)
-    return NULL;
-  _weft_perf_header_list_events (WEFT_PERF_HEADER (source->header), names);
-  if (names->len <= 1)
-    return g_steal_pointer (&source);
-  g_ptr_array_set_size (names, 0); /* reading on may replace a pipe's header */
-  self->only_event = find_sampled_event (source, cancellable);
-  _weft_perf_header_list_events (WEFT_PERF_HEADER (source->header), names);
-  g_ptr_array_remove (
-      names,
-      ((WeftPerfEvent *) WEFT_PERF_HEADER (source->header)->events->pdata[self->only_event])->name);
-  for (guint i = 0; i < names->len; i++)
-    _weft_timeline_leave_event_out (self->timeline, names->pdata[i]);
-  return weft_input_seek (input, 0, cancellable, error)
-             ? _weft_perf_source_open (input, cancellable, error)
-             : NULL;
+    return _weft_perf_source_open (self->strand->input, cancellable, error);
+  return _weft_perf_open_for_one_event (self->strand->input, &self->only_event, cancellable, error);
 }
 
 static void
@@ -82,23 +38,80 @@ note_switches (WeftPerf *self, const WeftPerfHeader *header, guint index)
     self->switch_event = index;
 }
 
+/* The generic names that several kinds of core share, and that the filter takes as a whole. */
+static GHashTable *
+find_shared_names (WeftPerf *self, const WeftPerfHeader *header)
+{
+  g_autoptr (GHashTable) seen = g_hash_table_new (g_str_hash, g_str_equal);
+  GHashTable *shared = g_hash_table_new (g_str_hash, g_str_equal);
+
+  for (guint i = 0; i < header->events->len; i++)
+    {
+      char *name = ((const WeftPerfEvent *) header->events->pdata[i])->generic_name;
+
+      if (name != NULL && !g_hash_table_add (seen, name) &&
+          _weft_perf_header_name_passes (header, name, self->timeline->filter))
+        g_hash_table_insert (shared, name, NULL);
+    }
+  return shared;
+}
+
+static void
+declare_event (WeftPerf *self, const WeftPerfHeader *header, WeftPerfEvent *event, const char *name,
+               WeftPerfEventUse *use)
+{
+  if (_weft_perf_event_is_dummy (event) ||
+      !_weft_perf_header_passes (header, event, self->timeline->filter))
+    return;
+  if (self->only_event >= header->events->len ||
+      _weft_perf_event_is_twin (event, header->events->pdata[self->only_event]))
+    use->id = _weft_timeline_add_event (self->timeline, name, weft_perf_event_get_unit (event),
+                                        self->event_ids);
+  if (use->id == WEFT_UNWANTED)
+    use->left_out_as = g_string_chunk_insert (self->event_names, name);
+  else
+    g_array_append_val (self->event_ids, use->id);
+}
+
 /* In the pipe format, events may come later than the first records. */
 void
 _weft_perf_declare_events (WeftPerf *self, const WeftPerfHeader *header)
 {
+  g_autoptr (GHashTable) shared = NULL; /* to the index of the first twin, plus one */
+
+  if (header == self->header)
+    return;
+  g_set_object (&self->header, (WeftPerfHeader *) header);
+  shared = find_shared_names (self, header);
   for (guint index = 0; index < header->events->len; index++)
     {
       WeftPerfEvent *event = header->events->pdata[index];
-      guint id = WEFT_UNWANTED;
+      gpointer twin = NULL;
+      gboolean is_shared = event->generic_name != NULL &&
+                           g_hash_table_lookup_extended (shared, event->generic_name, NULL, &twin);
+      WeftPerfEventUse use = { WEFT_UNWANTED };
 
       note_switches (self, header, index);
-      if (index < self->event_ids->len)
+      if (is_shared && twin == NULL)
+        g_hash_table_insert (shared, event->generic_name, GUINT_TO_POINTER (index + 1));
+      if (index < self->events->len)
         continue;
-      if (!_weft_perf_event_is_dummy (event) &&
-          (self->only_event == G_MAXUINT || self->only_event == index) &&
-          _weft_perf_header_passes (header, event, self->timeline->filter))
-        id = _weft_timeline_add_event (self->timeline, event->name,
-                                       weft_perf_event_get_unit (event), self->event_ids);
-      g_array_append_val (self->event_ids, id);
+      if (twin != NULL)
+        use = *_weft_perf_get_use (self, GPOINTER_TO_UINT (twin) - 1);
+      else
+        declare_event (self, header, event, is_shared ? event->generic_name : event->name, &use);
+      g_array_append_val (self->events, use);
+    }
+}
+
+void
+_weft_perf_report_events_left_out (WeftPerf *self)
+{
+  for (guint index = 0; index < self->events->len; index++)
+    {
+      const WeftPerfEventUse *use = _weft_perf_get_use (self, index);
+
+      if (use->left_out_as != NULL)
+        _weft_timeline_leave_event_out (self->timeline, use->left_out_as, use->n_samples);
     }
 }

@@ -20,6 +20,8 @@ _weft_perf_new (WeftTimeline *timeline, WeftRecordings *recordings, WeftStrand *
                       strand,
                       .has_filter = !weft_filter_is_empty (timeline->filter),
                       .event_ids = g_array_new (FALSE, FALSE, sizeof (guint)),
+                      .events = g_array_new (FALSE, FALSE, sizeof (WeftPerfEventUse)),
+                      .event_names = g_string_chunk_new (64),
                       .switch_event = G_MAXUINT,
                       .cpu_tracks = g_hash_table_new (NULL, NULL) };
   _weft_perf_tally_init (&self->tally);
@@ -47,14 +49,17 @@ _weft_perf_free (WeftPerf *self)
   _weft_task_table_clear (&self->declared_processes);
   _weft_task_table_clear (&self->threads);
   g_clear_object (&self->processes);
+  g_clear_object (&self->header);
+  g_array_unref (self->events);
   g_array_unref (self->event_ids);
+  g_string_chunk_free (self->event_names);
   g_hash_table_unref (self->cpu_tracks);
   g_free (self);
 }
 
 /* The interpreter of the eventlog that the process wrote, or NULL. */
 WeftGhc *
-_weft_perf_find_ghc (WeftPerf *self, const WeftProcess *process)
+_weft_perf_find_ghc (WeftPerf *self, const WeftPerfProcess *process)
 {
   const WeftStrand *log = self->recordings->n_logs > 0
                               ? _weft_recordings_find_log (self->recordings, self->strand,
@@ -86,7 +91,7 @@ guint
 _weft_perf_declare_track (WeftPerf *self, WeftThread *thread)
 {
   WeftTimeline *timeline = self->timeline;
-  WeftProcess *process = thread->process;
+  WeftPerfProcess *process = thread->process;
   WeftDeclaration *owner = _weft_task_table_get (&self->declared_processes, process->key);
   WeftDeclaration *track = &_weft_perf_know_thread (self, thread)->track;
   char numbered[16];
@@ -120,7 +125,7 @@ interpret_change (WeftPerf *self, const WeftPerfStorage *record)
 {
   guint kind = record->any.raw.kind;
   gint64 pid = record->common.pid;
-  const WeftProcess *process = _weft_tasks_find_process (&self->processes->tasks, (int) pid);
+  const WeftPerfProcess *process = _weft_tasks_find_process (&self->processes->tasks, (int) pid);
   gboolean is_exec = kind == WEFT_PERF_KIND_COMM && record->comm_record.is_exec;
 
   if (process != NULL && process->name != NULL &&
@@ -171,7 +176,7 @@ _weft_perf_interpret (WeftPerf *self, const WeftRun *run)
     }
   for (const WeftRaw *raw = run->begin; raw < run->end; raw++)
     {
-      if (raw->time != 0)
+      if (_weft_raw_get_covered_time (raw) != 0)
         {
           self->last_time =
               MAX (self->last_time, _weft_clock_map (&self->strand->clock, raw->time));
@@ -208,5 +213,6 @@ _weft_perf_finish (WeftPerf *self)
 {
   _weft_perf_release_all (self);
   _weft_perf_finish_states (self);
+  _weft_perf_report_events_left_out (self);
   _weft_naming_health_report (&self->health, self->timeline->job, self->processes);
 }

@@ -27,6 +27,14 @@ typedef struct
   int cpu;
 } WeftPerfThread;
 
+/* What becomes of the samples of one of the recording's events. */
+typedef struct
+{
+  guint id;                /* the sink's, or WEFT_UNWANTED */
+  const char *left_out_as; /* its name, if it is unwanted only because the sink takes one event */
+  guint64 n_samples;
+} WeftPerfEventUse;
+
 /* Interprets one perf recording. */
 struct _WeftPerf
 {
@@ -40,8 +48,11 @@ struct _WeftPerf
   gboolean has_looked_ahead; /* in this batch */
   guint64 last_time;
 
-  GArray *event_ids; /* the sink's, by the header's index */
-  guint only_event;  /* the index that a sink for one event gets, or G_MAXUINT */
+  WeftPerfHeader *header; /* the latest whose events have been declared */
+  GArray *events;         /* of WeftPerfEventUse, by the header's index */
+  GArray *event_ids;      /* all that the sink has been given */
+  GStringChunk *event_names;
+  guint only_event; /* the index that a sink for one event gets, or WEFT_PERF_NO_EVENT */
   WeftPerfTally tally;
   WeftNamingHealth health;
   GQueue held; /* samples that wait for a later record */
@@ -56,8 +67,9 @@ struct _WeftPerf
 
 WeftSource *_weft_perf_open_source (WeftPerf *self, GError **error);
 void _weft_perf_declare_events (WeftPerf *self, const WeftPerfHeader *header);
+void _weft_perf_report_events_left_out (WeftPerf *self);
 
-WeftGhc *_weft_perf_find_ghc (WeftPerf *self, const WeftProcess *process);
+WeftGhc *_weft_perf_find_ghc (WeftPerf *self, const WeftPerfProcess *process);
 gboolean _weft_perf_accepts (WeftPerf *self, const WeftThread *thread, int cap);
 guint _weft_perf_declare_track (WeftPerf *self, WeftThread *thread);
 
@@ -71,6 +83,12 @@ void _weft_perf_switch_by_record (WeftPerf *self, const WeftPerfSwitch *record);
 void _weft_perf_switch_by_sample (WeftPerf *self, const WeftPerfSample *sample);
 void _weft_perf_set_state (WeftPerf *self, const WeftPerfCommon *record, WeftSpanKind state);
 void _weft_perf_finish_states (WeftPerf *self);
+
+static inline WeftPerfEventUse *
+_weft_perf_get_use (WeftPerf *self, guint index)
+{
+  return &g_array_index (self->events, WeftPerfEventUse, index);
+}
 
 static inline WeftThread *
 _weft_perf_get_thread (WeftPerf *self, const WeftPerfCommon *record)
@@ -87,7 +105,7 @@ _weft_perf_know_thread (WeftPerf *self, const WeftThread *thread)
 static inline guint64
 _weft_perf_get_time (const WeftPerf *self, const WeftPerfCommon *record)
 {
-  return _weft_clock_map (&self->strand->clock, record->any.record.time);
+  return _weft_clock_map (&self->strand->clock, record->any.raw.time);
 }
 
 static inline gboolean

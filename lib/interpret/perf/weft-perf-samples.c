@@ -31,8 +31,16 @@ typedef struct
 static guint
 get_event_id (WeftPerf *self, guint index)
 {
-  return index < self->event_ids->len ? g_array_index (self->event_ids, guint, index)
-                                      : WEFT_UNWANTED;
+  return index < self->events->len ? _weft_perf_get_use (self, index)->id : WEFT_UNWANTED;
+}
+
+/* Returns whether the sink wants the event. */
+static gboolean
+count_sample (WeftPerf *self, guint index)
+{
+  if (index < self->events->len)
+    _weft_perf_get_use (self, index)->n_samples++;
+  return get_event_id (self, index) != WEFT_UNWANTED;
 }
 
 static void
@@ -163,16 +171,18 @@ _weft_perf_add_sample (WeftPerf *self, const WeftPerfSample *sample)
   GArray *shares = sample->counters.data != NULL && _weft_perf_tally_split (&self->tally, sample)
                        ? self->tally.shares
                        : NULL;
-  gboolean wanted =
-      shares == NULL && get_event_id (self, sample->common.event_index) != WEFT_UNWANTED;
+  gboolean wanted;
   Activity activity = find_activity (self, sample);
   WeftHeaderHold *hold;
   Held *held;
 
-  for (guint i = 0; shares != NULL && i < shares->len; i++)
-    wanted |= get_event_id (self, g_array_index (shares, WeftPerfShare, i).event) != WEFT_UNWANTED;
-  if (!wanted || (sample->common.any.raw.flags & WEFT_PERF_RAW_ORPHAN) ||
+  if ((sample->common.any.raw.flags & WEFT_PERF_RAW_ORPHAN) ||
       !_weft_timeline_shows (self->timeline, 0, _weft_perf_get_time (self, &sample->common)))
+    return;
+  wanted = shares == NULL && count_sample (self, sample->common.event_index);
+  for (guint i = 0; shares != NULL && i < shares->len; i++)
+    wanted |= count_sample (self, g_array_index (shares, WeftPerfShare, i).event);
+  if (!wanted)
     return;
   if (G_LIKELY (!awaits_chain && is_announced (self, sample)))
     {
