@@ -40,12 +40,13 @@ subdir('recorder')
 subdir('join')
 subdir('interpret')
 subdir('rewrite')
+subdir('import')
 subdir('export')
 subdir('analysis')
 
 all_layers = declare_dependency(
   include_directories: '.',
-  dependencies: [interpret_layer, rewrite_layer, export_layer, analysis_layer],
+  dependencies: [interpret_layer, rewrite_layer, import_layer, export_layer, analysis_layer],
 )
 sources = files('weft-exporters.c')
 layers += static_library('weft-formats', sources, dependencies: all_layers, kwargs: layer_options)

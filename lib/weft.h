@@ -15,6 +15,7 @@
 #include "weft-eventlog-writer.h"
 #include "weft-exporters.h"
 #include "weft-format-reader.h"
+#include "weft-importers.h"
 #include "weft-mapping.h"
 #include "weft-perf-event.h"
 #include "weft-perf-header.h"

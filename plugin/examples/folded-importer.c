@@ -2,7 +2,8 @@
  * SPDX-FileCopyrightText: 2026 The Weft authors
  */
 
-/* A plugin for folded stacks: lines of "root;…;leaf WEIGHT". They get a millisecond each. */
+/* A plugin for folded stacks: lines of "root;…;leaf WEIGHT". Weft reads these too, with no times. A
+ * plugin is asked first, and this one gives each line a millisecond. */
 
 #include <weft-host.h>
 

@@ -12,6 +12,9 @@
 
 WEFT_PLUGIN_STAMP;
 
+/* Low, so that another plugin for one of these formats is asked first. */
+#define PROFILE_IMPORTER_PRIORITY (-100)
+
 typedef struct _PeasObjectModule PeasObjectModule;
 
 /* A host that uses libpeas has it, in either major version; any other never calls it. */
@@ -33,10 +36,19 @@ implement (const char *point_name, GType type, const char *name, int priority)
 __attribute__ ((visibility ("default"))) void
 g_io_module_load (GIOModule *module)
 {
+  guint n_importers;
+  const GType *importers = weft_get_profile_importer_types (&n_importers);
   guint n_exporters;
   const GType *exporters = weft_get_exporter_types (&n_exporters);
 
   implement (WEFT_IMPORTER_EXTENSION_POINT_NAME, WEFT_TYPE_RECORDING_IMPORTER, "weft", 0);
+  for (guint i = 0; i < n_importers; i++)
+    {
+      g_autoptr (WeftImporter) importer = g_object_new (importers[i], NULL);
+
+      implement (WEFT_IMPORTER_EXTENSION_POINT_NAME, importers[i],
+                 weft_importer_get_name (importer), PROFILE_IMPORTER_PRIORITY - (int) i);
+    }
   for (guint i = 0; i < n_exporters; i++)
     {
       g_autoptr (WeftExporter) exporter = g_object_new (exporters[i], NULL);

@@ -60,7 +60,8 @@ def test_sysprof_host():
 def test_importer_from_outside():
     build_examples("libfolded-importer.so")
     Path("stacks").write_text("main;work 7\nmain;rest;sleep 2\nmain;work 1\n")
-    weft("convert", "stacks", status=1)
+    # Weft's own importer is asked last. Unlike the example, it has no process called "stacks".
+    assert b"stacks;" not in weft("convert", "stacks", "--to", "folded", "-o", "-").stdout
     os.makedirs(".local/share/weft-1/plugins")
     shutil.copy("build/libfolded-importer.so", ".local/share/weft-1/plugins")
     lines = weft("convert", "stacks", "--to", "folded", "-o", "-").stdout.splitlines()

@@ -1,0 +1,18 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later
+ * SPDX-FileCopyrightText: 2026 The Weft authors
+ */
+
+#pragma once
+
+#if !defined(WEFT_INSIDE) && !defined(WEFT_COMPILATION)
+#error "Only <weft.h> or <weft-host.h> can be included directly."
+#endif
+
+#include <weft-host.h>
+
+G_BEGIN_DECLS
+
+WEFT_AVAILABLE_IN_1_1
+const GType *weft_get_profile_importer_types (guint *n_types);
+
+G_END_DECLS
