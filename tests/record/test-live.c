@@ -20,7 +20,8 @@ start (GFile *file)
   weft_recording_options_set_command (
       options, (const char *[]){ "sh", "-c", "while :; do /bin/true; done", NULL });
   reader = weft_importer_record (importer, options, NULL, &error);
-  if (reader == NULL && g_str_has_prefix (error->message, "cannot record"))
+  if (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_PERMISSION_DENIED) ||
+      g_error_matches (error, G_IO_ERROR, G_IO_ERROR_NOT_SUPPORTED))
     g_test_skip (error->message);
   else
     g_assert_no_error (error);

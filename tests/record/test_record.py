@@ -17,7 +17,7 @@ import subprocess
 import time
 from pathlib import Path
 
-from harness import WEFT, Skip, compile_spin, main, need, run, weft
+from harness import WEFT, Skip, check_recorded, compile_spin, main, need, run, weft
 from haskell import build, fold, phases, share_right, with_second_recording
 
 HOTSPOT = next(Path("/usr/lib").glob("*/libexec/hotspot-perfparser"), "hotspot-perfparser")
@@ -28,12 +28,11 @@ NOBODY = 65534
 
 @functools.cache
 def probe(*flags):
-    return weft("record", "-o", "/dev/null", *flags, "true", status=None).stderr.decode().strip()
+    return weft("record", "-o", "/dev/null", *flags, "true", status=None)
 
 
 def record(*arguments, **options):
-    if "cannot record" in (said := probe(*{"-a"}.intersection(arguments))):
-        raise Skip(said)
+    check_recorded(probe(*{"-a"}.intersection(arguments)))
     return weft("record", *arguments, timeout=120, **options)
 
 

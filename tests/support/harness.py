@@ -4,6 +4,7 @@
 
 import contextlib
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -16,6 +17,11 @@ SPIN = TESTS / "fixtures/spin.data"
 N_SPIN_SAMPLES = len((TESTS / "fixtures/spin.data.expected").read_text().splitlines())
 QUEENS = TESTS / "fixtures/queens.eventlog"
 WEFT = os.environ.get("WEFT", "weft")
+# What perf and Weft say when the system forbids recording, or hides its tracepoints.
+FORBIDDEN = re.compile(
+    r"Access to performance monitoring|may not have permission to collect|No permission to"
+    r"|can't access trace events|Unable to find debugfs|No CONFIG_PERF_EVENTS"
+    r"|syscall returned with (1|13|38) |perf_event_paranoid is|forbids perf_event_open")
 
 
 class Skip(Exception):
@@ -46,12 +52,18 @@ def weft(*arguments, **options):
     return done
 
 
+def check_recorded(done):
+    """A recording that failed is a skip if the system forbids it, and otherwise a failure."""
+    if done.returncode != 0 and (cause := FORBIDDEN.search(done.stderr.decode(errors="replace"))):
+        raise Skip(f"the system forbids this recording ({cause[0]})")
+    assert done.returncode == 0, (done.args, done.returncode, done.stderr)
+
+
 def record(*arguments, output="perf.data", **options):
     need("perf")
     # Watching for BPF programs adds a second to perf's exit.
-    done = run("perf", "record", "--no-bpf-event", "-o", output, *arguments, status=None, **options)
-    if done.returncode != 0:
-        raise Skip(f"perf cannot record this here: {done.stderr.decode().strip()[:80]!r}")
+    check_recorded(run("perf", "record", "--no-bpf-event", "-o", output, *arguments, status=None,
+                       **options))
 
 
 def compile_spin(*flags, output="spin"):

@@ -7,7 +7,7 @@ import os
 import shutil
 from pathlib import Path
 
-from harness import Skip, N_SPIN_SAMPLES, QUEENS, SPIN, main, need, run, weft
+from harness import N_SPIN_SAMPLES, QUEENS, SPIN, check_recorded, main, need, run, weft
 from haskell import phases, profile
 from viewer import viewer
 
@@ -135,8 +135,7 @@ def test_links_the_host_library_alone():
 
 def test_record_and_stop():
     need("xdotool")
-    if weft("record", "true", status=None).returncode:
-        raise Skip("perf_event_open is not allowed")
+    check_recorded(weft("record", "true", status=None))
     with viewer() as window:
         window.ask("win.record")
         run("xdotool", "search", "--onlyvisible", "--name", "Weft", "windowfocus", "--sync",
