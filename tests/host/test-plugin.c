@@ -134,7 +134,8 @@ test_registry (void)
 {
   WeftRegistry *registry = weft_registry_get_default ();
 
-  g_assert_cmpuint (weft_registry_get_importers (registry)->len, ==, 1);
+  g_assert_cmpstr (weft_importer_get_name (weft_registry_get_importers (registry)->pdata[0]), ==,
+                   "weft");
   g_assert_cmpstr (weft_exporter_get_extension (weft_registry_lookup_exporter (registry, "syscap")),
                    ==, ".syscap");
   drive (weft_registry_get_importers (registry)->pdata[0]);
