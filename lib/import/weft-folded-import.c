@@ -86,7 +86,7 @@ _weft_is_folded (GBytes *head, const char *name)
   gsize size;
   const char *data = g_bytes_get_data (head, &size);
   g_autofree char *text = g_strndup (size > 0 ? data : "", size);
-  g_auto (GStrv) lines = g_strsplit (text, "\n", -1);
+  g_auto (GStrv) lines = g_strsplit_set (text, "\r\n", -1);
   gboolean is_likely = strstr (name, ".folded") != NULL || strstr (name, ".collapsed") != NULL;
   guint counts[LINE_OTHER + 1] = { 0 };
 

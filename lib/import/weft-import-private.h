@@ -23,7 +23,6 @@ typedef struct
   GError *error;  /* ends the import */
   GError *damage; /* the first; the import goes on */
 
-  GInputStream *stream; /* the input, or a filter over it */
   GByteArray *buffer;
   guint n_used;   /* of the buffer */
   guint64 offset; /* of the next byte */

@@ -56,7 +56,7 @@ read_more (WeftImport *self)
   g_byte_array_remove_range (self->buffer, 0, self->n_used);
   self->n_used = 0;
   g_byte_array_set_size (self->buffer, kept + READ_SIZE);
-  count = g_input_stream_read (self->stream, self->buffer->data + kept, READ_SIZE,
+  count = g_input_stream_read (G_INPUT_STREAM (self->input), self->buffer->data + kept, READ_SIZE,
                                self->cancellable, &self->error);
   g_byte_array_set_size (self->buffer, kept + MAX (count, 0));
   weft_job_report_progress (self->job,
@@ -92,15 +92,16 @@ _weft_import_read_line (WeftImport *self)
     {
       char *line = (char *) self->buffer->data + self->n_used;
       gsize left = self->buffer->len - self->n_used;
-      char *end = memchr (line + searched, '\n', left - searched);
 
-      if (end != NULL)
+      while (searched < left && line[searched] != '\n' && line[searched] != '\r')
+        searched++;
+      /* A CR may have an LF after it. */
+      if (searched < left && (line[searched] == '\n' || searched + 1 < left))
         {
-          *end = '\0';
-          _weft_import_skip (self, end + 1 - line);
+          _weft_import_skip (self, searched + (strncmp (line + searched, "\r\n", 2) == 0 ? 2 : 1));
+          line[searched] = '\0';
           return line;
         }
-      searched = left;
       if (left > MAX_LINE_MIB << 20)
         _weft_import_fail (self, WEFT_ERROR_LIMIT, _ ("a line is longer than the limit of %u MiB"),
                            MAX_LINE_MIB);
@@ -207,7 +208,6 @@ _weft_import_run (void (*parse) (WeftImport *self), WeftJob *job, WeftSink *sink
 
   if (head == NULL)
     return FALSE;
-  self.stream = g_object_ref (G_INPUT_STREAM (input));
   self.buffer = g_byte_array_sized_new (READ_SIZE);
   self.n_passes = 1;
   _weft_frame_table_init (&self.frames);
@@ -216,7 +216,6 @@ _weft_import_run (void (*parse) (WeftImport *self), WeftJob *job, WeftSink *sink
   _weft_stack_table_clear (&self.stacks);
   _weft_frame_table_clear (&self.frames);
   g_byte_array_unref (self.buffer);
-  g_object_unref (self.stream);
 
   /* Damaged packing is the cause of whatever the parser has met. */
   damage = weft_input_get_damage (input);

@@ -17,5 +17,6 @@ int LLVMFuzzerTestOneInput (const guint8 *data, size_t size);
 
 const char *fuzz_get_folder (void);
 char *fuzz_write_file (const char *name, gconstpointer data, gsize size);
+void fuzz_import (const char *format, const guint8 *data, gsize size);
 void fuzz_check_text (const char *text);
 void fuzz_check_error (gboolean succeeded, const GError *error);

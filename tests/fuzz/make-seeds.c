@@ -10,7 +10,7 @@
 #include "specimens.h"
 
 /* make-seeds FOLDER FILE… writes each target's seeds in a folder of its own. The files are perf
- * recordings, eventlogs and binaries. */
+ * recordings, eventlogs, stored profiles and binaries. */
 
 #define MAX_SEED_SIZE 16384
 #define N_PARTS 8
@@ -110,6 +110,22 @@ save_binary (const char *name, GBytes *elf)
   save ("unwind", name, out->data, out->len);
 }
 
+/* Changes to packed bytes would only try zlib. */
+static void
+save_unpacked (const char *target, const char *name, GBytes *bytes)
+{
+  g_autoptr (GZlibDecompressor) gzip = g_zlib_decompressor_new (G_ZLIB_COMPRESSOR_FORMAT_GZIP);
+  guint8 unpacked[MAX_SEED_SIZE];
+  gsize size = g_bytes_get_size (bytes);
+  gsize length;
+
+  g_assert_cmpint (g_converter_convert (G_CONVERTER (gzip), g_bytes_get_data (bytes, NULL), size,
+                                        unpacked, sizeof unpacked, G_CONVERTER_INPUT_AT_END, &size,
+                                        &length, NULL),
+                   ==, G_CONVERTER_FINISHED);
+  save (target, name, unpacked, length);
+}
+
 static void
 save_file (const char *path)
 {
@@ -120,6 +136,10 @@ save_file (const char *path)
   g_assert_nonnull (bytes);
   if (g_str_has_suffix (name, ".elf"))
     save_binary (name, bytes);
+  else if (g_str_has_suffix (name, ".pb.gz"))
+    save_unpacked ("pprof", name, bytes);
+  else if (g_str_has_suffix (name, ".folded") || g_str_has_suffix (name, ".syscap"))
+    save (strrchr (name, '.') + 1, name, g_bytes_get_data (bytes, NULL), g_bytes_get_size (bytes));
   else
     save_recording (
         name, g_bytes_new_from_bytes (bytes, 0, MIN (g_bytes_get_size (bytes), MAX_SEED_SIZE)));

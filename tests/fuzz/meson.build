@@ -16,7 +16,8 @@ foreach name, flags : {
   )
 endforeach
 seeds = custom_target('seeds',
-  input: [binaries, files('../fixtures/chain-aarch64.elf', '../fixtures/spin.data',
+  input: [binaries, stored_profiles,
+          files('../fixtures/chain-aarch64.elf', '../fixtures/spin.data',
                           '../fixtures/tracepoint.data', '../fixtures/queens.eventlog')],
   output: 'seeds',
   command: [
@@ -28,9 +29,11 @@ seeds = custom_target('seeds',
 
 # tests/fuzz/run instruments the library, and the targets then take their main from libFuzzer.
 is_fuzzing = '-fsanitize=fuzzer-no-link' in get_option('c_args')
-fuzz_lib = static_library('fuzz', 'decoding.c', 'fuzz.c', is_fuzzing ? [] : 'replay.c',
+fuzz_lib = static_library('fuzz', 'decoding.c', 'fuzz.c', 'importing.c',
+                          is_fuzzing ? [] : 'replay.c',
                           dependencies: [support_dep, weft_internal_dep], build_by_default: false)
-foreach name : ['eventlog', 'jit', 'order', 'perf', 'timeline', 'unwind']
+foreach name : ['eventlog', 'folded', 'jit', 'order', 'perf', 'pprof', 'syscap', 'timeline',
+                'unwind']
   program = executable('fuzz-' + name, f'fuzz-@name@.c', link_whole: fuzz_lib,
                        link_args: is_fuzzing ? '-fsanitize=fuzzer' : [],
                        dependencies: [support_dep, weft_internal_dep], build_by_default: false)
