@@ -11,6 +11,7 @@
 /* Each interpreter is its strand's consumer. They are fed in time order, so when a perf recording's
  * asks an eventlog's what a thread does, the answer is for the present moment. */
 typedef struct _WeftGhc WeftGhc;
+typedef struct _WeftGhcNames WeftGhcNames;
 typedef struct _WeftPerf WeftPerf;
 
 WeftGhc *_weft_ghc_new (WeftTimeline *timeline, WeftStrand *strand);
@@ -19,6 +20,7 @@ void _weft_ghc_interpret (WeftGhc *self, const WeftRun *run);
 void _weft_ghc_finish (WeftGhc *self);
 void _weft_ghc_free (WeftGhc *self);
 guint _weft_ghc_get_process (WeftGhc *self);
+WeftGhcNames *_weft_ghc_get_names (WeftGhc *self);
 guint _weft_ghc_attribute (WeftGhc *self, int tid, guint64 time, WeftCode code, int *cap);
 void _weft_ghc_set_kernel_state (WeftGhc *self, int tid, guint64 time, WeftSpanKind state);
 

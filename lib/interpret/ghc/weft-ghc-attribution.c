@@ -6,250 +6,215 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "weft-ghc-tasks-private.h"
+#include "weft-ghc-attribution-private.h"
 
-/* For whom a kernel thread of a Haskell program works at the present moment. */
-
-/* A wrong guess at a task is mended after so many samples in a row against it. */
-#define MAX_DOUBTS 2
-#define MAX_STRAYS 3
-/* How long a capability takes to pass between tasks, at the least. */
-#define HANDOVER_TIME 3000
 /* How long a call may wait for its capability, at the runtime's default. */
 #define TIME_SLICE 20000000
+#define N_CACHED_THREADS 64
 
-typedef enum
+typedef struct
 {
-  RUNTIME,
-  GC,
-  GC_SYNC,
-  UNKNOWN_THREAD
-} Activity;
+  guint32 thread;
+  guint version; /* of the names */
+  guint frame;
+} ThreadFrame;
+
+struct _WeftGhcAttribution
+{
+  WeftGhcProgram *program;
+  WeftGhcCollections *collections;
+  const WeftGhcPause *pause;
+  guint frames[WEFT_GHC_WORK_THREAD]; /* plus one */
+  ThreadFrame thread_frames[N_CACHED_THREADS];
+
+  /* Only in a join. */
+  WeftGhcTasks *tasks;
+  WeftGhcEvidence *evidence;
+  WeftGhcLives *lives;    /* may be NULL */
+  GHashTable *collectors; /* the tids of the nonmoving collector */
+  guint64 n_samples;
+  guint64 n_uncovered; /* samples in Haskell code whose thread the log cannot tell */
+};
+
+WeftGhcAttribution *
+_weft_ghc_attribution_new (WeftGhcProgram *program, WeftGhcCollections *collections)
+{
+  WeftGhcAttribution *self = g_new (WeftGhcAttribution, 1);
+
+  *self = (WeftGhcAttribution){ .program = program,
+                                .collections = collections,
+                                .pause = _weft_ghc_collections_get_pause (collections),
+                                .collectors = g_hash_table_new (NULL, NULL) };
+  return self;
+}
+
+void
+_weft_ghc_attribution_free (WeftGhcAttribution *self)
+{
+  g_hash_table_unref (self->collectors);
+  g_free (self);
+}
+
+/* Needed before a kernel thread can be asked about. */
+void
+_weft_ghc_attribution_join (WeftGhcAttribution *self, WeftGhcTasks *tasks,
+                            WeftGhcEvidence *evidence, WeftGhcLives *lives)
+{
+  self->tasks = tasks;
+  self->evidence = evidence;
+  self->lives = lives;
+}
 
 static guint
-add_frame (WeftGhc *self, const char *name)
+add_frame (WeftGhcAttribution *self, const char *name)
 {
   return _weft_frame_table_take (
-      &self->timeline->frames,
+      &self->program->timeline->frames,
       weft_frame_new (WEFT_FRAME_KIND_ACTIVITY, name, NULL, NULL, NULL, 0));
 }
 
 static guint
-get_frame (WeftGhc *self, Activity activity)
+get_thread_frame (WeftGhcAttribution *self, guint32 thread)
 {
-  static const char *const names[] = { "runtime", "GC", "GC sync", "thread ?" };
-  guint *frame = &self->tasks->frames[activity];
+  WeftGhcNames *names = self->program->names;
+  ThreadFrame *cached = &self->thread_frames[thread % N_CACHED_THREADS];
+  guint version = _weft_ghc_names_get_version (names);
 
-  if (*frame == 0)
-    *frame = add_frame (self, names[activity]) + 1;
-  return *frame - 1;
+  if (cached->thread != thread || cached->version != version)
+    *cached = (ThreadFrame){ thread, version,
+                             add_frame (self, _weft_ghc_names_get_thread (names, thread)) };
+  return cached->frame;
 }
 
-static guint
-get_thread_frame (WeftGhc *self, WeftGhcTask *task, guint32 thread)
-{
-  if (task->named_thread != thread || task->named_version != self->names->version)
-    {
-      task->named_thread = thread;
-      task->named_version = self->names->version;
-      task->name_frame = add_frame (self, _weft_ghc_name_thread (self, thread));
-    }
-  return task->name_frame;
-}
-
-static Activity
-get_phase (WeftGhc *self)
-{
-  return self->pause.leader != NULL && self->pause.leader->is_syncing ? GC_SYNC : GC;
-}
-
-/* The root frame for a sample that is known to be of the capability's own work. */
+/* The root frame of a sample. */
 guint
-_weft_ghc_attribute_to_cap (WeftGhc *self, WeftGhcCap *cap)
+_weft_ghc_attribution_get_frame (WeftGhcAttribution *self, WeftGhcActivity activity)
 {
-  if (cap->is_running)
-    return add_frame (self, _weft_ghc_name_thread (self, cap->thread));
-  return get_frame (self, cap->is_syncing || cap->is_collecting ? get_phase (self) : RUNTIME);
+  static const char *const names[] = { "runtime", "GC", "GC sync", "GC", "thread ?" };
+
+  if (activity.work == WEFT_GHC_WORK_THREAD)
+    return get_thread_frame (self, activity.thread);
+  if (self->frames[activity.work] == 0)
+    self->frames[activity.work] = add_frame (self, names[activity.work]) + 1;
+  return self->frames[activity.work] - 1;
+}
+
+static WeftGhcWork
+get_phase (const WeftGhcAttribution *self)
+{
+  return self->pause->is_on && self->pause->is_syncing ? WEFT_GHC_WORK_GC_SYNC : WEFT_GHC_WORK_GC;
+}
+
+static WeftGhcWork
+get_work_between_runs (WeftGhcAttribution *self, guint cap)
+{
+  return _weft_ghc_collections_takes_part (self->collections, cap) ? get_phase (self)
+                                                                   : WEFT_GHC_WORK_RUNTIME;
+}
+
+/* For a sample that is known to be of the capability's own work. */
+WeftGhcActivity
+_weft_ghc_attribution_find_for_run (WeftGhcAttribution *self, const WeftGhcRun *run)
+{
+  return (WeftGhcActivity){ run->is_running ? WEFT_GHC_WORK_THREAD
+                                            : get_work_between_runs (self, run->cap),
+                            run->thread, (int) run->cap };
 }
 
 /* Where the log is silent, only the code itself can speak. */
-static guint
-attribute_by_code (WeftGhc *self, WeftCode code)
+static WeftGhcWork
+get_work_by_code (WeftGhcAttribution *self, WeftCode code)
 {
-  self->tasks->n_uncovered += code == WEFT_CODE_HASKELL;
-  return get_frame (self, code == WEFT_CODE_HASKELL     ? UNKNOWN_THREAD
-                          : code == WEFT_CODE_COLLECTOR ? GC
-                                                        : RUNTIME);
-}
-
-static WeftGhcTask *
-find_task (WeftGhc *self, int tid, WeftCode code)
-{
-  WeftGhcTask *task = g_hash_table_lookup (self->tasks->by_tid, GINT_TO_POINTER (tid));
-  guint guess;
-
-  if (task != NULL || code != WEFT_CODE_HASKELL ||
-      g_hash_table_contains (self->strand->survey->tasks, GINT_TO_POINTER (tid)))
-    return task;
-  guess =
-      GPOINTER_TO_UINT (g_hash_table_lookup (self->strand->pairing.caps, GINT_TO_POINTER (tid)));
-  return guess > 0 ? _weft_ghc_tasks_add_spare (self, _weft_ghc_get_cap (self, guess - 1), tid)
-                   : NULL;
-}
-
-static gboolean
-is_surely_running (WeftGhc *self, const WeftGhcCap *cap, guint64 time)
-{
-  return cap->is_running &&
-         time - cap->running_since >= self->strand->pairing.error + HANDOVER_TIME;
-}
-
-/* Only a capability's holder runs Haskell code. Returns whether the sample shows, beyond the
- * clocks' error, that @task is the holder although another was thought to be. */
-static gboolean
-doubt (WeftGhc *self, WeftGhcTask *task, guint64 time)
-{
-  WeftGhcCap *cap = task->cap;
-  guint patience;
-
-  if (cap->holder == task)
-    task->n_doubts = 0;
-  if (cap->holder == task || !is_surely_running (self, cap, time))
-    return FALSE;
-  if (cap->holder == NULL)
-    return TRUE;
-  /* If both are busy, the task may rather be with another capability. */
-  patience = cap->holder->sample_time < task->stray_time ? MAX_DOUBTS : 2 * MAX_STRAYS;
-  if (++task->n_doubts >= patience || cap->holder->tid == WEFT_NO_TID)
-    _weft_ghc_tasks_swap (self, task, cap->holder);
-  return TRUE;
-}
-
-/* The one running capability whose holder has had no sample since @since, or NULL. */
-static WeftGhcCap *
-find_silent_cap (WeftGhc *self, guint64 since, guint64 time)
-{
-  WeftGhcCap *silent = NULL;
-
-  for (guint i = 0; i < self->caps->len; i++)
-    {
-      WeftGhcCap *cap = self->caps->pdata[i];
-
-      if (cap == NULL || !is_surely_running (self, cap, time) || cap->holder == NULL ||
-          cap->holder->sample_time >= since)
-        continue;
-      if (silent != NULL)
-        return NULL;
-      silent = cap;
-    }
-  return silent;
-}
-
-/* A task that keeps running Haskell code that it is not thought to run holds the capability whose
- * supposed holder is silent. Returns the task that stands for its kernel thread from now on. */
-static WeftGhcTask *
-relocate (WeftGhc *self, WeftGhcTask *task, guint64 time)
-{
-  WeftGhcCap *cap;
-
-  if (task->cap->is_running && task->cap->holder == task)
-    {
-      task->n_strays = 0;
-      return task;
-    }
-  if (task->n_strays++ == 0)
-    task->stray_time = time;
-  if (task->n_strays < MAX_STRAYS)
-    return task;
-  task->n_strays = 0;
-  cap = find_silent_cap (self, task->stray_time, time);
-  if (cap == NULL || task->id == 0)
-    return task;
-  _weft_ghc_tasks_swap (self, task, cap->holder);
-  return cap->holder;
+  self->n_uncovered += code == WEFT_CODE_HASKELL;
+  return code == WEFT_CODE_HASKELL     ? WEFT_GHC_WORK_UNKNOWN_THREAD
+         : code == WEFT_CODE_COLLECTOR ? WEFT_GHC_WORK_GC
+                                       : WEFT_GHC_WORK_RUNTIME;
 }
 
 /* performGC is a foreign call that leads a collection. Which of the calls it is, the log does not
  * say, so a sample that spins or collects overrules the guess. */
 static gboolean
-collects_from_call (WeftGhc *self, WeftGhcTask *task, WeftCode code)
+collects_from_call (WeftGhcAttribution *self, WeftGhcTask *task, WeftCode code)
 {
-  const WeftGhcCap *leader = self->pause.leader;
+  const WeftGhcPause *pause = self->pause;
 
-  if (leader == NULL)
+  if (!pause->is_on)
     return FALSE;
   if (code == WEFT_CODE_COLLECTOR ||
-      (code == WEFT_CODE_WAIT && task->cap == leader && leader->is_syncing &&
-       !leader->has_overflowed && task->call_time + TIME_SLICE > self->pause.start))
+      (code == WEFT_CODE_WAIT && task->cap->number == pause->leader && pause->is_syncing &&
+       !task->cap->run->has_overflowed && task->call_time + TIME_SLICE > pause->start))
     {
-      self->tasks->requester = task;
+      _weft_ghc_tasks_set_requester (self->tasks, task);
       if (self->lives != NULL)
-        _weft_ghc_lives_set_requester (self, _weft_ghc_task_get_caller (task));
+        _weft_ghc_lives_set_requester (self->lives, _weft_ghc_task_get_caller (task));
     }
-  return task == self->tasks->requester;
+  return task == _weft_ghc_tasks_get_requester (self->tasks);
 }
 
-/* The root frame of a sample. @cap_number becomes the capability that the thread is with, or -1. */
-guint
-_weft_ghc_attribute (WeftGhc *self, int tid, guint64 time, WeftCode code, int *cap_number)
+static gboolean
+is_in_call (WeftGhcAttribution *self, const WeftGhcTask *task)
 {
-  WeftGhcTask *task = find_task (self, tid, code);
-  WeftGhcCap *cap;
+  return task->calls->len > 0 &&
+         !(task->cap->holder == task &&
+           _weft_ghc_collections_takes_part (self->collections, task->cap->number));
+}
 
-  *cap_number = task != NULL ? task->cap->number : -1;
-  if (code == WEFT_CODE_CONCURRENT_COLLECTOR)
-    return get_frame (self, GC);
+/* The nonmoving collector has a kernel thread that is no task, and does nothing else. */
+static gboolean
+is_concurrent_collector (WeftGhcAttribution *self, const WeftGhcTask *task, int tid, WeftCode code)
+{
+  if (task == NULL && code == WEFT_CODE_CONCURRENT_COLLECTOR &&
+      g_hash_table_size (self->program->strand->survey->tasks) > 0)
+    g_hash_table_add (self->collectors, GINT_TO_POINTER (tid));
+  return code == WEFT_CODE_CONCURRENT_COLLECTOR ||
+         (task == NULL && g_hash_table_contains (self->collectors, GINT_TO_POINTER (tid)));
+}
+
+WeftGhcActivity
+_weft_ghc_attribution_find (WeftGhcAttribution *self, int tid, guint64 time, WeftCode code)
+{
+  gboolean runs_thread;
+  WeftGhcTask *task =
+      _weft_ghc_evidence_weigh_sample (self->evidence, tid, time, code, &runs_thread);
+  int cap =
+      task != NULL && task->cap->number != WEFT_EVENTLOG_NO_CAP ? (int) task->cap->number : -1;
+
+  self->n_samples++;
+  if (is_concurrent_collector (self, task, tid, code))
+    return (WeftGhcActivity){ WEFT_GHC_WORK_CONCURRENT_GC, 0, cap };
   if (task == NULL || time > task->cap->known_until)
-    return attribute_by_code (self, code);
-  task->sample_time = time;
-  if (code == WEFT_CODE_HASKELL)
-    task = relocate (self, task, time);
-  cap = task->cap;
-  *cap_number = cap->number;
-  if ((code == WEFT_CODE_HASKELL && doubt (self, task, time)) ||
-      (cap->holder == task && cap->is_running))
-    return get_thread_frame (self, task, cap->thread);
-  if (task->calls->len > 0 && !(cap->holder == task && (cap->is_syncing || cap->is_collecting)))
-    return collects_from_call (self, task, code)
-               ? get_frame (self, get_phase (self))
-               : get_thread_frame (self, task, _weft_ghc_task_get_caller (task));
-  return get_frame (self, cap->is_syncing || cap->is_collecting ? get_phase (self) : RUNTIME);
+    return (WeftGhcActivity){ get_work_by_code (self, code), 0, cap };
+  if (runs_thread)
+    return (WeftGhcActivity){ WEFT_GHC_WORK_THREAD, task->cap->run->thread, cap };
+  if (!is_in_call (self, task))
+    return (WeftGhcActivity){ get_work_between_runs (self, task->cap->number), 0, cap };
+  if (collects_from_call (self, task, code))
+    return (WeftGhcActivity){ get_phase (self), 0, cap };
+  return (WeftGhcActivity){ task->is_call_doubtful ? WEFT_GHC_WORK_UNKNOWN_THREAD
+                                                   : WEFT_GHC_WORK_THREAD,
+                            _weft_ghc_task_get_caller (task), cap };
 }
 
 void
-_weft_ghc_set_kernel_state (WeftGhc *self, int tid, guint64 time, WeftSpanKind state)
+_weft_ghc_attribution_finish (WeftGhcAttribution *self)
 {
-  WeftGhcTask *task = g_hash_table_lookup (self->tasks->by_tid, GINT_TO_POINTER (tid));
+  const WeftStrand *log = self->program->strand;
+  WeftJob *job = self->program->timeline->job;
+  const char *name = weft_input_get_name (log->input);
+  g_autofree char *uncovered = NULL;
 
-  self->knows_kernel_states = TRUE;
-  if (task == NULL)
+  if (self->tasks == NULL)
     return;
-  task->kernel_state = state;
-  if (self->lives == NULL || time > task->cap->known_until || self->strand->batch == NULL)
-    return;
-  if (task->cap->holder == task && task->cap->is_running)
-    _weft_ghc_lives_follow_kernel (self, time, task->cap->thread, state);
-  else if (task->calls->len > 0)
-    _weft_ghc_lives_follow_kernel (self, time, _weft_ghc_task_get_caller (task), state);
-}
-
-void
-_weft_ghc_report_attribution (WeftGhc *self)
-{
-  guint64 count = self->tasks->n_uncovered;
-
-  if (g_hash_table_size (self->strand->survey->tasks) == 0 && self->tasks->last_caller != NULL)
+  if (g_hash_table_size (log->survey->tasks) == 0 && _weft_ghc_tasks_saw_calls (self->tasks))
     _weft_job_take_notice (
-        self->timeline->job, "unknown-tasks", 0,
+        job, "unknown-tasks", 0,
         g_strdup_printf (_ ("%s: the log does not name its kernel threads, so samples in foreign "
                             "calls may show as “runtime”, and the calls count as blocked"),
-                         weft_input_get_name (self->strand->input)),
+                         name),
         _ ("Let the program exit, or end it with Ctrl-C."));
-  if (count > 0)
-    _weft_job_take_notice (
-        self->timeline->job, "unknown-threads", count,
-        g_strdup_printf (_ ("%s: samples in Haskell code that the log does not cover, shown as "
-                            "“thread ?”: %llu"),
-                         weft_input_get_name (self->strand->input), (unsigned long long) count),
-        _ ("Run with +RTS -l, which logs the scheduler's events, and let the program exit."));
+  uncovered = g_strdup_printf (
+      _ ("%s: samples in Haskell code that the log does not cover, shown as “thread ?”"), name);
+  _weft_job_add_sample_notice (
+      job, "unknown-threads", self->n_uncovered, self->n_samples, uncovered,
+      _ ("Run with +RTS -l, which logs the scheduler's events, and let the program exit."));
 }

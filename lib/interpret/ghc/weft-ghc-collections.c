@@ -4,27 +4,96 @@
 
 #include "config.h"
 
-#include "weft-ghc-private.h"
+#include "weft-ghc-collections-private.h"
 
-/* Collections, and the wait for all capabilities to stop that comes before each.
- *
- * The capability that leads a collection asks for it, waits, and only then logs its start. The
+/* The capability that leads a collection asks for it, waits, and only then logs its start. The
  * others log their start as soon as they have stopped, and then spin. So up to the leader's start,
  * their time is a wait too. A runtime without threads asks nobody. */
 
-static void
-send_sync (WeftGhc *self, WeftGhcCap *cap, guint64 begin, guint64 end, WeftSpanFlags flags,
-           const char *cause)
+typedef struct
 {
-  _weft_timeline_add_span (
-      self->timeline, cap->track,
-      (WeftSpan){ begin, end, WEFT_SPAN_KIND_GC_SYNC, flags, "GC sync", cause });
+  guint number;
+  gboolean is_syncing;
+  guint64 syncing_since;
+  gboolean is_collecting;
+  gboolean awaits_generation; /* its collection has ended, and has not been sent */
+  int generation;
+  guint64 start;
+  guint64 end;
+  gboolean has_led; /* that collection, whose pause goes with it */
+  guint64 pause_start;
+} Cap;
+
+struct _WeftGhcCollections
+{
+  WeftGhcProgram *program;
+  GPtrArray *caps;
+  WeftGhcPause pause;
+  GString *last_runner; /* the name of the last thread to stop for the pause */
+  guint64 holdup;       /* for how much of the wait it ran */
+  WeftText detail;
+};
+
+WeftGhcCollections *
+_weft_ghc_collections_new (WeftGhcProgram *program)
+{
+  WeftGhcCollections *self = g_new (WeftGhcCollections, 1);
+
+  *self = (WeftGhcCollections){ .program = program,
+                                .caps = _weft_ghc_caps_new (),
+                                .last_runner = g_string_new (NULL),
+                                .detail.string = g_string_new (NULL) };
+  return self;
+}
+
+void
+_weft_ghc_collections_free (WeftGhcCollections *self)
+{
+  g_ptr_array_unref (self->caps);
+  g_string_free (self->last_runner, TRUE);
+  g_string_free (self->detail.string, TRUE);
+  g_free (self);
+}
+
+static inline Cap *
+reach_cap (WeftGhcCollections *self, guint cap)
+{
+  return _weft_ghc_caps_reach (self->caps, cap, sizeof (Cap));
+}
+
+/* The result stays at its address, and follows the log. */
+const WeftGhcPause *
+_weft_ghc_collections_get_pause (const WeftGhcCollections *self)
+{
+  return &self->pause;
+}
+
+gboolean
+_weft_ghc_collections_is_collecting (WeftGhcCollections *self, guint cap)
+{
+  return reach_cap (self, cap)->is_collecting;
+}
+
+/* Whether the capability collects, or waits to. */
+gboolean
+_weft_ghc_collections_takes_part (WeftGhcCollections *self, guint cap)
+{
+  return reach_cap (self, cap)->is_collecting || reach_cap (self, cap)->is_syncing;
 }
 
 static void
-send_collection (WeftGhc *self, WeftGhcCap *cap, WeftSpanFlags flags)
+send_span (WeftGhcCollections *self, guint cap, WeftSpan span)
 {
-  WeftSpan span = { cap->gc_start, cap->gc_end, WEFT_SPAN_KIND_GC, flags, "GC" };
+  _weft_timeline_add_span (self->program->timeline,
+                           _weft_ghc_program_get_track (self->program, cap), span);
+}
+
+static void
+send_collection (WeftGhcCollections *self, Cap *cap, WeftSpanFlags flags)
+{
+  WeftSpan span = {
+    .begin = cap->start, .end = cap->end, .kind = WEFT_SPAN_KIND_GC, .flags = flags, .name = "GC"
+  };
 
   g_string_truncate (self->detail.string, 0);
   if (cap->generation >= 0)
@@ -33,33 +102,35 @@ send_collection (WeftGhc *self, WeftGhcCap *cap, WeftSpanFlags flags)
       _weft_text_add_decimal (&self->detail, cap->generation);
     }
   span.detail = self->detail.string->str;
-  _weft_timeline_add_span (self->timeline, cap->track, span);
+  send_span (self, cap->number, span);
   if (cap->has_led)
-    _weft_timeline_add_span (self->timeline, _weft_ghc_get_cap (self, WEFT_EVENTLOG_NO_CAP)->track,
-                             (WeftSpan){ cap->pause_start, cap->gc_end, WEFT_SPAN_KIND_GC_PAUSE,
-                                         flags, "GC pause", span.detail });
+    {
+      span.begin = cap->pause_start;
+      span.kind = WEFT_SPAN_KIND_GC_PAUSE;
+      span.name = "GC pause";
+      send_span (self, WEFT_EVENTLOG_NO_CAP, span);
+    }
   cap->is_collecting = cap->awaits_generation = cap->has_led = FALSE;
 }
 
 static void
-end_pause (WeftGhc *self, WeftGhcCap *cap, guint64 time)
+end_pause (WeftGhcCollections *self, Cap *cap)
 {
-  if (self->pause.leader != cap)
+  if (!self->pause.is_on || self->pause.leader != cap->number)
     return;
   cap->has_led = TRUE;
   cap->pause_start = self->pause.start;
-  if (self->lives != NULL)
-    _weft_ghc_lives_set_paused (self, time, FALSE);
-  self->pause.leader = NULL;
+  self->pause.is_on = FALSE;
+  self->pause.last_end = cap->end;
 }
 
 static void
-flush_collection (WeftGhc *self, WeftGhcCap *cap, guint64 time)
+flush_collection (WeftGhcCollections *self, Cap *cap, guint64 time)
 {
   if (cap->is_collecting)
     {
-      cap->gc_end = time;
-      end_pause (self, cap, time);
+      cap->end = time;
+      end_pause (self, cap);
       send_collection (self, cap, WEFT_SPAN_FLAGS_UNFINISHED);
     }
   else if (cap->awaits_generation)
@@ -69,118 +140,125 @@ flush_collection (WeftGhc *self, WeftGhcCap *cap, guint64 time)
 }
 
 static void
-lead (WeftGhc *self, WeftGhcCap *cap, guint64 time)
+lead (WeftGhcCollections *self, const Cap *cap, guint64 time)
 {
-  if (self->pause.leader == NULL)
+  if (!self->pause.is_on)
     {
       self->pause.start = time;
-      self->pause.holdup = 0;
-      if (self->lives != NULL)
-        _weft_ghc_lives_set_paused (self, time, TRUE);
-      if (self->lives != NULL && cap->call_time != 0 &&
-          time - cap->call_time < WEFT_GHC_MAX_REQUEST_DELAY)
-        _weft_ghc_lives_set_requester (self, cap->last_caller);
+      self->holdup = 0;
     }
-  self->pause.leader = cap;
+  self->pause.is_on = TRUE;
+  self->pause.is_syncing = cap->is_syncing;
+  self->pause.leader = cap->number;
 }
 
 void
-_weft_ghc_request_gc (WeftGhc *self, WeftGhcCap *cap, guint64 time)
+_weft_ghc_collections_request (WeftGhcCollections *self, guint number, guint64 time)
 {
+  Cap *cap = reach_cap (self, number);
+
   flush_collection (self, cap, time);
   if (!cap->is_syncing)
     cap->syncing_since = time;
   cap->is_syncing = TRUE;
   lead (self, cap, time);
-  if (self->tasks != NULL)
-    _weft_ghc_tasks_request_gc (self, cap, time);
 }
 
-/* For a run that ends during a pause. The last to end is what the others have waited for. */
+/* For a run that is about to end during a sync. The last to end is what the others waited for. */
 void
-_weft_ghc_note_holdup (WeftGhc *self, WeftGhcCap *cap, guint64 time)
+_weft_ghc_collections_note_stop (WeftGhcCollections *self, const WeftGhcRun *run, guint64 time)
 {
-  if (!self->pause.leader->is_syncing)
-    return;
-  self->pause.holdup = time - MIN (time, MAX (cap->running_since, self->pause.start));
-  g_string_assign (self->pause.last_runner, _weft_ghc_name_thread (self, cap->thread));
+  self->holdup = time - MIN (time, MAX (run->since, self->pause.start));
+  g_string_assign (self->last_runner,
+                   _weft_ghc_names_get_thread (self->program->names, run->thread));
 }
 
 /* A thread is to blame if it ran for most of the wait. Otherwise the wait was for the kernel to
  * wake a capability's worker. */
 static void
-end_sync (WeftGhc *self, WeftGhcCap *leader, guint64 time, WeftSpanFlags flags)
+end_sync (WeftGhcCollections *self, Cap *leader, guint64 time, WeftSpanFlags flags)
 {
-  const char *cause =
-      self->pause.holdup > (time - leader->syncing_since) / 2 ? self->pause.last_runner->str : "";
+  gboolean is_held_up = self->holdup > (time - leader->syncing_since) / 2;
+  WeftSpan span = { .begin = leader->syncing_since,
+                    .end = time,
+                    .kind = WEFT_SPAN_KIND_GC_SYNC,
+                    .flags = flags,
+                    .name = "GC sync",
+                    .detail = is_held_up ? self->last_runner->str : "" };
 
-  send_sync (self, leader, leader->syncing_since, time, flags, cause);
+  send_span (self, leader->number, span);
   leader->is_syncing = FALSE;
+  if (self->pause.leader == leader->number)
+    self->pause.is_syncing = FALSE;
   for (guint i = 0; i < self->caps->len; i++)
     {
-      WeftGhcCap *cap = self->caps->pdata[i];
+      Cap *cap = self->caps->pdata[i];
 
-      if (cap == NULL || !cap->is_collecting || cap->gc_start < self->pause.start)
+      if (cap == NULL || !cap->is_collecting || cap->start < self->pause.start)
         continue;
-      send_sync (self, cap, cap->gc_start, time, flags, cause);
-      cap->gc_start = time;
+      span.begin = cap->start;
+      send_span (self, cap->number, span);
+      cap->start = time;
     }
 }
 
 void
-_weft_ghc_start_gc (WeftGhc *self, WeftGhcCap *cap, guint64 time)
+_weft_ghc_collections_start (WeftGhcCollections *self, guint number, guint64 time)
 {
+  Cap *cap = reach_cap (self, number);
+
   flush_collection (self, cap, time);
   if (cap->is_syncing)
     end_sync (self, cap, time, WEFT_SPAN_FLAGS_NONE);
-  if (self->pause.leader == NULL)
+  if (!self->pause.is_on)
     lead (self, cap, time);
   cap->is_collecting = TRUE;
   cap->generation = -1;
-  cap->gc_start = time;
-  cap->newcomer = NULL;
+  cap->start = time;
 }
 
 void
-_weft_ghc_end_gc (WeftGhc *self, WeftGhcCap *cap, guint64 time)
+_weft_ghc_collections_end (WeftGhcCollections *self, guint number, guint64 time)
 {
+  Cap *cap = reach_cap (self, number);
+
   if (!cap->is_collecting)
     return;
   cap->is_collecting = FALSE;
   cap->awaits_generation = TRUE;
-  cap->gc_end = time;
-  end_pause (self, cap, time);
+  cap->end = time;
+  end_pause (self, cap);
   if (cap->generation >= 0)
     send_collection (self, cap, WEFT_SPAN_FLAGS_NONE);
 }
 
-/* One capability reports the generation for all, before or after each has finished. */
+/* One capability reports for all, before or after each has finished. */
 void
-_weft_ghc_learn_generation (WeftGhc *self, guint generation)
+_weft_ghc_collections_add_stats (WeftGhcCollections *self, const WeftEventlogGcStatsGhc *stats)
 {
   for (guint i = 0; i < self->caps->len; i++)
     {
-      WeftGhcCap *cap = self->caps->pdata[i];
+      Cap *cap = self->caps->pdata[i];
 
       if (cap == NULL || cap->generation >= 0)
         continue;
-      cap->generation = (int) generation;
+      cap->generation = (int) stats->generation;
       if (cap->awaits_generation)
         send_collection (self, cap, WEFT_SPAN_FLAGS_NONE);
     }
 }
 
 void
-_weft_ghc_finish_collections (WeftGhc *self)
+_weft_ghc_collections_finish (WeftGhcCollections *self, guint64 time)
 {
   for (guint i = 0; i < self->caps->len; i++)
     {
-      WeftGhcCap *cap = self->caps->pdata[i];
+      Cap *cap = self->caps->pdata[i];
 
       if (cap != NULL && cap->is_syncing)
-        end_sync (self, cap, self->last_time, WEFT_SPAN_FLAGS_UNFINISHED);
+        end_sync (self, cap, time, WEFT_SPAN_FLAGS_UNFINISHED);
     }
   for (guint i = 0; i < self->caps->len; i++)
     if (self->caps->pdata[i] != NULL)
-      flush_collection (self, self->caps->pdata[i], self->last_time);
+      flush_collection (self, self->caps->pdata[i], time);
 }

@@ -4,97 +4,96 @@
 
 #include "config.h"
 
-#include "weft-ghc-private.h"
+#include "weft-ghc-attribution-private.h"
+#include "weft-ghc-censuses-private.h"
+#include "weft-ghc-counters-private.h"
+#include "weft-ghc-messages-private.h"
+#include "weft-ghc-nonmoving-private.h"
+#include "weft-ghc-ticks-private.h"
+#include "weft-interpreters-private.h"
+
+/* Interprets one program's eventlog, by handing each event to the parts that follow it. */
+struct _WeftGhc
+{
+  WeftGhcProgram program;
+  gboolean is_of_use[WEFT_KIND_FRAMING]; /* by kind: whether it is worth decoding */
+  guint64 last_time;
+  const WeftGhcPause *pause;
+  gboolean is_paused; /* by either collector */
+
+  WeftGhcScheduler *scheduler;
+  WeftGhcCollections *collections;
+  WeftGhcNonmoving *nonmoving;
+  WeftGhcAttribution *attribution;
+  WeftGhcMessages *messages;
+  WeftGhcCounters *counters;
+  WeftGhcTicks *ticks;
+  WeftGhcCensuses *censuses;
+  WeftGhcLives *lives;       /* only if the sink wants them */
+  WeftGhcTasks *tasks;       /* only in a join */
+  WeftGhcEvidence *evidence; /* the same */
+};
 
 WeftGhc *
 _weft_ghc_new (WeftTimeline *timeline, WeftStrand *strand)
 {
-  WeftGhc *self = g_new (WeftGhc, 1);
+  WeftGhc *self = g_new0 (WeftGhc, 1);
+  WeftGhcProgram *program = &self->program;
 
-  *self = (WeftGhc){ timeline, strand, _weft_ghc_names_new (), .process = WEFT_UNDECLARED,
-                     .event = WEFT_UNDECLARED };
-  g_array_append_vals (strand->source->surveyors,
-                       &(WeftEventlogSurveyor){ _weft_ghc_names_survey, self->names,
-                                                (GDestroyNotify) _weft_ghc_names_free },
-                       1);
-  self->caps = g_ptr_array_new_with_free_func (g_free);
-  self->name.string = g_string_new (NULL);
-  self->detail.string = g_string_new (NULL);
-  self->pause.last_runner = g_string_new (NULL);
-  for (guint i = 0; i < WEFT_GHC_N_COUNTERS; i++)
-    self->counters[i] = WEFT_UNDECLARED;
-  self->open_spans =
-      g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify) g_array_unref);
-  self->frame_ids = g_hash_table_new (NULL, NULL);
-  self->bands = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
-  self->band_order = g_ptr_array_new ();
+  _weft_ghc_program_init (program, timeline, strand);
+  self->scheduler = _weft_ghc_scheduler_new (program);
+  self->collections = _weft_ghc_collections_new (program);
+  self->pause = _weft_ghc_collections_get_pause (self->collections);
+  self->nonmoving = _weft_ghc_nonmoving_new (program, self->pause);
+  self->attribution = _weft_ghc_attribution_new (program, self->collections);
+  self->messages = _weft_ghc_messages_new (program);
+  self->counters = _weft_ghc_counters_new (program);
+  self->ticks = _weft_ghc_ticks_new (program);
+  self->censuses = _weft_ghc_censuses_new (program);
   return self;
 }
 
 void
 _weft_ghc_free (WeftGhc *self)
 {
+  g_clear_pointer (&self->evidence, _weft_ghc_evidence_free);
   g_clear_pointer (&self->tasks, _weft_ghc_tasks_free);
   g_clear_pointer (&self->lives, _weft_ghc_lives_free);
-  g_ptr_array_unref (self->caps);
-  g_string_free (self->name.string, TRUE);
-  g_string_free (self->detail.string, TRUE);
-  g_string_free (self->pause.last_runner, TRUE);
-  g_hash_table_unref (self->open_spans);
-  g_hash_table_unref (self->frame_ids);
-  g_hash_table_unref (self->bands);
-  g_ptr_array_unref (self->band_order);
-
+  _weft_ghc_censuses_free (self->censuses);
+  _weft_ghc_ticks_free (self->ticks);
+  _weft_ghc_counters_free (self->counters);
+  _weft_ghc_messages_free (self->messages);
+  _weft_ghc_attribution_free (self->attribution);
+  _weft_ghc_nonmoving_free (self->nonmoving);
+  _weft_ghc_collections_free (self->collections);
+  _weft_ghc_scheduler_free (self->scheduler);
+  _weft_ghc_program_clear (&self->program);
   g_free (self);
 }
 
-/* Declares the process at its first use, which a filter may prevent. */
 guint
 _weft_ghc_get_process (WeftGhc *self)
 {
-  if (self->process == WEFT_UNDECLARED)
-    {
-      self->process = self->timeline->n_processes++;
-      WEFT_TIMELINE_SEND (self->timeline, add_process, self->process,
-                          _weft_strand_get_pid (self->strand),
-                          _weft_strand_get_program (self->strand));
-    }
-  return self->process;
+  return _weft_ghc_program_get_process (&self->program);
 }
 
-/* To be called once the log has been surveyed and aligned. */
-void
-_weft_ghc_start (WeftGhc *self)
+WeftGhcNames *
+_weft_ghc_get_names (WeftGhc *self)
 {
-  WeftTimeline *timeline = self->timeline;
-  const WeftEventlogFacts *facts = &self->strand->source->facts;
-  const WeftPairing *pairing = &self->strand->pairing;
-  gboolean wants_tracks =
-      g_strcmp0 (weft_job_get_option (timeline->job, "green-threads"), "true") == 0 &&
-      !(timeline->flags & WEFT_SINK_FLAGS_SAMPLES_ONLY);
-
-  self->is_wanted = _weft_strand_passes (self->strand, timeline->filter);
-  if (pairing->perf != NULL)
-    self->tasks = _weft_ghc_tasks_new ();
-  if (self->is_wanted && (wants_tracks || (timeline->flags & WEFT_SINK_FLAGS_LIFETIMES)))
-    self->lives = _weft_ghc_lives_new (wants_tracks);
-  if (self->is_wanted && self->strand->batch != NULL)
-    _weft_ghc_get_process (self);
-  for (guint cap = 0; cap < facts->n_caps; cap++)
-    _weft_ghc_get_cap (self, cap);
+  return self->program.names;
 }
 
-/* Whether the kind is worth decoding. */
 static gboolean
-is_of_use (WeftGhc *self, guint kind)
+is_of_use (const WeftGhc *self, guint kind)
 {
-  gboolean wants_all = self->is_wanted && !(self->timeline->flags & WEFT_SINK_FLAGS_SAMPLES_ONLY);
+  const WeftTimeline *timeline = self->program.timeline;
+  gboolean wants_all = self->program.is_wanted && !(timeline->flags & WEFT_SINK_FLAGS_SAMPLES_ONLY);
 
   switch (kind)
     {
     case WEFT_EVENTLOG_KIND_PROF_BEGIN:
     case WEFT_EVENTLOG_KIND_PROF_SAMPLE_COST_CENTRE:
-      return self->is_wanted;
+      return self->program.is_wanted;
     case WEFT_EVENTLOG_KIND_CREATE_THREAD:
       return self->tasks != NULL || self->lives != NULL;
     case WEFT_EVENTLOG_KIND_THREAD_WAKEUP:
@@ -111,63 +110,165 @@ is_of_use (WeftGhc *self, guint kind)
     case WEFT_EVENTLOG_KIND_REQUEST_PAR_GC:
     case WEFT_EVENTLOG_KIND_GC_START:
     case WEFT_EVENTLOG_KIND_GC_END:
-      return wants_all || self->tasks != NULL || self->lives != NULL ||
-             self->timeline->chooses_threads;
+    case WEFT_EVENTLOG_KIND_CONC_SYNC_BEGIN:
+    case WEFT_EVENTLOG_KIND_CONC_SYNC_END:
+      return wants_all || self->tasks != NULL || self->lives != NULL || timeline->chooses_threads;
     case WEFT_EVENTLOG_KIND_GC_IDLE:
     case WEFT_EVENTLOG_KIND_GC_WORK:
     case WEFT_EVENTLOG_KIND_GC_DONE:
+    case WEFT_EVENTLOG_KIND_MIGRATE_THREAD:
+    case WEFT_EVENTLOG_KIND_IPE:
       return FALSE;
     default:
       return wants_all;
     }
 }
 
-#define CAP _weft_ghc_get_cap (self, record->any.raw.context)
+/* To be called once the log has been surveyed and aligned. */
+void
+_weft_ghc_start (WeftGhc *self)
+{
+  WeftGhcProgram *program = &self->program;
+  WeftTimeline *timeline = program->timeline;
+  WeftStrand *strand = program->strand;
+  gboolean wants_tracks =
+      g_strcmp0 (weft_job_get_option (timeline->job, "green-threads"), "true") == 0 &&
+      !(timeline->flags & WEFT_SINK_FLAGS_SAMPLES_ONLY);
+
+  program->is_wanted = _weft_strand_passes (strand, timeline->filter);
+  if (program->is_wanted && (wants_tracks || (timeline->flags & WEFT_SINK_FLAGS_LIFETIMES)))
+    self->lives = _weft_ghc_lives_new (program, wants_tracks);
+  if (strand->pairing.perf != NULL)
+    {
+      self->tasks = _weft_ghc_tasks_new (program, self->scheduler);
+      self->evidence = _weft_ghc_evidence_new (program, self->tasks, self->lives);
+      _weft_ghc_attribution_join (self->attribution, self->tasks, self->evidence, self->lives);
+    }
+  if (program->is_wanted && strand->batch != NULL)
+    _weft_ghc_program_get_process (program);
+  for (guint cap = 0; cap < strand->source->facts.n_caps; cap++)
+    _weft_ghc_program_get_track (program, cap);
+  for (guint kind = 0; kind < G_N_ELEMENTS (self->is_of_use); kind++)
+    self->is_of_use[kind] = is_of_use (self, kind);
+}
 
 static void
-interpret_scheduling (WeftGhc *self, const WeftEventlogStorage *record, guint64 time)
+create_thread (WeftGhc *self, guint cap, guint64 time, guint32 thread)
+{
+  if (self->tasks != NULL && !_weft_ghc_collections_is_collecting (self->collections, cap))
+    _weft_ghc_tasks_create_thread (self->tasks, cap, thread);
+  if (self->lives != NULL)
+    _weft_ghc_lives_create (self->lives, time, thread);
+}
+
+static void
+run_thread (WeftGhc *self, guint cap, guint64 time, guint32 thread)
+{
+  const WeftGhcRun *run = _weft_ghc_scheduler_run (self->scheduler, cap, time, thread);
+  WeftGhcTask *holder = self->tasks != NULL ? _weft_ghc_tasks_run (self->tasks, cap) : NULL;
+
+  if (holder != NULL)
+    _weft_ghc_evidence_weigh_run (self->evidence, holder);
+  if (self->lives != NULL)
+    _weft_ghc_lives_run (self->lives, run, holder != NULL ? holder->kernel.tid : WEFT_NO_TID);
+}
+
+static void
+note_holdup (WeftGhc *self, guint cap, guint64 time)
+{
+  const WeftGhcRun *run = _weft_ghc_scheduler_get_run (self->scheduler, cap);
+
+  if (run->is_running)
+    _weft_ghc_collections_note_stop (self->collections, run, time);
+}
+
+static void
+stop_thread (WeftGhc *self, guint cap, const WeftEventlogStopThread *stop)
+{
+  gboolean is_followed =
+      self->evidence != NULL && _weft_ghc_evidence_weigh_stop (self->evidence, cap, stop);
+
+  if (G_UNLIKELY (self->pause->is_syncing))
+    note_holdup (self, cap, stop->common.any.record.time);
+  _weft_ghc_scheduler_stop (self->scheduler, cap, stop);
+  if (self->lives != NULL)
+    _weft_ghc_lives_stop (self->lives, stop, is_followed);
+  if (self->tasks != NULL)
+    _weft_ghc_tasks_stop (self->tasks, cap, stop);
+  if (stop->status == WEFT_EVENTLOG_STOP_STATUS_FINISHED)
+    _weft_ghc_names_forget_thread (self->program.names, stop->thread);
+}
+
+/* For an event of @cap after which a pause may have begun or ended. */
+static void
+follow_pause (WeftGhc *self, guint cap, guint64 time)
+{
+  gboolean is_paused = self->pause->is_on || _weft_ghc_nonmoving_is_syncing (self->nonmoving);
+  const WeftGhcRun *run;
+
+  if (self->lives == NULL || is_paused == self->is_paused)
+    return;
+  self->is_paused = is_paused;
+  _weft_ghc_lives_set_paused (self->lives, time, is_paused);
+  run = _weft_ghc_scheduler_get_run (self->scheduler, cap);
+  if (is_paused && run->call_time != 0 && time - run->call_time < WEFT_GHC_MAX_REQUEST_DELAY)
+    _weft_ghc_lives_set_requester (self->lives, run->last_caller);
+}
+
+static void
+add_tick (WeftGhc *self, const WeftEventlogProfSampleCostCentre *tick)
+{
+  const WeftGhcRun *run =
+      _weft_ghc_scheduler_get_run (self->scheduler, MIN (tick->target_cap, WEFT_EVENTLOG_NO_CAP));
+  guint root = WEFT_NO_ROOT;
+
+  if (self->tasks != NULL || self->program.timeline->chooses_threads)
+    root = _weft_ghc_attribution_get_frame (
+        self->attribution, _weft_ghc_attribution_find_for_run (self->attribution, run));
+  _weft_ghc_ticks_add (self->ticks, run, tick, root);
+}
+
+static void
+add_message (WeftGhc *self, guint cap, guint64 time, const WeftSlice *message)
+{
+  _weft_ghc_messages_add (self->messages, _weft_ghc_scheduler_get_run (self->scheduler, cap), time,
+                          message);
+}
+
+static void
+interpret_measurement (WeftGhc *self, const WeftEventlogStorage *record, guint cap, guint64 time)
 {
   switch (record->any.raw.kind)
     {
-    case WEFT_EVENTLOG_KIND_RUN_THREAD:
-      _weft_ghc_run_thread (self, CAP, time, record->run_thread_record.thread);
+    case WEFT_EVENTLOG_KIND_HEAP_ALLOCATED:
+    case WEFT_EVENTLOG_KIND_HEAP_SIZE:
+    case WEFT_EVENTLOG_KIND_HEAP_LIVE:
+    case WEFT_EVENTLOG_KIND_BLOCKS_SIZE:
+    case WEFT_EVENTLOG_KIND_SPARK_COUNTERS:
+      _weft_ghc_counters_follow (self->counters, record);
       break;
-    case WEFT_EVENTLOG_KIND_STOP_THREAD:
-      _weft_ghc_stop_thread (self, CAP, &record->stop_thread_record);
+    case WEFT_EVENTLOG_KIND_USER_MSG:
+      add_message (self, cap, time, &record->user_msg_record.message);
       break;
-    case WEFT_EVENTLOG_KIND_CREATE_THREAD:
-      _weft_ghc_create_thread (self, CAP, time, record->create_thread_record.thread);
+    case WEFT_EVENTLOG_KIND_LOG_MSG:
+      add_message (self, cap, time, &record->log_msg_record.message);
       break;
-    case WEFT_EVENTLOG_KIND_CREATE_SPARK_THREAD:
-      _weft_ghc_tasks_unbind (self, record->create_spark_thread_record.thread);
+    case WEFT_EVENTLOG_KIND_USER_MARKER:
+      _weft_ghc_messages_add_marker (self->messages, cap, time,
+                                     &record->user_marker_record.message);
       break;
-    case WEFT_EVENTLOG_KIND_THREAD_WAKEUP:
-      _weft_ghc_lives_wake (self, time, record->thread_wakeup_record.thread);
+    case WEFT_EVENTLOG_KIND_PROF_BEGIN:
+      _weft_ghc_ticks_set_interval (self->ticks, record->prof_begin_record.interval);
       break;
-    case WEFT_EVENTLOG_KIND_THREAD_RUNNABLE:
-      _weft_ghc_lives_wake (self, time, record->thread_runnable_record.thread);
+    case WEFT_EVENTLOG_KIND_PROF_SAMPLE_COST_CENTRE:
+      add_tick (self, &record->prof_sample_cost_centre_record);
       break;
-    case WEFT_EVENTLOG_KIND_THREAD_LABEL:
-      _weft_ghc_names_set_label (self->names, &record->thread_label_record);
-      break;
-    case WEFT_EVENTLOG_KIND_TASK_CREATE:
-      _weft_ghc_tasks_create (self, &record->task_create_record);
-      break;
-    case WEFT_EVENTLOG_KIND_TASK_DELETE:
-      _weft_ghc_tasks_delete (self, record->task_delete_record.task);
-      break;
-    case WEFT_EVENTLOG_KIND_REQUEST_SEQ_GC:
-    case WEFT_EVENTLOG_KIND_REQUEST_PAR_GC:
-      _weft_ghc_request_gc (self, CAP, time);
-      break;
-    case WEFT_EVENTLOG_KIND_GC_START:
-      _weft_ghc_start_gc (self, CAP, time);
-      break;
-    case WEFT_EVENTLOG_KIND_GC_END:
-      _weft_ghc_end_gc (self, CAP, time);
-      break;
-    case WEFT_EVENTLOG_KIND_GC_STATS_GHC:
-      _weft_ghc_learn_generation (self, record->gc_stats_ghc_record.generation);
+    case WEFT_EVENTLOG_KIND_HEAP_PROF_SAMPLE_BEGIN:
+    case WEFT_EVENTLOG_KIND_HEAP_BIO_PROF_SAMPLE_BEGIN:
+    case WEFT_EVENTLOG_KIND_HEAP_PROF_SAMPLE_END:
+    case WEFT_EVENTLOG_KIND_HEAP_PROF_SAMPLE_STRING:
+    case WEFT_EVENTLOG_KIND_HEAP_PROF_SAMPLE_COST_CENTRE:
+      _weft_ghc_censuses_follow (self->censuses, record);
       break;
     default:
       break;
@@ -175,61 +276,79 @@ interpret_scheduling (WeftGhc *self, const WeftEventlogStorage *record, guint64 
 }
 
 static void
+interpret_collection (WeftGhc *self, const WeftEventlogStorage *record, guint cap, guint64 time)
+{
+  switch (record->any.raw.kind)
+    {
+    case WEFT_EVENTLOG_KIND_REQUEST_SEQ_GC:
+    case WEFT_EVENTLOG_KIND_REQUEST_PAR_GC:
+      _weft_ghc_collections_request (self->collections, cap, time);
+      if (self->tasks != NULL)
+        _weft_ghc_tasks_request_gc (self->tasks, cap, time);
+      break;
+    case WEFT_EVENTLOG_KIND_GC_START:
+      _weft_ghc_collections_start (self->collections, cap, time);
+      if (self->tasks != NULL)
+        _weft_ghc_tasks_start_gc (self->tasks, cap);
+      break;
+    case WEFT_EVENTLOG_KIND_GC_END:
+      _weft_ghc_collections_end (self->collections, cap, time);
+      break;
+    case WEFT_EVENTLOG_KIND_GC_STATS_GHC:
+      _weft_ghc_collections_add_stats (self->collections, &record->gc_stats_ghc_record);
+      break;
+    case WEFT_EVENTLOG_KIND_CONC_MARK_BEGIN:
+    case WEFT_EVENTLOG_KIND_CONC_MARK_END:
+    case WEFT_EVENTLOG_KIND_CONC_SYNC_BEGIN:
+    case WEFT_EVENTLOG_KIND_CONC_SYNC_END:
+    case WEFT_EVENTLOG_KIND_CONC_SWEEP_BEGIN:
+    case WEFT_EVENTLOG_KIND_CONC_SWEEP_END:
+      _weft_ghc_nonmoving_follow (self->nonmoving, record->any.raw.kind, time);
+      break;
+    default:
+      interpret_measurement (self, record, cap, time);
+      return;
+    }
+  follow_pause (self, cap, time);
+}
+
+static void
 interpret (WeftGhc *self, const WeftEventlogStorage *record)
 {
+  guint cap = record->any.raw.context;
   guint64 time = record->any.record.time;
 
   switch (record->any.raw.kind)
     {
-    case WEFT_EVENTLOG_KIND_HEAP_ALLOCATED:
-      _weft_ghc_set_share (self, CAP, WEFT_GHC_ALLOCATED, time, record->heap_allocated_record.size);
+    case WEFT_EVENTLOG_KIND_RUN_THREAD:
+      run_thread (self, cap, time, record->run_thread_record.thread);
       break;
-    case WEFT_EVENTLOG_KIND_HEAP_SIZE:
-      _weft_ghc_set_counter (self, WEFT_GHC_HEAP_SIZE, time, record->heap_size_record.size);
+    case WEFT_EVENTLOG_KIND_STOP_THREAD:
+      stop_thread (self, cap, &record->stop_thread_record);
       break;
-    case WEFT_EVENTLOG_KIND_HEAP_LIVE:
-      _weft_ghc_set_counter (self, WEFT_GHC_HEAP_LIVE, time, record->heap_live_record.size);
+    case WEFT_EVENTLOG_KIND_CREATE_THREAD:
+      create_thread (self, cap, time, record->create_thread_record.thread);
       break;
-    case WEFT_EVENTLOG_KIND_BLOCKS_SIZE:
-      _weft_ghc_set_counter (self, WEFT_GHC_HEAP_BLOCKS, time, record->blocks_size_record.size);
+    case WEFT_EVENTLOG_KIND_CREATE_SPARK_THREAD:
+      _weft_ghc_tasks_unbind (self->tasks, record->create_spark_thread_record.thread);
       break;
-    case WEFT_EVENTLOG_KIND_SPARK_COUNTERS:
-      _weft_ghc_set_sparks (self, CAP, &record->spark_counters_record);
+    case WEFT_EVENTLOG_KIND_THREAD_WAKEUP:
+      _weft_ghc_lives_wake (self->lives, time, record->thread_wakeup_record.thread);
       break;
-    case WEFT_EVENTLOG_KIND_USER_MSG:
-      _weft_ghc_add_message (self, CAP, time, &record->user_msg_record.message);
+    case WEFT_EVENTLOG_KIND_THREAD_RUNNABLE:
+      _weft_ghc_lives_wake (self->lives, time, record->thread_runnable_record.thread);
       break;
-    case WEFT_EVENTLOG_KIND_LOG_MSG:
-      _weft_ghc_add_message (self, CAP, time, &record->log_msg_record.message);
+    case WEFT_EVENTLOG_KIND_THREAD_LABEL:
+      _weft_ghc_names_set_label (self->program.names, &record->thread_label_record);
       break;
-    case WEFT_EVENTLOG_KIND_USER_MARKER:
-      _weft_ghc_add_marker (self, CAP, time, &record->user_marker_record.message);
+    case WEFT_EVENTLOG_KIND_TASK_CREATE:
+      _weft_ghc_tasks_create (self->tasks, &record->task_create_record);
       break;
-    case WEFT_EVENTLOG_KIND_PROF_BEGIN:
-      self->tick_interval = record->prof_begin_record.interval;
-      break;
-    case WEFT_EVENTLOG_KIND_PROF_SAMPLE_COST_CENTRE:
-      _weft_ghc_add_tick (self, &record->prof_sample_cost_centre_record);
-      break;
-    case WEFT_EVENTLOG_KIND_HEAP_PROF_SAMPLE_BEGIN:
-      _weft_ghc_begin_census (self, time);
-      break;
-    case WEFT_EVENTLOG_KIND_HEAP_BIO_PROF_SAMPLE_BEGIN:
-      _weft_ghc_begin_census (
-          self, _weft_clock_map (&self->strand->clock,
-                                 record->heap_bio_prof_sample_begin_record.sample_time));
-      break;
-    case WEFT_EVENTLOG_KIND_HEAP_PROF_SAMPLE_END:
-      _weft_ghc_end_census (self);
-      break;
-    case WEFT_EVENTLOG_KIND_HEAP_PROF_SAMPLE_STRING:
-      _weft_ghc_add_named_band (self, &record->heap_prof_sample_string_record);
-      break;
-    case WEFT_EVENTLOG_KIND_HEAP_PROF_SAMPLE_COST_CENTRE:
-      _weft_ghc_add_cost_centre_band (self, &record->heap_prof_sample_cost_centre_record);
+    case WEFT_EVENTLOG_KIND_TASK_DELETE:
+      _weft_ghc_tasks_delete (self->tasks, record->task_delete_record.task);
       break;
     default:
-      interpret_scheduling (self, record, time);
+      interpret_collection (self, record, cap, time);
     }
 }
 
@@ -237,31 +356,54 @@ interpret (WeftGhc *self, const WeftEventlogStorage *record)
 void
 _weft_ghc_interpret (WeftGhc *self, const WeftRun *run)
 {
-  const WeftClock *clock = &self->strand->clock;
+  WeftTimeline *timeline = self->program.timeline;
+  const WeftClock *clock = &run->strand->clock;
   WeftEventlogStorage record;
 
-  _weft_timeline_cover (self->timeline, _weft_clock_map (clock, run->begin->time));
+  _weft_timeline_cover (timeline, _weft_clock_map (clock, run->begin->time));
   for (const WeftRaw *raw = run->begin; raw < run->end; raw++)
     {
-      if (!is_of_use (self, raw->kind))
+      if (!self->is_of_use[raw->kind])
         continue;
       _weft_any_decode (&record.any, &weft_eventlog_schema, raw, run->strand->batch->header);
       record.any.record.time = _weft_clock_map (clock, raw->time);
       interpret (self, &record);
     }
   self->last_time = MAX (self->last_time, _weft_clock_map (clock, run->end[-1].time));
-  _weft_timeline_cover (self->timeline, self->last_time);
+  _weft_timeline_cover (timeline, self->last_time);
+}
+
+/* The root frame of a sample. @cap becomes the capability that the thread is with, or -1. */
+guint
+_weft_ghc_attribute (WeftGhc *self, int tid, guint64 time, WeftCode code, int *cap)
+{
+  WeftGhcActivity activity = _weft_ghc_attribution_find (self->attribution, tid, time, code);
+
+  *cap = activity.cap;
+  return _weft_ghc_attribution_get_frame (self->attribution, activity);
+}
+
+void
+_weft_ghc_set_kernel_state (WeftGhc *self, int tid, guint64 time, WeftSpanKind state)
+{
+  _weft_ghc_evidence_weigh_switch (self->evidence, tid, time, state);
 }
 
 void
 _weft_ghc_finish (WeftGhc *self)
 {
-  _weft_ghc_finish_runs (self);
-  _weft_ghc_finish_collections (self);
-  _weft_ghc_finish_spans (self);
-  _weft_ghc_end_census (self);
+  guint64 time = self->last_time;
+
+  for (guint cap = 0; self->pause->is_syncing && cap < self->program.strand->source->facts.n_caps;
+       cap++)
+    note_holdup (self, cap, time);
+  _weft_ghc_scheduler_finish (self->scheduler, time);
+  _weft_ghc_collections_finish (self->collections, time);
+  _weft_ghc_nonmoving_finish (self->nonmoving, time);
+  _weft_ghc_messages_finish (self->messages, time);
+  _weft_ghc_ticks_finish (self->ticks);
+  _weft_ghc_censuses_finish (self->censuses);
   if (self->lives != NULL)
-    _weft_ghc_lives_finish (self);
-  if (self->tasks != NULL)
-    _weft_ghc_report_attribution (self);
+    _weft_ghc_lives_finish (self->lives, time);
+  _weft_ghc_attribution_finish (self->attribution);
 }

@@ -4,10 +4,13 @@
 
 #include "config.h"
 
-#include "weft-ghc-tasks-private.h"
+#include "weft-ghc-lives-private.h"
 
-/* How each Haskell thread spends its wall time. At any moment a thread is in one part, so the parts
- * add up to its life. */
+/* At any moment a thread is in one part, so the parts add up to its life. */
+
+/* A track shows so many pauses within one wait for a capability. Were there no limit, the spans
+ * would grow with the threads times the collections. */
+#define MAX_PAUSES_IN_A_WAIT 4
 
 typedef enum
 {
@@ -58,12 +61,16 @@ typedef struct
   guint64 since;
   guint64 pause_clock; /* as it stood then */
   guint64 times[N_PARTS];
+  GList waiting_link; /* its data is set while it is in that queue */
+  guint n_pauses;     /* that its track shows in this wait */
   gboolean is_wanted; /* once it has run on a capability and kernel thread that the filter takes */
 } Life;
 
 struct _WeftGhcLives
 {
+  WeftGhcProgram *program;
   GHashTable *by_thread;
+  GQueue waiting; /* the runnable threads whose tracks show the next pause */
   gboolean has_tracks;
   gboolean is_paused;
   Life *requester;     /* of this pause, from inside a foreign call */
@@ -74,11 +81,13 @@ struct _WeftGhcLives
 };
 
 WeftGhcLives *
-_weft_ghc_lives_new (gboolean has_tracks)
+_weft_ghc_lives_new (WeftGhcProgram *program, gboolean has_tracks)
 {
   WeftGhcLives *self = g_new (WeftGhcLives, 1);
 
-  *self = (WeftGhcLives){ g_hash_table_new_full (NULL, NULL, NULL, g_free), has_tracks };
+  *self = (WeftGhcLives){ .program = program,
+                          .by_thread = g_hash_table_new_full (NULL, NULL, NULL, g_free),
+                          .has_tracks = has_tracks };
   return self;
 }
 
@@ -91,133 +100,155 @@ _weft_ghc_lives_free (WeftGhcLives *self)
 
 /* Time stands still outside the filter's range, and never runs backwards. */
 static void
-advance (WeftGhc *self, guint64 time)
+advance (WeftGhcLives *self, guint64 time)
 {
-  WeftGhcLives *lives = self->lives;
-  guint64 now =
-      MAX (lives->now, CLAMP (time, self->timeline->window_begin, self->timeline->window_end));
+  guint64 now = MAX (self->now, CLAMP (time, self->program->timeline->window_begin,
+                                       self->program->timeline->window_end));
 
-  if (lives->is_paused)
-    lives->pause_clock += now - lives->now;
-  lives->now = now;
+  if (self->is_paused)
+    self->pause_clock += now - self->now;
+  self->now = now;
 }
 
 static void
-send_span (WeftGhc *self, Life *life, WeftSpanFlags flags)
+send_span (WeftGhcLives *self, Life *life, WeftSpanFlags flags)
 {
-  Part part = life->part == RUNNABLE && self->lives->is_paused ? PAUSED : life->part;
+  Part part = life->waiting_link.data != NULL && self->is_paused ? PAUSED : life->part;
 
   if (life->track == WEFT_UNDECLARED)
-    life->track = _weft_timeline_add_track (self->timeline, _weft_ghc_get_process (self),
-                                            WEFT_TRACK_KIND_GREEN_THREAD, (int) life->thread,
-                                            _weft_ghc_name_thread (self, life->thread));
-  _weft_timeline_add_span (self->timeline, life->track,
-                           (WeftSpan){ life->since, self->lives->now, parts[part].kind, flags,
-                                       parts[part].name,
-                                       parts[part].reason != NULL ? parts[part].reason : "" });
+    life->track = _weft_timeline_add_track (
+        self->program->timeline, _weft_ghc_program_get_process (self->program),
+        WEFT_TRACK_KIND_GREEN_THREAD, (int) life->thread,
+        _weft_ghc_names_get_thread (self->program->names, life->thread));
+  _weft_timeline_add_span (
+      self->program->timeline, life->track,
+      (WeftSpan){ .begin = life->since,
+                  .end = self->now,
+                  .kind = parts[part].kind,
+                  .flags = flags,
+                  .name = parts[part].name,
+                  .detail = parts[part].reason != NULL ? parts[part].reason : "" });
 }
 
 /* Books the time up to now. A thread that could run is stopped for GC during a pause. */
 static void
-settle (WeftGhc *self, Life *life, WeftSpanFlags flags)
+settle (WeftGhcLives *self, Life *life, WeftSpanFlags flags)
 {
-  const WeftGhcLives *lives = self->lives;
-  guint64 paused = life->part == RUNNABLE ? lives->pause_clock - life->pause_clock : 0;
+  guint64 paused = life->part == RUNNABLE ? self->pause_clock - life->pause_clock : 0;
 
-  if (lives->has_tracks && life->is_wanted && lives->now > life->since &&
-      _weft_ghc_shows_thread (self, life->thread))
+  if (self->has_tracks && life->is_wanted && self->now > life->since &&
+      _weft_ghc_program_shows_thread (self->program, life->thread))
     send_span (self, life, flags);
-  life->times[life->part] += lives->now - life->since - paused;
+  life->times[life->part] += self->now - life->since - paused;
   life->times[PAUSED] += paused;
-  life->since = lives->now;
-  life->pause_clock = lives->pause_clock;
+  life->since = self->now;
+  life->pause_clock = self->pause_clock;
 }
 
 static void
-enter (WeftGhc *self, Life *life, Part part)
+set_waiting (WeftGhcLives *self, Life *life, gboolean is_waiting)
 {
-  if (life == self->lives->requester)
+  if (life->waiting_link.data != NULL)
+    g_queue_unlink (&self->waiting, &life->waiting_link);
+  life->waiting_link.data = is_waiting ? life : NULL;
+  life->n_pauses = 0;
+  if (is_waiting)
+    g_queue_push_tail_link (&self->waiting, &life->waiting_link);
+}
+
+static void
+enter (WeftGhcLives *self, Life *life, Part part)
+{
+  if (life == self->requester)
     {
-      self->lives->requester_part = part;
+      self->requester_part = part;
       return;
     }
-  if (part != life->part)
-    settle (self, life, WEFT_SPAN_FLAGS_NONE);
+  if (part == life->part)
+    return;
+  settle (self, life, WEFT_SPAN_FLAGS_NONE);
   life->part = part;
+  if (self->has_tracks)
+    set_waiting (self, life, part == RUNNABLE);
 }
 
 static Life *
-find (WeftGhc *self, guint64 time, guint32 thread)
+find (WeftGhcLives *self, guint64 time, guint32 thread)
 {
   advance (self, time);
-  return g_hash_table_lookup (self->lives->by_thread, GUINT_TO_POINTER (thread));
+  return g_hash_table_lookup (self->by_thread, GUINT_TO_POINTER (thread));
 }
 
 static gboolean
-passes (WeftGhc *self, int cap, int tid)
+passes (WeftGhcLives *self, int cap, int tid)
 {
-  return weft_filter_accepts_number (self->timeline->filter, WEFT_FILTER_KEY_CAP, cap) &&
-         weft_filter_accepts_number (self->timeline->filter, WEFT_FILTER_KEY_TID, tid);
+  return weft_filter_accepts_number (self->program->timeline->filter, WEFT_FILTER_KEY_CAP, cap) &&
+         weft_filter_accepts_number (self->program->timeline->filter, WEFT_FILTER_KEY_TID, tid);
 }
 
 /* A log that was started late has threads that it never saw created. */
 static Life *
-require (WeftGhc *self, guint64 time, guint32 thread)
+require (WeftGhcLives *self, guint64 time, guint32 thread)
 {
-  WeftGhcLives *lives = self->lives;
   Life *life = find (self, time, thread);
 
   if (life == NULL)
     {
       life = g_new (Life, 1);
-      *life = (Life){
-        thread,     WEFT_UNDECLARED, RUNNABLE,           FALSE,
-        lives->now, lives->now,      lives->pause_clock, .is_wanted = passes (self, -1, -1)
-      };
-      g_hash_table_insert (lives->by_thread, GUINT_TO_POINTER (thread), life);
+      *life = (Life){ .thread = thread,
+                      .track = WEFT_UNDECLARED,
+                      .part = RUNNABLE,
+                      .begin = self->now,
+                      .since = self->now,
+                      .pause_clock = self->pause_clock,
+                      .is_wanted = passes (self, -1, -1) };
+      set_waiting (self, life, self->has_tracks);
+      g_hash_table_insert (self->by_thread, GUINT_TO_POINTER (thread), life);
     }
   return life;
 }
 
 static void
-end_life (WeftGhc *self, Life *life, WeftSpanFlags flags)
+end_life (WeftGhcLives *self, Life *life, WeftSpanFlags flags)
 {
   g_autoptr (WeftLifetime) lifetime = NULL;
 
   settle (self, life, flags);
-  if (!(self->timeline->flags & WEFT_SINK_FLAGS_LIFETIMES) || !life->is_wanted ||
-      life->since == life->begin || !_weft_ghc_shows_thread (self, life->thread))
+  set_waiting (self, life, FALSE);
+  if (!(self->program->timeline->flags & WEFT_SINK_FLAGS_LIFETIMES) || !life->is_wanted ||
+      life->since == life->begin || !_weft_ghc_program_shows_thread (self->program, life->thread))
     return;
-  lifetime = weft_lifetime_new (life->thread, _weft_ghc_name_thread (self, life->thread),
+  lifetime = weft_lifetime_new (life->thread,
+                                _weft_ghc_names_get_thread (self->program->names, life->thread),
                                 life->begin, life->since);
   for (Part part = 0; part < N_PARTS; part++)
     if (life->times[part] > 0)
       weft_lifetime_add_part (lifetime, parts[part].kind, parts[part].reason, life->times[part]);
-  WEFT_TIMELINE_SEND (self->timeline, add_lifetime, _weft_ghc_get_process (self), lifetime);
+  WEFT_TIMELINE_SEND (self->program->timeline, add_lifetime,
+                      _weft_ghc_program_get_process (self->program), lifetime);
 }
 
 void
-_weft_ghc_lives_create (WeftGhc *self, guint64 time, guint32 thread)
+_weft_ghc_lives_create (WeftGhcLives *self, guint64 time, guint32 thread)
 {
   require (self, time, thread);
 }
 
+/* @tid is -1 if the kernel thread is not known. */
 void
-_weft_ghc_lives_run (WeftGhc *self, const WeftGhcCap *cap)
+_weft_ghc_lives_run (WeftGhcLives *self, const WeftGhcRun *run, int tid)
 {
-  Life *life = require (self, cap->running_since, cap->thread);
+  Life *life = require (self, run->since, run->thread);
 
-  life->is_wanted =
-      life->is_wanted || passes (self, cap->number, cap->holder != NULL ? cap->holder->tid : -1);
-
+  life->is_wanted = life->is_wanted || passes (self, (int) run->cap, tid);
   life->is_in_call = FALSE;
-  if (life == self->lives->requester)
-    self->lives->requester = NULL;
+  if (life == self->requester)
+    self->requester = NULL;
   enter (self, life, RUNNING);
 }
 
 void
-_weft_ghc_lives_wake (WeftGhc *self, guint64 time, guint32 thread)
+_weft_ghc_lives_wake (WeftGhcLives *self, guint64 time, guint32 thread)
 {
   Life *life = find (self, time, thread);
 
@@ -259,18 +290,18 @@ get_part_after (guint status)
 /* With @is_followed, the kernel will say when the thread's task leaves its processor, so a foreign
  * call counts as running until then. */
 void
-_weft_ghc_lives_stop (WeftGhc *self, guint64 time, guint32 thread, guint status,
-                      gboolean is_followed)
+_weft_ghc_lives_stop (WeftGhcLives *self, const WeftEventlogStopThread *stop, gboolean is_followed)
 {
-  Life *life = require (self, time, thread);
+  Life *life = require (self, stop->common.any.record.time, stop->thread);
+  guint status = stop->status;
 
   life->is_in_call = status == WEFT_EVENTLOG_STOP_STATUS_FOREIGN_CALL;
   if (status == WEFT_EVENTLOG_STOP_STATUS_FINISHED)
     {
-      if (life == self->lives->requester)
-        self->lives->requester = NULL;
+      if (life == self->requester)
+        self->requester = NULL;
       end_life (self, life, WEFT_SPAN_FLAGS_NONE);
-      g_hash_table_remove (self->lives->by_thread, GUINT_TO_POINTER (thread));
+      g_hash_table_remove (self->by_thread, GUINT_TO_POINTER (stop->thread));
     }
   else if (!life->is_in_call || !is_followed)
     {
@@ -280,7 +311,7 @@ _weft_ghc_lives_stop (WeftGhc *self, guint64 time, guint32 thread, guint status,
 
 /* For a thread that is running or in a foreign call. */
 void
-_weft_ghc_lives_follow_kernel (WeftGhc *self, guint64 time, guint32 thread, WeftSpanKind state)
+_weft_ghc_lives_follow_kernel (WeftGhcLives *self, guint64 time, guint32 thread, WeftSpanKind state)
 {
   Life *life = find (self, time, thread);
 
@@ -293,43 +324,43 @@ _weft_ghc_lives_follow_kernel (WeftGhc *self, guint64 time, guint32 thread, Weft
 }
 
 static void
-settle_if_runnable (gpointer thread, gpointer life, gpointer self)
+release_requester (WeftGhcLives *self)
 {
-  if (((Life *) life)->part == RUNNABLE)
-    settle (self, life, WEFT_SPAN_FLAGS_NONE);
-}
-
-static void
-release_requester (WeftGhc *self)
-{
-  Life *life = g_steal_pointer (&self->lives->requester);
+  Life *life = g_steal_pointer (&self->requester);
 
   if (life != NULL)
-    enter (self, life, self->lives->requester_part);
+    enter (self, life, self->requester_part);
 }
 
 /* A thread in performGC is in a foreign call, but is stopped for GC like the others. */
 void
-_weft_ghc_lives_set_requester (WeftGhc *self, guint32 thread)
+_weft_ghc_lives_set_requester (WeftGhcLives *self, guint32 thread)
 {
-  Life *life = g_hash_table_lookup (self->lives->by_thread, GUINT_TO_POINTER (thread));
+  Life *life = g_hash_table_lookup (self->by_thread, GUINT_TO_POINTER (thread));
 
-  if (life == NULL || life == self->lives->requester || !life->is_in_call)
+  if (life == NULL || life == self->requester || !life->is_in_call)
     return;
   release_requester (self);
-  self->lives->requester_part = life->part;
+  self->requester_part = life->part;
   enter (self, life, RUNNABLE);
-  self->lives->requester = life;
+  self->requester = life;
 }
 
 void
-_weft_ghc_lives_set_paused (WeftGhc *self, guint64 time, gboolean is_paused)
+_weft_ghc_lives_set_paused (WeftGhcLives *self, guint64 time, gboolean is_paused)
 {
   advance (self, time);
   release_requester (self);
-  if (self->lives->has_tracks)
-    g_hash_table_foreach (self->lives->by_thread, settle_if_runnable, self);
-  self->lives->is_paused = is_paused;
+  for (GList *link = self->waiting.head, *next; link != NULL; link = next)
+    {
+      Life *life = link->data;
+
+      next = link->next;
+      settle (self, life, WEFT_SPAN_FLAGS_NONE);
+      if (!is_paused && ++life->n_pauses == MAX_PAUSES_IN_A_WAIT)
+        set_waiting (self, life, FALSE);
+    }
+  self->is_paused = is_paused;
 }
 
 static int
@@ -339,12 +370,11 @@ compare_lives (gconstpointer a, gconstpointer b)
 }
 
 void
-_weft_ghc_lives_finish (WeftGhc *self)
+_weft_ghc_lives_finish (WeftGhcLives *self, guint64 time)
 {
-  g_autoptr (GList) lives =
-      g_list_sort (g_hash_table_get_values (self->lives->by_thread), compare_lives);
+  g_autoptr (GList) lives = g_list_sort (g_hash_table_get_values (self->by_thread), compare_lives);
 
-  advance (self, self->last_time);
+  advance (self, time);
   for (GList *item = lives; item != NULL; item = item->next)
     end_life (self, item->data, WEFT_SPAN_FLAGS_UNFINISHED);
 }

@@ -4,10 +4,22 @@
 
 #include "config.h"
 
-#include "weft-ghc-private.h"
+#include "weft-ghc-names-private.h"
+#include "weft-text-private.h"
 
 /* Past this, a thread is named by its label only from the label's own event on. */
 #define MAX_EARLY_LABELS (1 << 20)
+
+struct _WeftGhcNames
+{
+  GStringChunk *strings;
+  GHashTable *labels;       /* by thread: the first, until the interpreter meets another */
+  GHashTable *texts;        /* of the labels, each once */
+  guint version;            /* of the labels */
+  GHashTable *cost_centres; /* by id */
+  GHashTable *info_tables;  /* a set, by address */
+  WeftText thread_name;
+};
 
 /* Threads share their label. GLib's interned strings would be shared with other jobs too, and
  * GLib 2.74 can hand one out while another thread frees it. */
@@ -44,17 +56,25 @@ release_label (gpointer text)
     g_hash_table_remove (label->texts, text);
 }
 
+static void
+cost_centre_free (gpointer data)
+{
+  weft_frame_unref (((WeftGhcCostCentre *) data)->frame);
+  g_free (data);
+}
+
 WeftGhcNames *
 _weft_ghc_names_new (void)
 {
-  WeftGhcNames *self = g_new (WeftGhcNames, 1);
+  WeftGhcNames *self = g_new0 (WeftGhcNames, 1);
 
   self->version = 1;
   self->strings = g_string_chunk_new (1 << 14);
   self->labels = g_hash_table_new_full (NULL, NULL, NULL, release_label);
   self->texts = g_hash_table_new_full (g_str_hash, g_str_equal, NULL, g_free);
-  self->cost_centres = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) weft_frame_unref);
+  self->cost_centres = g_hash_table_new_full (NULL, NULL, NULL, cost_centre_free);
   self->info_tables = g_hash_table_new_full (g_int64_hash, g_int64_equal, g_free, NULL);
+  self->thread_name.string = g_string_new (NULL);
   return self;
 }
 
@@ -66,6 +86,7 @@ _weft_ghc_names_free (WeftGhcNames *self)
   g_hash_table_unref (self->texts);
   g_hash_table_unref (self->cost_centres);
   g_hash_table_unref (self->info_tables);
+  g_string_free (self->thread_name.string, TRUE);
   g_free (self);
 }
 
@@ -79,37 +100,136 @@ _weft_ghc_names_set_label (WeftGhcNames *self, const WeftEventlogThreadLabel *ev
                        acquire_label (self->texts, label));
 }
 
-/* A location is "File.hs:12:1-30" or "File.hs:(12,1)-(14,9)". */
+void
+_weft_ghc_names_forget_thread (WeftGhcNames *self, guint32 thread)
+{
+  g_hash_table_remove (self->labels, GUINT_TO_POINTER (thread));
+}
+
+/* NULL for a thread that has none. */
+const char *
+_weft_ghc_names_get_label (const WeftGhcNames *self, guint32 thread)
+{
+  const char *label = g_hash_table_lookup (self->labels, GUINT_TO_POINTER (thread));
+
+  return label != NULL && label[0] != '\0' ? label : NULL;
+}
+
+/* "thread LABEL", or its number if it has no label. It lasts until the next call. */
+const char *
+_weft_ghc_names_get_thread (WeftGhcNames *self, guint32 thread)
+{
+  const char *label = _weft_ghc_names_get_label (self, thread);
+
+  g_string_truncate (self->thread_name.string, 0);
+  _weft_text_add (&self->thread_name, "thread ");
+  if (label != NULL)
+    _weft_text_add (&self->thread_name, label);
+  else
+    _weft_text_add_decimal (&self->thread_name, thread);
+  return self->thread_name.string->str;
+}
+
+/* It changes whenever a thread's name may have. */
+guint
+_weft_ghc_names_get_version (const WeftGhcNames *self)
+{
+  return self->version;
+}
+
+static const char *
+intern (WeftGhcNames *self, const WeftSlice *stored)
+{
+  g_autofree char *text = _weft_slice_dup_text (stored);
+
+  return g_string_chunk_insert_const (self->strings, text);
+}
+
+/* A location is "File.hs:12:1-30" or "File.hs:(12,1)-(14,9)". Where there is none, runtimes write
+ * nothing, ":" or words such as "<built-in>". Returns the line, or 0. */
+static guint
+parse_location (WeftGhcNames *self, const char *location, const char **file)
+{
+  for (const char *colon = strchr (location, ':'); colon != NULL; colon = strchr (colon + 1, ':'))
+    {
+      guint line = g_ascii_strtoull (colon + 1 + (colon[1] == '('), NULL, 10);
+
+      if (line > 0)
+        {
+          g_autofree char *path = g_strndup (location, colon - location);
+
+          *file = g_string_chunk_insert_const (self->strings, path);
+          return line;
+        }
+    }
+  *file = NULL;
+  return 0;
+}
+
+static WeftGhcCostCentre *
+keep_cost_centre (WeftGhcNames *self, guint id, WeftGhcCostCentre centre)
+{
+  WeftGhcCostCentre *kept = g_memdup2 (&centre, sizeof centre);
+
+  g_hash_table_insert (self->cost_centres, GUINT_TO_POINTER (id), kept);
+  return kept;
+}
+
 static void
 add_cost_centre (WeftGhcNames *self, const WeftEventlogHeapProfCostCentre *event)
 {
-  g_autofree char *label = _weft_slice_dup_text (&event->label);
-  g_autofree char *module = _weft_slice_dup_text (&event->module);
-  g_autofree char *file = _weft_slice_dup_text (&event->location);
+  const char *label = intern (self, &event->label);
+  const char *module = intern (self, &event->module);
+  const char *location = intern (self, &event->location);
   g_autofree char *name =
       g_str_equal (label, module) ? g_strdup (label) : g_strconcat (module, ".", label, NULL);
-  char *place = strchr (file, ':');
-  guint line = place != NULL ? g_ascii_strtoull (place + 1 + (place[1] == '('), NULL, 10) : 0;
+  const char *file;
+  guint line = parse_location (self, location, &file);
 
-  if (line > 0)
-    *place = '\0';
-  g_hash_table_insert (
-      self->cost_centres, GUINT_TO_POINTER (event->id),
-      weft_frame_new (WEFT_FRAME_KIND_USER, name, module, NULL, line > 0 ? file : NULL, line));
+  keep_cost_centre (
+      self, event->id,
+      (WeftGhcCostCentre){ weft_frame_new (WEFT_FRAME_KIND_USER, name, module, NULL, file, line),
+                           line > 0 ? location : NULL });
+}
+
+/* One that the log does not declare is made up. The id 0 stands for MAIN, which stacks leave out.
+ */
+const WeftGhcCostCentre *
+_weft_ghc_names_get_cost_centre (WeftGhcNames *self, guint id)
+{
+  const WeftGhcCostCentre *centre = g_hash_table_lookup (self->cost_centres, GUINT_TO_POINTER (id));
+  g_autofree char *name = NULL;
+
+  if (centre != NULL)
+    return centre;
+  name = id == 0 ? g_strdup ("MAIN") : g_strdup_printf ("cost centre %u", id);
+  return keep_cost_centre (
+      self, id,
+      (WeftGhcCostCentre){ weft_frame_new (WEFT_FRAME_KIND_USER, name, NULL, NULL, NULL, 0) });
 }
 
 static void
 add_info_table (WeftGhcNames *self, const WeftEventlogIpe *event)
 {
-  g_autofree char *module = _weft_slice_dup_text (&event->module);
-  g_autofree char *label =
-      _weft_slice_dup_text (event->label.length > 0 ? &event->label : &event->table_name);
-  g_autofree char *location = _weft_slice_dup_text (&event->location);
-  g_autofree char *name =
-      g_strconcat (module, ".", label, location[0] != '\0' ? " at " : NULL, location, NULL);
+  g_autofree char *table_name = _weft_slice_dup_text (&event->table_name);
+  WeftGhcInfoTable *table = g_new (WeftGhcInfoTable, 1);
+  const char *location = intern (self, &event->location);
 
-  g_hash_table_insert (self->info_tables, g_memdup2 (&event->address, sizeof event->address),
-                       g_string_chunk_insert (self->strings, name));
+  table->address = event->address;
+  table->table_name = g_string_chunk_insert (self->strings, table_name);
+  table->label = intern (self, &event->label);
+  table->module = intern (self, &event->module);
+  table->line = parse_location (self, location, &table->file);
+  table->location = table->line > 0 ? location : NULL;
+  table->closure_type = g_ascii_strtoull (intern (self, &event->closure_type), NULL, 10);
+  g_hash_table_add (self->info_tables, table);
+}
+
+/* @address must be the table's own. Returns NULL if the log has none there. */
+const WeftGhcInfoTable *
+_weft_ghc_names_find_info_table (const WeftGhcNames *self, guint64 address)
+{
+  return g_hash_table_lookup (self->info_tables, &address);
 }
 
 /* A WeftEventlogSurvey. */

@@ -6,7 +6,7 @@
 
 #include "weft-ghc-tasks-private.h"
 
-/* Which kernel thread holds each capability. The log does not say, but the runtime's rules decide:
+/* The log does not say which kernel thread holds a capability, but the runtime's rules decide:
  *
  * - A new task holds the capability that it is created on. One that has been left with no worker
  *   gets a worker. Any other task that creates a thread before anything runs there is a call into
@@ -19,6 +19,22 @@
 /* Without the log's word, no more tasks are made up than this. */
 #define MAX_UNNAMED 1024
 
+struct _WeftGhcTasks
+{
+  WeftGhcProgram *program;
+  WeftGhcScheduler *scheduler;
+  GPtrArray *caps;
+  GHashTable *all;
+  GHashTable *by_tid;
+  GHashTable *by_id;
+  GHashTable *bound;   /* by thread */
+  GHashTable *calling; /* by thread */
+  WeftGhcTask *sole;   /* in a runtime without threads */
+  WeftGhcTask *last_caller;
+  WeftGhcTask *requester; /* the task that is thought to lead the pause from inside its call */
+  guint n_unnamed;
+};
+
 static void
 task_free (gpointer data)
 {
@@ -27,14 +43,18 @@ task_free (gpointer data)
 }
 
 WeftGhcTasks *
-_weft_ghc_tasks_new (void)
+_weft_ghc_tasks_new (WeftGhcProgram *program, WeftGhcScheduler *scheduler)
 {
   WeftGhcTasks *self = g_new (WeftGhcTasks, 1);
 
-  *self =
-      (WeftGhcTasks){ g_hash_table_new_full (NULL, NULL, task_free, NULL),
-                      g_hash_table_new (NULL, NULL), g_hash_table_new (g_int64_hash, g_int64_equal),
-                      g_hash_table_new (NULL, NULL), g_hash_table_new (NULL, NULL) };
+  *self = (WeftGhcTasks){ .program = program,
+                          .scheduler = scheduler,
+                          .caps = _weft_ghc_caps_new (),
+                          .all = g_hash_table_new_full (NULL, NULL, task_free, NULL),
+                          .by_tid = g_hash_table_new (NULL, NULL),
+                          .by_id = g_hash_table_new (g_int64_hash, g_int64_equal),
+                          .bound = g_hash_table_new (NULL, NULL),
+                          .calling = g_hash_table_new (NULL, NULL) };
   return self;
 }
 
@@ -46,64 +66,116 @@ _weft_ghc_tasks_free (WeftGhcTasks *self)
   g_hash_table_unref (self->bound);
   g_hash_table_unref (self->calling);
   g_hash_table_unref (self->all);
+  g_ptr_array_unref (self->caps);
   g_free (self);
 }
 
-static void
-set_tid (WeftGhcTasks *tasks, WeftGhcTask *task, int tid)
+WeftGhcCap *
+_weft_ghc_tasks_get_cap (WeftGhcTasks *self, guint number)
 {
-  task->tid = tid;
-  if (tid != WEFT_NO_TID)
-    g_hash_table_insert (tasks->by_tid, GINT_TO_POINTER (tid), task);
+  WeftGhcCap *cap = _weft_ghc_caps_reach (self->caps, number, sizeof (WeftGhcCap));
+  const WeftStrand *log = self->program->strand;
+
+  if (G_UNLIKELY (cap->run == NULL))
+    {
+      cap->run = _weft_ghc_scheduler_get_run (self->scheduler, number);
+      cap->known_until =
+          _weft_clock_map (&log->clock, _weft_log_survey_get_reach (log->survey, number));
+    }
+  return cap;
+}
+
+/* Some of its elements are NULL. */
+const GPtrArray *
+_weft_ghc_tasks_get_caps (const WeftGhcTasks *self)
+{
+  return self->caps;
+}
+
+/* The tasks whose kernel threads are known. The caller frees the list. */
+GList *
+_weft_ghc_tasks_list (const WeftGhcTasks *self)
+{
+  return g_hash_table_get_values (self->by_tid);
+}
+
+WeftGhcTask *
+_weft_ghc_tasks_find (const WeftGhcTasks *self, int tid)
+{
+  return g_hash_table_lookup (self->by_tid, GINT_TO_POINTER (tid));
+}
+
+/* Whether the log names its kernel thread. One that is only guessed at may be another's. */
+gboolean
+_weft_ghc_tasks_is_certain (const WeftGhcTasks *self, const WeftGhcTask *task)
+{
+  return task->kernel.id != 0 || task == self->sole;
+}
+
+gboolean
+_weft_ghc_tasks_saw_calls (const WeftGhcTasks *self)
+{
+  return self->last_caller != NULL;
+}
+
+WeftGhcTask *
+_weft_ghc_tasks_get_requester (const WeftGhcTasks *self)
+{
+  return self->requester;
+}
+
+void
+_weft_ghc_tasks_set_requester (WeftGhcTasks *self, WeftGhcTask *task)
+{
+  self->requester = task;
+}
+
+static void
+set_kernel_thread (WeftGhcTasks *self, WeftGhcTask *task, WeftGhcKernelThread kernel)
+{
+  task->kernel = kernel;
+  task->kernel.n_doubts = task->kernel.n_strays = 0;
+  if (kernel.tid != WEFT_NO_TID)
+    g_hash_table_insert (self->by_tid, GINT_TO_POINTER (kernel.tid), task);
+  if (kernel.id != 0)
+    g_hash_table_replace (self->by_id, &task->kernel.id, task);
 }
 
 static WeftGhcTask *
-add_task (WeftGhcTasks *tasks, WeftGhcCap *cap, int tid)
+add_task (WeftGhcTasks *self, WeftGhcCap *cap, WeftGhcKernelThread kernel)
 {
   WeftGhcTask *task = g_new (WeftGhcTask, 1);
 
   *task = (WeftGhcTask){ .cap = cap, .calls = g_array_new (FALSE, FALSE, sizeof (guint32)) };
-  set_tid (tasks, task, tid);
-  g_hash_table_add (tasks->all, task);
+  set_kernel_thread (self, task, kernel);
+  g_hash_table_add (self->all, task);
   return task;
 }
 
 /* For a kernel thread that only samples tell of. */
 WeftGhcTask *
-_weft_ghc_tasks_add_spare (WeftGhc *self, WeftGhcCap *cap, int tid)
+_weft_ghc_tasks_add_spare (WeftGhcTasks *self, guint cap, int tid)
 {
-  WeftGhcTask *task = add_task (self->tasks, cap, tid);
+  WeftGhcTask *task =
+      add_task (self, _weft_ghc_tasks_get_cap (self, cap), (WeftGhcKernelThread){ tid });
 
   task->spare_link.data = task;
-  g_queue_push_tail_link (&cap->spare, &task->spare_link);
+  g_queue_push_tail_link (&task->cap->spare, &task->spare_link);
   return task;
 }
 
-static void
-set_id (WeftGhcTasks *tasks, WeftGhcTask *task, guint64 id)
-{
-  task->id = id;
-  if (id != 0)
-    g_hash_table_replace (tasks->by_id, &task->id, task);
-}
-
-/* Samples show that each is the other's kernel thread. The log's ids go with the kernel threads. */
+/* Each is the other's kernel thread. None can be in a call that began before it did. */
 void
-_weft_ghc_tasks_swap (WeftGhc *self, WeftGhcTask *a, WeftGhcTask *b)
+_weft_ghc_tasks_swap (WeftGhcTasks *self, WeftGhcTask *a, WeftGhcTask *b)
 {
-  WeftGhcTask old = *a;
+  WeftGhcKernelThread old = a->kernel;
 
-  g_hash_table_remove (self->tasks->by_id, &a->id);
-  g_hash_table_remove (self->tasks->by_id, &b->id);
-  set_id (self->tasks, a, b->id);
-  set_id (self->tasks, b, old.id);
-  set_tid (self->tasks, a, b->tid);
-  set_tid (self->tasks, b, old.tid);
-  a->kernel_state = b->kernel_state;
-  b->kernel_state = old.kernel_state;
-  a->sample_time = b->sample_time;
-  b->sample_time = old.sample_time;
-  a->n_doubts = b->n_doubts = a->n_strays = b->n_strays = 0;
+  g_hash_table_remove (self->by_id, &a->kernel.id);
+  g_hash_table_remove (self->by_id, &b->kernel.id);
+  set_kernel_thread (self, a, b->kernel);
+  set_kernel_thread (self, b, old);
+  a->is_call_doubtful = a->kernel.birth > a->call_time;
+  b->is_call_doubtful = b->kernel.birth > b->call_time;
 }
 
 static void
@@ -147,41 +219,34 @@ has_value (gpointer key, gpointer value, gpointer wanted)
   return value == wanted;
 }
 
-static void
-remove_task (WeftGhc *self, WeftGhcTask *task)
+void
+_weft_ghc_tasks_delete (WeftGhcTasks *self, guint64 id)
 {
-  WeftGhcTasks *tasks = self->tasks;
+  WeftGhcTask *task = g_hash_table_lookup (self->by_id, &id);
 
+  if (task == NULL)
+    return;
   detach (task);
   if (!is_worker (task))
     {
-      g_hash_table_foreach_remove (tasks->bound, has_value, task);
-      g_hash_table_foreach_remove (tasks->calling, has_value, task);
+      g_hash_table_foreach_remove (self->bound, has_value, task);
+      g_hash_table_foreach_remove (self->calling, has_value, task);
     }
-  if (tasks->last_caller == task)
-    tasks->last_caller = NULL;
-  if (tasks->requester == task)
-    tasks->requester = NULL;
-  if (g_hash_table_lookup (tasks->by_tid, GINT_TO_POINTER (task->tid)) == task)
-    g_hash_table_remove (tasks->by_tid, GINT_TO_POINTER (task->tid));
-  g_hash_table_remove (tasks->by_id, &task->id);
-  g_hash_table_remove (tasks->all, task);
-}
-
-void
-_weft_ghc_tasks_delete (WeftGhc *self, guint64 id)
-{
-  WeftGhcTask *task = g_hash_table_lookup (self->tasks->by_id, &id);
-
-  if (task != NULL)
-    remove_task (self, task);
+  if (self->last_caller == task)
+    self->last_caller = NULL;
+  if (self->requester == task)
+    self->requester = NULL;
+  if (_weft_ghc_tasks_find (self, task->kernel.tid) == task)
+    g_hash_table_remove (self->by_tid, GINT_TO_POINTER (task->kernel.tid));
+  g_hash_table_remove (self->by_id, &id);
+  g_hash_table_remove (self->all, task);
 }
 
 /* The identifier names the runtime's way, as in "GHC-9.0.2 rts_thr_l". */
 static gboolean
-has_one_task (WeftGhc *self)
+has_one_task (const WeftGhcTasks *self)
 {
-  const char *runtime = self->strand->source->facts.runtime;
+  const char *runtime = self->program->strand->source->facts.runtime;
 
   return runtime != NULL && strstr (runtime, "_thr") == NULL;
 }
@@ -189,74 +254,74 @@ has_one_task (WeftGhc *self)
 static gboolean
 lacks_worker (const WeftGhcCap *cap)
 {
-  return cap->running_since != 0 && cap->spare.length == 0 &&
+  return cap->run->since != 0 && cap->spare.length == 0 &&
          (cap->holder == NULL || !is_worker (cap->holder));
 }
 
 void
-_weft_ghc_tasks_create (WeftGhc *self, const WeftEventlogTaskCreate *event)
+_weft_ghc_tasks_create (WeftGhcTasks *self, const WeftEventlogTaskCreate *event)
 {
-  WeftGhcCap *cap = _weft_ghc_get_cap (self, event->target_cap);
+  WeftGhcCap *cap = _weft_ghc_tasks_get_cap (self, event->target_cap);
+  WeftGhcKernelThread kernel = { (int) event->tid, event->task, event->common.any.record.time };
   WeftGhcTask *task;
   gboolean is_call;
 
   if (has_one_task (self))
     {
-      if (self->tasks->sole == NULL && event->tid != 0)
-        self->tasks->sole = add_task (self->tasks, cap, (int) event->tid);
+      if (self->sole == NULL && event->tid != 0)
+        self->sole = add_task (self, cap, (WeftGhcKernelThread){ kernel.tid });
       return;
     }
   _weft_ghc_tasks_delete (self, event->task);
-  task = add_task (self->tasks, cap, (int) event->tid);
-  set_id (self->tasks, task, event->task);
+  task = add_task (self, cap, kernel);
   is_call = !lacks_worker (cap);
   hand_over (cap, task);
   cap->newcomer = is_call ? task : NULL;
 }
 
 void
-_weft_ghc_tasks_unbind (WeftGhc *self, guint32 thread)
+_weft_ghc_tasks_unbind (WeftGhcTasks *self, guint32 thread)
 {
   gpointer task;
 
-  if (g_hash_table_steal_extended (self->tasks->bound, GUINT_TO_POINTER (thread), NULL, &task))
+  if (g_hash_table_steal_extended (self->bound, GUINT_TO_POINTER (thread), NULL, &task))
     ((WeftGhcTask *) task)->n_bound--;
 }
 
 /* The task that has most lately entered a foreign call from @cap, or else from any. */
 static WeftGhcTask *
-find_caller (WeftGhc *self, WeftGhcCap *cap)
+find_caller (WeftGhcTasks *self, const WeftGhcCap *cap)
 {
-  WeftGhcTask *task =
-      g_hash_table_lookup (self->tasks->calling, GUINT_TO_POINTER (cap->last_caller));
+  WeftGhcTask *task = g_hash_table_lookup (self->calling, GUINT_TO_POINTER (cap->run->last_caller));
 
   if (task == NULL || task->cap->holder == task)
-    task = self->tasks->last_caller;
+    task = self->last_caller;
   return task != NULL && task->calls->len > 0 && task->cap->holder != task ? task : NULL;
 }
 
-/* A thread that neither a running thread nor the collector creates is a call into Haskell: from a
- * new task, or back from inside a foreign call. */
+/* For a thread that the collector has not created. If no running thread has either, it is a call
+ * into Haskell: from a new task, or back from inside a foreign call. */
 void
-_weft_ghc_tasks_create_thread (WeftGhc *self, WeftGhcCap *cap, guint32 thread)
+_weft_ghc_tasks_create_thread (WeftGhcTasks *self, guint number, guint32 thread)
 {
+  WeftGhcCap *cap = _weft_ghc_tasks_get_cap (self, number);
   WeftGhcTask *task = cap->newcomer != NULL ? cap->newcomer : find_caller (self, cap);
 
-  if (cap->is_running || cap->is_collecting || task == NULL || self->tasks->sole != NULL)
+  if (cap->run->is_running || task == NULL || self->sole != NULL)
     return;
   _weft_ghc_tasks_unbind (self, thread);
-  g_hash_table_insert (self->tasks->bound, GUINT_TO_POINTER (thread), task);
+  g_hash_table_insert (self->bound, GUINT_TO_POINTER (thread), task);
   task->n_bound++;
   cap->newcomer = NULL;
 }
 
 static WeftGhcTask *
-return_from_call (WeftGhcTasks *tasks, guint32 thread)
+return_from_call (WeftGhcTasks *self, guint32 thread)
 {
   gpointer value;
   GArray *calls;
 
-  if (!g_hash_table_steal_extended (tasks->calling, GUINT_TO_POINTER (thread), NULL, &value))
+  if (!g_hash_table_steal_extended (self->calling, GUINT_TO_POINTER (thread), NULL, &value))
     return NULL;
   calls = ((WeftGhcTask *) value)->calls;
   for (guint i = calls->len; i > 0; i--)
@@ -269,72 +334,67 @@ return_from_call (WeftGhcTasks *tasks, guint32 thread)
 }
 
 static WeftGhcTask *
-find_worker (WeftGhc *self, WeftGhcCap *cap)
+find_worker (WeftGhcTasks *self, WeftGhcCap *cap)
 {
   if (cap->holder != NULL && is_worker (cap->holder))
     return cap->holder;
   if (cap->spare.head != NULL)
     return cap->spare.head->data;
-  return self->tasks->n_unnamed++ < MAX_UNNAMED ? add_task (self->tasks, cap, WEFT_NO_TID)
-                                                : cap->holder;
+  return self->n_unnamed++ < MAX_UNNAMED
+             ? add_task (self, cap, (WeftGhcKernelThread){ WEFT_NO_TID })
+             : cap->holder;
 }
 
-/* While a task runs a call back into Haskell, the thread that called out waits for it. */
-static void
-follow_callback (WeftGhc *self, WeftGhcTask *task, guint64 time, WeftSpanKind caller_state)
+/* For the run that the scheduler has just begun. Returns the capability's holder, or NULL. */
+WeftGhcTask *
+_weft_ghc_tasks_run (WeftGhcTasks *self, guint number)
 {
-  if (self->lives != NULL && self->knows_kernel_states && task->id != 0 && task->calls->len > 0)
-    _weft_ghc_lives_follow_kernel (self, time, _weft_ghc_task_get_caller (task), caller_state);
-}
+  WeftGhcCap *cap = _weft_ghc_tasks_get_cap (self, number);
+  WeftGhcTask *task = return_from_call (self, cap->run->thread);
 
-void
-_weft_ghc_tasks_run (WeftGhc *self, WeftGhcCap *cap)
-{
-  WeftGhcTasks *tasks = self->tasks;
-  WeftGhcTask *task = return_from_call (tasks, cap->thread);
-
-  if (tasks->sole != NULL)
-    task = tasks->sole;
+  if (self->sole != NULL)
+    task = self->sole;
   if (task == NULL)
-    task = g_hash_table_lookup (tasks->bound, GUINT_TO_POINTER (cap->thread));
+    task = g_hash_table_lookup (self->bound, GUINT_TO_POINTER (cap->run->thread));
   if (task == NULL)
     task = find_worker (self, cap);
   if (task != NULL)
-    follow_callback (self, task, cap->running_since, WEFT_SPAN_KIND_BLOCKED);
-  if (task != NULL)
     hand_over (cap, task);
   cap->newcomer = NULL;
+  return task;
 }
 
 void
-_weft_ghc_tasks_stop (WeftGhc *self, WeftGhcCap *cap, const WeftEventlogStopThread *stop)
+_weft_ghc_tasks_stop (WeftGhcTasks *self, guint number, const WeftEventlogStopThread *stop)
 {
+  WeftGhcCap *cap = _weft_ghc_tasks_get_cap (self, number);
   WeftGhcTask *task = cap->holder;
   guint32 thread = stop->thread;
 
-  cap->has_overflowed = stop->status == WEFT_EVENTLOG_STOP_STATUS_HEAP_OVERFLOW;
   if (stop->status == WEFT_EVENTLOG_STOP_STATUS_FINISHED)
     _weft_ghc_tasks_unbind (self, thread);
-  /* If the task was a wrong guess, it may be asleep in its call, and stay so. */
-  if (stop->status == WEFT_EVENTLOG_STOP_STATUS_FINISHED && task != NULL)
-    follow_callback (self, task, stop->common.any.record.time,
-                     task->kernel_state != 0 ? task->kernel_state : WEFT_SPAN_KIND_RUNNING);
   if (stop->status != WEFT_EVENTLOG_STOP_STATUS_FOREIGN_CALL || task == NULL)
     return;
-  return_from_call (self->tasks, thread);
+  return_from_call (self, thread);
   g_array_append_val (task->calls, thread);
   task->call_time = stop->common.any.record.time;
-  g_hash_table_insert (self->tasks->calling, GUINT_TO_POINTER (thread), task);
-  self->tasks->last_caller = task;
-
+  g_hash_table_insert (self->calling, GUINT_TO_POINTER (thread), task);
+  self->last_caller = task;
   cap->holder = NULL;
 }
 
 void
-_weft_ghc_tasks_request_gc (WeftGhc *self, WeftGhcCap *cap, guint64 time)
+_weft_ghc_tasks_request_gc (WeftGhcTasks *self, guint number, guint64 time)
 {
+  WeftGhcCap *cap = _weft_ghc_tasks_get_cap (self, number);
   WeftGhcTask *caller = cap->holder == NULL ? find_caller (self, cap) : NULL;
 
-  self->tasks->requester =
+  self->requester =
       caller != NULL && time - caller->call_time < WEFT_GHC_MAX_REQUEST_DELAY ? caller : NULL;
+}
+
+void
+_weft_ghc_tasks_start_gc (WeftGhcTasks *self, guint cap)
+{
+  _weft_ghc_tasks_get_cap (self, cap)->newcomer = NULL;
 }

@@ -1,0 +1,132 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later
+ * SPDX-FileCopyrightText: 2026 The Weft authors
+ */
+
+#include "config.h"
+
+#include "weft-ghc-counters-private.h"
+
+typedef enum
+{
+  ALLOCATED,
+  SPARKS_CREATED,
+  SPARKS_CONVERTED,
+  SPARKS_REMAINING,
+  SPARKS_OVERFLOWED,
+  SPARKS_DUD,
+  SPARKS_COLLECTED,
+  SPARKS_FIZZLED,
+  HEAP_SIZE, /* those before it are sums over the capabilities */
+  HEAP_LIVE,
+  HEAP_BLOCKS,
+  N_COUNTERS
+} Counter;
+
+static const struct
+{
+  const char *group;
+  const char *name;
+  const char *unit;
+} counters[N_COUNTERS] = {
+  { "Heap", "Allocated", "bytes" },    { "Sparks", "Created", "count" },
+  { "Sparks", "Converted", "count" },  { "Sparks", "Remaining", "count" },
+  { "Sparks", "Overflowed", "count" }, { "Sparks", "Dud", "count" },
+  { "Sparks", "Collected", "count" },  { "Sparks", "Fizzled", "count" },
+  { "Heap", "Size", "bytes" },         { "Heap", "Live", "bytes" },
+  { "Heap", "Blocks", "bytes" },
+};
+
+typedef struct
+{
+  guint number;
+  guint64 shares[HEAP_SIZE];
+} Cap;
+
+struct _WeftGhcCounters
+{
+  WeftGhcProgram *program;
+  GPtrArray *caps;
+  guint ids[N_COUNTERS];
+  guint64 totals[N_COUNTERS];
+};
+
+WeftGhcCounters *
+_weft_ghc_counters_new (WeftGhcProgram *program)
+{
+  WeftGhcCounters *self = g_new (WeftGhcCounters, 1);
+
+  *self = (WeftGhcCounters){ program, _weft_ghc_caps_new () };
+  for (guint i = 0; i < N_COUNTERS; i++)
+    self->ids[i] = WEFT_UNDECLARED;
+  return self;
+}
+
+void
+_weft_ghc_counters_free (WeftGhcCounters *self)
+{
+  g_ptr_array_unref (self->caps);
+  g_free (self);
+}
+
+static void
+set_counter (WeftGhcCounters *self, Counter counter, guint64 time, guint64 value)
+{
+  WeftTimeline *timeline = self->program->timeline;
+
+  if (self->ids[counter] == WEFT_UNDECLARED)
+    {
+      self->ids[counter] = timeline->n_counters++;
+      WEFT_TIMELINE_SEND (timeline, add_counter, self->ids[counter],
+                          _weft_ghc_program_get_process (self->program), counters[counter].group,
+                          counters[counter].name, counters[counter].unit);
+    }
+  self->totals[counter] = value;
+  _weft_timeline_add_counter_value (timeline, self->ids[counter], time, value);
+}
+
+/* Every threaded program reports its sparks at each collection, even if it makes none, so only
+ * changes are sent. What only ever grows counts from the start of the filter's time range. */
+static void
+set_share (WeftGhcCounters *self, Cap *cap, Counter counter, guint64 time, guint64 value)
+{
+  if (value != cap->shares[counter] &&
+      (counter == SPARKS_REMAINING || time >= self->program->timeline->window_begin))
+    set_counter (self, counter, time, self->totals[counter] - cap->shares[counter] + value);
+  cap->shares[counter] = value;
+}
+
+static void
+set_sparks (WeftGhcCounters *self, Cap *cap, const WeftEventlogSparkCounters *sparks)
+{
+  const guint64 values[] = { sparks->created,    sparks->converted, sparks->remaining,
+                             sparks->overflowed, sparks->dud,       sparks->collected,
+                             sparks->fizzled };
+
+  for (guint i = 0; i < G_N_ELEMENTS (values); i++)
+    set_share (self, cap, SPARKS_CREATED + i, sparks->common.any.record.time, values[i]);
+}
+
+void
+_weft_ghc_counters_follow (WeftGhcCounters *self, const WeftEventlogStorage *record)
+{
+  Cap *cap = _weft_ghc_caps_reach (self->caps, record->any.raw.context, sizeof (Cap));
+  guint64 time = record->any.record.time;
+
+  switch (record->any.raw.kind)
+    {
+    case WEFT_EVENTLOG_KIND_HEAP_ALLOCATED:
+      set_share (self, cap, ALLOCATED, time, record->heap_allocated_record.size);
+      break;
+    case WEFT_EVENTLOG_KIND_HEAP_SIZE:
+      set_counter (self, HEAP_SIZE, time, record->heap_size_record.size);
+      break;
+    case WEFT_EVENTLOG_KIND_HEAP_LIVE:
+      set_counter (self, HEAP_LIVE, time, record->heap_live_record.size);
+      break;
+    case WEFT_EVENTLOG_KIND_BLOCKS_SIZE:
+      set_counter (self, HEAP_BLOCKS, time, record->blocks_size_record.size);
+      break;
+    default:
+      set_sparks (self, cap, &record->spark_counters_record);
+    }
+}

@@ -1,0 +1,23 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later
+ * SPDX-FileCopyrightText: 2026 The Weft authors
+ */
+
+#pragma once
+
+#include "weft-ghc-scheduler-private.h"
+
+/* How each Haskell thread spends its wall time. */
+typedef struct _WeftGhcLives WeftGhcLives;
+
+WeftGhcLives *_weft_ghc_lives_new (WeftGhcProgram *program, gboolean has_tracks);
+void _weft_ghc_lives_free (WeftGhcLives *self);
+void _weft_ghc_lives_create (WeftGhcLives *self, guint64 time, guint32 thread);
+void _weft_ghc_lives_run (WeftGhcLives *self, const WeftGhcRun *run, int tid);
+void _weft_ghc_lives_wake (WeftGhcLives *self, guint64 time, guint32 thread);
+void _weft_ghc_lives_stop (WeftGhcLives *self, const WeftEventlogStopThread *stop,
+                           gboolean is_followed);
+void _weft_ghc_lives_follow_kernel (WeftGhcLives *self, guint64 time, guint32 thread,
+                                    WeftSpanKind state);
+void _weft_ghc_lives_set_paused (WeftGhcLives *self, guint64 time, gboolean is_paused);
+void _weft_ghc_lives_set_requester (WeftGhcLives *self, guint32 thread);
+void _weft_ghc_lives_finish (WeftGhcLives *self, guint64 time);

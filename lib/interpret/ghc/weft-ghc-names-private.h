@@ -1,0 +1,43 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later
+ * SPDX-FileCopyrightText: 2026 The Weft authors
+ */
+
+#pragma once
+
+#include "weft-eventlog-header-private.h"
+
+/* Names that events refer to, gathered before the first event is interpreted. */
+typedef struct _WeftGhcNames WeftGhcNames;
+
+/* Where a closure or a stack frame comes from, in a program built with -finfo-table-map. */
+typedef struct
+{
+  guint64 address;
+  const char *table_name; /* its symbol */
+  const char *label;      /* the enclosing binding; may be empty */
+  const char *module;
+  const char *location; /* such as "File.hs:12:1-30", or NULL */
+  const char *file;     /* NULL with no location */
+  guint line;
+  guint closure_type; /* the runtime's number */
+} WeftGhcInfoTable;
+
+typedef struct
+{
+  WeftFrame *frame;
+  const char *location; /* or NULL */
+} WeftGhcCostCentre;
+
+WeftGhcNames *_weft_ghc_names_new (void);
+void _weft_ghc_names_free (WeftGhcNames *self);
+void _weft_ghc_names_survey (const WeftRaw *records, guint n_records, WeftEventlogHeader *header,
+                             gpointer data);
+
+void _weft_ghc_names_set_label (WeftGhcNames *self, const WeftEventlogThreadLabel *event);
+void _weft_ghc_names_forget_thread (WeftGhcNames *self, guint32 thread);
+const char *_weft_ghc_names_get_label (const WeftGhcNames *self, guint32 thread);
+const char *_weft_ghc_names_get_thread (WeftGhcNames *self, guint32 thread);
+guint _weft_ghc_names_get_version (const WeftGhcNames *self);
+
+const WeftGhcCostCentre *_weft_ghc_names_get_cost_centre (WeftGhcNames *self, guint id);
+const WeftGhcInfoTable *_weft_ghc_names_find_info_table (const WeftGhcNames *self, guint64 address);
