@@ -323,15 +323,22 @@ surveyor_clear (gpointer data)
 }
 
 static void
+close_source (WeftSource *source)
+{
+  WeftEventlogSource *self = (WeftEventlogSource *) source;
+
+  _weft_window_clear (&self->window);
+  g_clear_pointer (&self->index, _weft_eventlog_index_free);
+}
+
+static void
 clear (WeftSource *source)
 {
   WeftEventlogSource *self = (WeftEventlogSource *) source;
 
   _weft_eventlog_facts_clear (&self->facts);
   g_array_unref (self->surveyors);
-  _weft_window_clear (&self->window);
   g_ptr_array_unref (self->headers);
-  g_clear_pointer (&self->index, _weft_eventlog_index_free);
 }
 
 static const WeftSourceClass source_class = {
@@ -344,6 +351,7 @@ static const WeftSourceClass source_class = {
   .print_prologue = _weft_eventlog_print_prologue,
   .epilogue = "\n",
   .unprinted_kind = WEFT_EVENTLOG_KIND_BLOCK_MARKER,
+  .close = close_source,
   .clear = clear,
 };
 

@@ -124,8 +124,8 @@ weft_importer_open_reader (WeftImporter *self, WeftInput *input, GCancellable *c
   if (WEFT_IMPORTER_GET_IFACE (self)->open_reader != NULL)
     return WEFT_IMPORTER_GET_IFACE (self)->open_reader (self, input, cancellable, error);
   g_set_error (error, WEFT_ERROR, WEFT_ERROR_UNSUPPORTED,
-               _ ("%s: the %s importer can convert, but cannot list records"),
-               weft_input_get_name (input), weft_importer_get_name (self));
+               _ ("%s: its format (%s) has no records to list; use weft report or weft convert"),
+               weft_input_get_name (input), weft_importer_get_title (self));
   return NULL;
 }
 

@@ -13,7 +13,11 @@ claim (WeftReader *self, GError **error)
 {
   if (_weft_reader_try_claim (self))
     return TRUE;
-  g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_PENDING, _ ("The reader is already reading"));
+  if (weft_reader_get_closed (self))
+    g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_CLOSED, _ ("The reader is closed"));
+  else
+    g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_PENDING,
+                         _ ("The reader is already reading"));
   return FALSE;
 }
 

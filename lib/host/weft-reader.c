@@ -22,6 +22,9 @@
  * every record that can be trusted, and then an error for which weft_error_is_damage()
  * holds.
  *
+ * A reader lets go of its file and its buffers at the end of the input. To give them up earlier,
+ * call [method@Weft.Reader.close].
+ *
  * Since: 1.0
  */
 typedef struct
@@ -32,8 +35,14 @@ typedef struct
   double progress;
   gboolean follow;
   gboolean paused;
-  int busy;
+  guint state; /* atomic */
 } WeftReaderPrivate;
+
+enum
+{
+  STATE_BUSY = 1 << 0,
+  STATE_CLOSED = 1 << 1,
+};
 
 enum
 {
@@ -43,6 +52,7 @@ enum
   PROP_FILTER,
   PROP_PROGRESS,
   PROP_PAUSED,
+  PROP_CLOSED,
   N_PROPS
 };
 
@@ -76,6 +86,9 @@ weft_reader_get_property (GObject *object, guint id, GValue *value, GParamSpec *
       break;
     case PROP_PAUSED:
       g_value_set_boolean (value, weft_reader_get_paused (self));
+      break;
+    case PROP_CLOSED:
+      g_value_set_boolean (value, weft_reader_get_closed (self));
       break;
     default:
       G_OBJECT_WARN_INVALID_PROPERTY_ID (object, id, pspec);
@@ -124,6 +137,13 @@ weft_reader_real_read_finish (WeftReader *self, GAsyncResult *result, GError **e
 }
 
 static void
+weft_reader_real_close (WeftReader *self)
+{
+  if (PRIVATE (self)->input != NULL)
+    g_input_stream_close (G_INPUT_STREAM (PRIVATE (self)->input), NULL, NULL);
+}
+
+static void
 weft_reader_class_init (WeftReaderClass *klass)
 {
   GObjectClass *object_class = G_OBJECT_CLASS (klass);
@@ -133,6 +153,7 @@ weft_reader_class_init (WeftReaderClass *klass)
   object_class->set_property = weft_reader_set_property;
   object_class->finalize = weft_reader_finalize;
   klass->read_finish = weft_reader_real_read_finish;
+  klass->close = weft_reader_real_close;
 
   /**
    * WeftReader:input:
@@ -198,6 +219,16 @@ weft_reader_class_init (WeftReaderClass *klass)
   properties[PROP_PAUSED] =
       g_param_spec_boolean ("paused", NULL, NULL, FALSE, G_PARAM_READABLE | common);
 
+  /**
+   * WeftReader:closed:
+   *
+   * Whether [method@Weft.Reader.close] has been called.
+   *
+   * Since: 1.1
+   */
+  properties[PROP_CLOSED] =
+      g_param_spec_boolean ("closed", NULL, NULL, FALSE, G_PARAM_READABLE | common);
+
   g_object_class_install_properties (object_class, N_PROPS, properties);
 
   /**
@@ -223,13 +254,60 @@ weft_reader_init (WeftReader *self)
 gboolean
 _weft_reader_try_claim (WeftReader *self)
 {
-  return g_atomic_int_compare_and_exchange (&PRIVATE (self)->busy, FALSE, TRUE);
+  return g_atomic_int_compare_and_exchange (&PRIVATE (self)->state, 0, STATE_BUSY);
 }
 
 void
 _weft_reader_release (WeftReader *self)
 {
-  g_atomic_int_set (&PRIVATE (self)->busy, FALSE);
+  if (g_atomic_int_and (&PRIVATE (self)->state, ~STATE_BUSY) & STATE_CLOSED)
+    WEFT_READER_GET_CLASS (self)->close (self);
+}
+
+/**
+ * weft_reader_close:
+ * @self: the reader
+ *
+ * Lets go of the reader's file, buffers and thread, without waiting for its last reference to go.
+ * Call it when you stop before the end in a language that collects garbage. A live reader also
+ * stops recording.
+ *
+ * An operation that is running, and every later one, fails with `G_IO_ERROR_CLOSED`. A dump or a
+ * summary that is waiting for input must be cancelled as well. The header, and the records that you
+ * have kept, stay valid. Closing twice does no harm.
+ *
+ * Since: 1.1
+ */
+void
+weft_reader_close (WeftReader *self)
+{
+  guint before;
+
+  g_return_if_fail (WEFT_IS_READER (self));
+
+  before = g_atomic_int_or (&PRIVATE (self)->state, STATE_CLOSED);
+  if (before == 0)
+    WEFT_READER_GET_CLASS (self)->close (self);
+  if ((before & STATE_CLOSED) == 0)
+    g_object_notify_by_pspec (G_OBJECT (self), properties[PROP_CLOSED]);
+}
+
+/**
+ * weft_reader_get_closed:
+ * @self: the reader
+ *
+ * Gets [property@Weft.Reader:closed].
+ *
+ * Returns: whether the reader has been closed
+ *
+ * Since: 1.1
+ */
+gboolean
+weft_reader_get_closed (WeftReader *self)
+{
+  g_return_val_if_fail (WEFT_IS_READER (self), TRUE);
+
+  return (g_atomic_int_get (&PRIVATE (self)->state) & STATE_CLOSED) != 0;
 }
 
 /**

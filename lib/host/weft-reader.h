@@ -77,6 +77,8 @@ typedef WeftRecord *(*WeftNextRecordFunc) (WeftReader *self, GCancellable *cance
  * @summarize: counts the remaining records
  * @dump: prints the remaining records
  * @dup_notices: lists what is known of the recording's health
+ * @close: lets go of the input and the buffers; it is called once, while no operation runs.
+ *   Since: 1.1
  *
  * What a reader of one format implements. The base class runs one operation at a time.
  *
@@ -95,9 +97,10 @@ struct _WeftReaderClass
   gboolean (*dump) (WeftReader *self, GOutputStream *stream, WeftDumpFlags flags,
                     GCancellable *cancellable, GError **error);
   GPtrArray *(*dup_notices) (WeftReader *self);
+  void (*close) (WeftReader *self);
 
   /*< private >*/
-  gpointer padding[11];
+  gpointer padding[10];
 };
 
 WEFT_AVAILABLE_IN_1_0
@@ -147,6 +150,10 @@ WEFT_AVAILABLE_IN_1_0
 void weft_reader_pause (WeftReader *self);
 WEFT_AVAILABLE_IN_1_0
 void weft_reader_resume (WeftReader *self);
+WEFT_AVAILABLE_IN_1_1
+void weft_reader_close (WeftReader *self);
+WEFT_AVAILABLE_IN_1_1
+gboolean weft_reader_get_closed (WeftReader *self);
 WEFT_AVAILABLE_IN_1_0
 GPtrArray *weft_reader_dup_notices (WeftReader *self);
 WEFT_AVAILABLE_IN_1_0

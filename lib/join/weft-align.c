@@ -100,6 +100,7 @@ survey_perf (WeftRecordings *self, WeftStrand *strand, WeftPerfSurvey *survey, G
   if (source == NULL)
     return FALSE;
   reader = _weft_format_reader_new (WEFT_TYPE_PERF_READER, source);
+  _weft_format_reader_get_feed (WEFT_READER (reader))->keeps_input = TRUE;
   _weft_perf_survey_init (survey, WEFT_PERF_HEADER (source->header));
   if (self->n_logs > 0)
     {

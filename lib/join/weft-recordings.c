@@ -8,6 +8,7 @@
 
 #include "weft-eventlog-reader.h"
 #include "weft-filtering-private.h"
+#include "weft-foreign-private.h"
 #include "weft-format-reader-private.h"
 #include "weft-notices-private.h"
 #include "weft-perf-header-private.h"
@@ -38,8 +39,7 @@ _weft_require_format (WeftInput *input, GCancellable *cancellable, GError **erro
   if (failure != NULL)
     g_propagate_error (error, failure);
   else if (format == WEFT_FORMAT_OTHER)
-    g_set_error (error, WEFT_ERROR, WEFT_ERROR_UNKNOWN_FORMAT,
-                 _ ("%s: not a perf.data file or a GHC eventlog"), weft_input_get_name (input));
+    _weft_input_refuse (input, _ ("not a perf.data file or a GHC eventlog"), cancellable, error);
   return format;
 }
 

@@ -360,6 +360,17 @@ summarize (WeftSource *source, GVariantDict *summary)
 }
 
 static void
+close_source (WeftSource *source)
+{
+  PerfSource *self = (PerfSource *) source;
+
+  g_clear_object (&self->part);
+  _weft_window_clear (&self->stored);
+  _weft_window_clear (&self->unpacked);
+  g_clear_pointer (&self->zstd, ZSTD_freeDCtx);
+}
+
+static void
 clear (WeftSource *source)
 {
   PerfSource *self = (PerfSource *) source;
@@ -367,13 +378,9 @@ clear (WeftSource *source)
   g_clear_object (&self->file.header);
   _weft_perf_health_clear (&self->health);
   g_clear_pointer (&self->sieve, _weft_perf_sieve_free);
-  g_clear_object (&self->part);
   g_free (self->part_name);
   g_clear_object (&self->folder);
   g_clear_pointer (&self->parts, g_array_unref);
-  _weft_window_clear (&self->stored);
-  _weft_window_clear (&self->unpacked);
-  ZSTD_freeDCtx (self->zstd);
 }
 
 static const WeftSourceClass source_class = {
@@ -385,6 +392,7 @@ static const WeftSourceClass source_class = {
   .summarize = summarize,
   .epilogue = "",
   .unprinted_kind = -1,
+  .close = close_source,
   .clear = clear,
 };
 

@@ -13,12 +13,14 @@ typedef struct
   WeftSource *source; /* the worker's, from the start until the channel ends */
   WeftChannel *channel;
   GCancellable *stop;
+  gboolean keeps_input; /* open at the end, for a second pass */
   gboolean has_worker;
   gboolean started;
   gboolean ended;
 } WeftFeed;
 
 WeftFeed *_weft_feed_new (WeftSource *source);
+void _weft_feed_close (WeftFeed *self);
 void _weft_feed_free (WeftFeed *self);
 void _weft_feed_start (WeftFeed *self, WeftOrder order, gboolean follow, WeftFilter *filter);
 void _weft_feed_start_inline (WeftFeed *self, gboolean follow);

@@ -29,12 +29,44 @@ clear (gpointer data)
   g_object_unref (self->stop);
 }
 
+/* For the thread that drives the source. */
+static void
+let_go (WeftFeed *self)
+{
+  _weft_source_close (self->source);
+  if (!self->keeps_input)
+    g_input_stream_close (G_INPUT_STREAM (self->source->input), NULL, NULL);
+}
+
 /* Does not wait for the worker, which may be stuck in a stream that ignores cancellation. */
-void
-_weft_feed_free (WeftFeed *self)
+static void
+stop_worker (WeftFeed *self)
 {
   g_cancellable_cancel (self->stop);
   _weft_channel_close (self->channel);
+}
+
+/* Gives up the rest of the input. */
+void
+_weft_feed_close (WeftFeed *self)
+{
+  gboolean is_drained = FALSE;
+
+  stop_worker (self);
+  while (!is_drained)
+    {
+      WeftBatch *batch = _weft_channel_try_pop (self->channel, &is_drained);
+
+      g_clear_pointer (&batch, _weft_batch_free);
+    }
+  if (!self->has_worker)
+    let_go (self);
+}
+
+void
+_weft_feed_free (WeftFeed *self)
+{
+  stop_worker (self);
   g_atomic_rc_box_release_full (self, clear);
 }
 
@@ -47,6 +79,7 @@ work (gpointer data)
   while ((batch = _weft_source_next (self->source, self->stop)) != NULL &&
          _weft_channel_push (self->channel, batch))
     continue;
+  let_go (self);
   _weft_channel_close (self->channel);
   g_atomic_rc_box_release_full (self, clear);
   return NULL;
@@ -94,6 +127,7 @@ _weft_feed_start (WeftFeed *self, WeftOrder order, gboolean follow, WeftFilter *
   if (source->failure == NULL)
     source->failure = g_steal_pointer (&error);
   g_atomic_rc_box_release (self);
+  let_go (self);
   _weft_channel_close (self->channel);
 }
 
@@ -115,7 +149,11 @@ _weft_feed_next (WeftFeed *self, GCancellable *cancellable, GError **error)
 
       if (batch != NULL)
         return batch;
-      self->ended |= !self->has_worker;
+      if (!self->has_worker)
+        {
+          self->ended = TRUE;
+          let_go (self);
+        }
       if (self->ended)
         {
           _weft_source_get_outcome (self->source, error);

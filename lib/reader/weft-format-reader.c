@@ -29,6 +29,9 @@ typedef struct
   GPtrArray *headers;   /* all that were handed out stay valid; the last is the newest */
   WeftHeaderHold *hold; /* of the batch's header */
   gboolean paused;      /* as last notified */
+  int closed;           /* the same, and atomic */
+  guint64 latest_time;  /* among the records of a followed input so far */
+  guint64 n_late;
   WeftBatch *batch;
   guint next;      /* in the batch */
   GSource *wakeup; /* of the asynchronous read */
@@ -61,6 +64,15 @@ check_open (WeftReader *self, GError **error)
   return PRIVATE (self)->feed != NULL;
 }
 
+static gboolean
+set_error_if_stopped (WeftReader *self, GCancellable *cancellable, GError **error)
+{
+  if (!weft_reader_get_closed (self))
+    return g_cancellable_set_error_if_cancelled (cancellable, error);
+  g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_CLOSED, _ ("The reader is closed"));
+  return TRUE;
+}
+
 static WeftFormatReaderPrivate *
 start (WeftReader *self)
 {
@@ -75,11 +87,26 @@ has_record (WeftFormatReaderPrivate *priv)
   return priv->batch != NULL && priv->next < priv->batch->n_records;
 }
 
+/* A followed input is sorted only as far as it has arrived. */
 static void
-note_header (WeftFormatReaderPrivate *priv, WeftBatch *batch)
+count_late_records (WeftFormatReaderPrivate *priv, const WeftBatch *batch)
 {
-  if (batch != NULL && batch->header != priv->headers->pdata[priv->headers->len - 1])
+  for (const WeftRaw *raw = batch->records; raw < batch->records + batch->n_records; raw++)
+    {
+      priv->n_late += raw->time != 0 && raw->time < priv->latest_time;
+      priv->latest_time = MAX (priv->latest_time, raw->time);
+    }
+}
+
+static void
+note_batch (WeftFormatReaderPrivate *priv, WeftBatch *batch)
+{
+  if (batch == NULL)
+    return;
+  if (batch->header != priv->headers->pdata[priv->headers->len - 1])
     g_ptr_array_add (priv->headers, g_object_ref (batch->header));
+  if (priv->feed->source->follow && priv->feed->source->order == WEFT_ORDER_TIME)
+    count_late_records (priv, batch);
 }
 
 static gboolean
@@ -91,7 +118,7 @@ set_batch (WeftFormatReaderPrivate *priv, WeftBatch *batch)
   g_clear_pointer (&priv->hold, _weft_header_hold_release);
   if (batch != NULL)
     priv->hold = _weft_header_hold_new (batch->header);
-  note_header (priv, batch);
+  note_batch (priv, batch);
   return batch != NULL;
 }
 
@@ -188,7 +215,8 @@ emit_slice (WeftReader *self, gboolean can_pause, GCancellable *cancellable)
 
       if (must_check || count % SKIPS_PER_CLOCK_CHECK == 0)
         {
-          if (g_cancellable_is_cancelled (cancellable) || (can_pause && priv->paused))
+          if (g_cancellable_is_cancelled (cancellable) || g_atomic_int_get (&priv->closed) ||
+              (can_pause && priv->paused))
             return SLICE_INTERRUPTED;
           if (is_time_up (&pace))
             break;
@@ -220,7 +248,7 @@ weft_format_reader_read (WeftReader *self, GCancellable *cancellable, GError **e
       SliceResult result = emit_slice (self, FALSE, cancellable);
 
       report_progress (self);
-      if (g_cancellable_set_error_if_cancelled (cancellable, error))
+      if (set_error_if_stopped (self, cancellable, error))
         return FALSE;
       if (result == SLICE_ENDED)
         return _weft_source_get_outcome (feed->source, error);
@@ -242,7 +270,7 @@ deliver (gpointer task)
 
   if (!was_paused)
     report_progress (self);
-  if (!g_cancellable_set_error_if_cancelled (cancellable, &error))
+  if (!set_error_if_stopped (self, cancellable, &error))
     {
       if (weft_reader_get_paused (self))
         g_source_set_ready_time (priv->wakeup, -1);
@@ -328,12 +356,33 @@ weft_format_reader_next_record (WeftReader *self, GCancellable *cancellable, GEr
 static GPtrArray *
 weft_format_reader_dup_notices (WeftReader *self)
 {
-  WeftFeed *feed = PRIVATE (self)->feed;
+  WeftFormatReaderPrivate *priv = PRIVATE (self);
+  GPtrArray *notices = priv->feed != NULL && priv->feed->ended
+                           ? g_ptr_array_copy (priv->feed->source->notices,
+                                               (GCopyFunc) (GCallback) weft_notice_ref, NULL)
+                           : g_ptr_array_new_with_free_func ((GDestroyNotify) weft_notice_unref);
 
-  return feed != NULL && feed->ended
-             ? g_ptr_array_copy (feed->source->notices, (GCopyFunc) (GCallback) weft_notice_ref,
-                                 NULL)
-             : g_ptr_array_new ();
+  if (priv->n_late > 0)
+    {
+      g_autofree char *message = g_strdup_printf (
+          "%s: %" G_GUINT64_FORMAT, _ ("records that arrived too late to be put in time order"),
+          priv->n_late);
+
+      g_ptr_array_add (
+          notices, weft_notice_new ("late-records", priv->n_late, message,
+                                    _ ("For the exact order, read the file when it is finished.")));
+    }
+  return notices;
+}
+
+static void
+weft_format_reader_close (WeftReader *self)
+{
+  WeftFormatReaderPrivate *priv = PRIVATE (self);
+
+  set_batch (priv, NULL);
+  if (priv->feed != NULL)
+    _weft_feed_close (priv->feed);
 }
 
 static GVariant *
@@ -355,9 +404,12 @@ weft_format_reader_notify (GObject *object, GParamSpec *pspec)
 {
   WeftFormatReaderPrivate *priv = PRIVATE (object);
 
-  if (!g_str_equal (pspec->name, "paused"))
+  if (g_str_equal (pspec->name, "paused"))
+    priv->paused = weft_reader_get_paused (WEFT_READER (object));
+  else if (g_str_equal (pspec->name, "closed"))
+    g_atomic_int_set (&priv->closed, TRUE);
+  else
     return;
-  priv->paused = weft_reader_get_paused (WEFT_READER (object));
   if (priv->wakeup != NULL)
     g_source_set_ready_time (priv->wakeup, 0);
 }
@@ -388,6 +440,7 @@ weft_format_reader_class_init (WeftFormatReaderClass *klass)
   reader_class->summarize = weft_format_reader_summarize;
   reader_class->dump = weft_format_reader_dump;
   reader_class->dup_notices = weft_format_reader_dup_notices;
+  reader_class->close = weft_format_reader_close;
   record_signal = g_signal_lookup ("record", WEFT_TYPE_READER);
 }
 
@@ -446,6 +499,8 @@ _weft_format_reader_next_batch (WeftReader *self, GCancellable *cancellable, GEr
   WeftFormatReaderPrivate *priv = PRIVATE (self)->feed->started ? PRIVATE (self) : start (self);
   WeftBatch *batch;
 
+  if (weft_reader_get_closed (self) && set_error_if_stopped (self, cancellable, error))
+    return NULL;
   if (has_record (priv))
     {
       batch = g_steal_pointer (&priv->batch);
@@ -454,6 +509,6 @@ _weft_format_reader_next_batch (WeftReader *self, GCancellable *cancellable, GEr
       return batch;
     }
   batch = _weft_feed_next (priv->feed, cancellable, error);
-  note_header (priv, batch);
+  note_batch (priv, batch);
   return batch;
 }

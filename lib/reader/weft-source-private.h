@@ -29,6 +29,8 @@ typedef struct
   void (*print_prologue) (GObject *header, WeftText *text);
   const char *epilogue;
   int unprinted_kind; /* what a text dump leaves out, or -1 */
+  /* Frees the files and buffers that only advancing needs. It may be called twice. */
+  void (*close) (WeftSource *self);
   void (*clear) (WeftSource *self);
 } WeftSourceClass;
 
@@ -60,6 +62,7 @@ struct _WeftSource
 };
 
 gpointer _weft_source_new (const WeftSourceClass *klass, gsize size, WeftInput *input);
+void _weft_source_close (WeftSource *self);
 void _weft_source_free (WeftSource *self);
 void _weft_source_emit (WeftSource *self, WeftChunk *chunk);
 void _weft_source_release (WeftSource *self, guint64 limit);

@@ -25,16 +25,26 @@ _weft_source_new (const WeftSourceClass *klass, gsize size, WeftInput *input)
   return self;
 }
 
+/* Ends the source, and keeps only what it has learnt. The input stays open. */
+void
+_weft_source_close (WeftSource *self)
+{
+  self->ended = TRUE;
+  self->releasing = FALSE;
+  self->klass->close (self);
+  g_clear_pointer (&self->found, g_free);
+  g_clear_pointer (&self->ready, _weft_batch_free);
+  g_clear_pointer (&self->sorter, _weft_sorter_free);
+}
+
 void
 _weft_source_free (WeftSource *self)
 {
+  _weft_source_close (self);
   self->klass->clear (self);
   g_object_unref (self->input);
   g_clear_object (&self->header);
   g_clear_object (&self->filter);
-  g_free (self->found);
-  g_clear_pointer (&self->ready, _weft_batch_free);
-  _weft_sorter_free (self->sorter);
   g_ptr_array_unref (self->notices);
   g_clear_error (&self->damage);
   g_clear_error (&self->failure);

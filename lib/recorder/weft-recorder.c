@@ -90,6 +90,16 @@ weft_recorder_dup_notices (WeftReader *self)
   return notices;
 }
 
+/* The file is still finished, as when the last reference goes. */
+static void
+weft_recorder_close (WeftReader *self)
+{
+  stop (WEFT_LIVE_READER (self));
+  if (WEFT_RECORDER (self)->session != NULL)
+    g_cancellable_cancel (WEFT_RECORDER (self)->session->abandoned);
+  WEFT_READER_CLASS (weft_recorder_parent_class)->close (self);
+}
+
 static void
 weft_recorder_finalize (GObject *object)
 {
@@ -103,6 +113,7 @@ weft_recorder_class_init (WeftRecorderClass *klass)
 {
   G_OBJECT_CLASS (klass)->finalize = weft_recorder_finalize;
   WEFT_READER_CLASS (klass)->dup_notices = weft_recorder_dup_notices;
+  WEFT_READER_CLASS (klass)->close = weft_recorder_close;
 }
 
 static void

@@ -16,6 +16,7 @@ import time
 from pathlib import Path
 
 from harness import QUEENS, SPIN, WEFT, main, weft
+from haskell import BLOCK_MARKER, events_of
 
 
 def start(*arguments, **options):
@@ -85,6 +86,23 @@ def test_a_signal_ends_a_blocked_write():
         os.close(pipe)
 
 
+def test_following_counts_late_events():
+    """The last block has the start-up events, so its times lie before those already printed."""
+    log = QUEENS.read_bytes()
+    last_block = [at for at, kind in events_of(log) if kind == BLOCK_MARKER][-1]
+    for is_interrupted in False, True:
+        Path("log").write_bytes(log[:last_block])
+        child = start("dump", "--follow", "--json", "log", stdout=subprocess.PIPE,
+                      stderr=subprocess.PIPE, bufsize=0)
+        child.stdout.readline()
+        with open("log", "ab") as growing:
+            growing.write(log[last_block:-2] if is_interrupted else log[last_block:])
+        if is_interrupted:
+            next(line for line in child.stdout if b"program-args" in line)
+            child.send_signal(signal.SIGINT)
+        assert b"too late to be put in time order" in child.communicate()[1]
+
+
 def test_unknown_extension():
     assert b"no format has the extension .html" in weft("convert", QUEENS, "-o", "a.html").stderr
     assert Path("a.html").read_bytes()[:4] == (0xFDCA975E).to_bytes(4, "little")
@@ -101,7 +119,8 @@ def test_foreign_files_are_named():
             (script, b"perf script"), (gzip.compress(script), b"perf script"),
             (report, b"+RTS -p -l"), (Path("/bin/sh").read_bytes(), b"weft record")]:
         Path("file").write_bytes(content)
-        assert words in weft("info", "file", status=1).stderr, words
+        for command in ["info", "file"], ["report", SPIN, "file"]:
+            assert words in weft(*command, status=1).stderr, (words, command)
 
 
 def test_c_locale():

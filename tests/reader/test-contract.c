@@ -318,6 +318,76 @@ test_busy (Fixture *f, gconstpointer data)
 }
 
 static void
+close_reader (Fixture *f)
+{
+  weft_reader_close (f->reader);
+}
+
+static void
+test_close_in_handler (Fixture *f, gconstpointer data)
+{
+  start_with_action (f, close_reader);
+  finish (f, G_IO_ERROR_CLOSED);
+  g_assert_cmpuint (f->count, ==, f->act_at);
+  close_reader (f);
+  start (f);
+  finish (f, G_IO_ERROR_CLOSED);
+}
+
+static void
+test_close_while_paused (Fixture *f, gconstpointer data)
+{
+  weft_reader_pause (f->reader);
+  start (f);
+  g_main_context_iteration (NULL, TRUE);
+  close_reader (f);
+  finish (f, G_IO_ERROR_CLOSED);
+  g_assert_cmpuint (f->count, ==, 0);
+}
+
+static void
+note_end (gpointer queue, GObject *stream)
+{
+  g_async_queue_push (queue, queue);
+}
+
+static void
+test_letting_go (gconstpointer data)
+{
+  enum
+  {
+    READ_ALL,
+    SUMMARIZE,
+    CLOSE_AT_ONCE,
+    CLOSE_LATER,
+    N_WAYS
+  };
+  g_autoptr (GBytes) bytes = ((const Subject *) data)->make (COUNT);
+  g_autoptr (GAsyncQueue) ends = g_async_queue_new ();
+
+  for (guint way = 0; way < N_WAYS; way++)
+    {
+      GInputStream *stream = g_memory_input_stream_new_from_bytes (bytes);
+      g_autoptr (WeftReader) reader = weft_reader_open_stream (stream, NULL, NULL);
+      g_autoptr (WeftRecord) kept =
+          way == CLOSE_LATER ? weft_reader_next_record (reader, NULL, NULL) : NULL;
+
+      g_object_weak_ref (G_OBJECT (stream), note_end, ends);
+      g_object_unref (stream);
+      if (way == READ_ALL)
+        g_assert_true (weft_reader_read (reader, NULL, NULL));
+      else if (way == SUMMARIZE)
+        g_variant_unref (weft_reader_summarize (reader, NULL, NULL));
+      else
+        weft_reader_close (reader);
+      g_assert_nonnull (g_async_queue_timeout_pop (ends, 60 * G_USEC_PER_SEC));
+      if (kept != NULL)
+        g_free (weft_record_to_json (kept));
+      g_assert_cmpint (weft_reader_read (reader, NULL, NULL), ==, way < CLOSE_AT_ONCE);
+    }
+}
+
+static void
 test_cut (gconstpointer data)
 {
   const Subject *subject = data;
@@ -387,6 +457,8 @@ main (int argc, char **argv)
                 { "disconnect", test_disconnect },
                 { "connect", test_connect },
                 { "last-reference", test_last_reference },
+                { "close-in-handler", test_close_in_handler },
+                { "close-while-paused", test_close_while_paused },
                 { "busy", test_busy } };
 
   g_test_init (&argc, &argv, NULL);
@@ -401,6 +473,9 @@ main (int argc, char **argv)
         }
       g_snprintf (path, sizeof path, "/contract/%s/cut", subject->name);
       g_test_add_data_func (path, subject, test_cut);
+      g_snprintf (path, sizeof path, "/contract/%s/letting-go", subject->name);
+      if (subject->step == 0)
+        g_test_add_data_func (path, subject, test_letting_go);
       g_snprintf (path, sizeof path, "/contract/%s/failing-stream", subject->name);
       g_test_add_data_func (path, subject, test_failing_stream);
     }

@@ -8,7 +8,10 @@ import os
 from gi.repository import GLib, Weft
 
 from .jobs import make_filter
-from .runner import DONE, Runner, report_error, say, standard_output
+from .runner import DONE, Runner, report_error, say_notice, standard_output
+
+# What makes the dump itself incomplete, or out of order. weft info has the other notices.
+SAID_NOTICES = ("damage", "late-records")
 
 
 def dump(runner: Runner, arguments: argparse.Namespace) -> int:
@@ -19,12 +22,14 @@ def dump(runner: Runner, arguments: argparse.Namespace) -> int:
     flags = Weft.DumpFlags.JSON if arguments.json else Weft.DumpFlags.NONE
     if os.isatty(1):
         flags |= Weft.DumpFlags.ESCAPE
+    said = ""
     try:
         reader.dump_finish(runner.wait(reader.dump_async, standard_output(), flags))
+        return DONE
     except GLib.Error as error:
-        status = report_error(error)
+        said = error.message
+        return report_error(error)
+    finally:  # also after Ctrl-C, which is how --follow often ends
         for notice in reader.dup_notices():
-            if notice.get_code() == "damage" and not error.message.endswith(notice.get_message()):
-                say(f"{reader.get_input().get_name()}: {notice.get_message()}")
-        return status
-    return DONE
+            if notice.get_code() in SAID_NOTICES and not said.endswith(notice.get_message()):
+                say_notice(notice, f"{reader.get_input().get_name()}: ")

@@ -28,6 +28,12 @@ class Reader(Weft.Reader):  # type: ignore[name-defined,misc]
     def connect_after(self, signal: str, handler: Callable[..., Any], *more: Any) -> Any:
         return super().connect_after(signal, _owning(signal, handler), *more)
 
+    def __enter__(self) -> "Reader":
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
     def __iter__(self) -> Iterator[Any]:
         """Pulls the remaining records. Damage raises GLib.Error after the last good one."""
         records: list[Any] = []
