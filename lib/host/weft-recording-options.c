@@ -20,6 +20,7 @@ enum
   PROP_FILE,
   PROP_STREAM,
   PROP_DIRECTORY,
+  PROP_OFF_CPU,
   N_PROPERTIES
 };
 
@@ -97,6 +98,7 @@ weft_recording_options_class_init (WeftRecordingOptionsClass *klass)
    * `:k` for user space or the kernel alone. Where cycles cannot be counted, `cpu-clock` stands in.
    *
    * Since 1.1 it may be a list with commas, such as `cycles,page-faults`, to record several.
+   * It may also name a tracepoint, such as `sched:sched_switch`, which gives a sample each time.
    *
    * Since: 1.0
    */
@@ -180,6 +182,16 @@ weft_recording_options_class_init (WeftRecordingOptionsClass *klass)
    * Since: 1.1
    */
   properties[PROP_DIRECTORY] = g_param_spec_object ("directory", NULL, NULL, G_TYPE_FILE, flags);
+  /**
+   * WeftRecordingOptions:off-cpu:
+   *
+   * Whether to record where threads wait and who wakes them: context switches, the stack at each,
+   * and wake-ups. A notice says what this user may not record. Most waits are in the C library,
+   * which often has no frame pointers, so %WEFT_STACK_METHOD_DWARF suits this best.
+   *
+   * Since: 1.1
+   */
+  properties[PROP_OFF_CPU] = g_param_spec_boolean ("off-cpu", NULL, NULL, FALSE, flags);
   g_object_class_install_properties (object_class, N_PROPERTIES, properties);
 }
 

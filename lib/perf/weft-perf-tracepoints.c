@@ -8,8 +8,6 @@
 
 #include "weft-perf-tracepoints-private.h"
 
-#define MAGIC "\x17\x08\x44tracing"
-
 /* libtraceevent crashes and leaks on malformed text, so it is given only what a kernel writes. */
 #define MAX_FORMAT_LENGTH 32768
 #define WORD "[A-Za-z_][A-Za-z0-9_]*+"
@@ -121,11 +119,12 @@ _weft_tracepoints_parse (GBytes *data)
 {
   GHashTable *formats = g_hash_table_new_full (NULL, NULL, NULL, tracepoint_free);
   WeftCursor cursor = _weft_cursor_for_bytes (data, FALSE);
-  const guint8 *magic = _weft_cursor_take (&cursor, strlen (MAGIC), 1);
+  const guint8 *magic = _weft_cursor_take (&cursor, strlen (WEFT_TRACING_DATA_MAGIC), 1);
   g_autoptr (GRegex) grammar = g_regex_new (FORMAT, G_REGEX_RAW, 0, NULL);
   Parser parser = { formats, grammar };
 
-  if (magic == NULL || memcmp (magic, MAGIC, strlen (MAGIC)) != 0)
+  if (magic == NULL ||
+      memcmp (magic, WEFT_TRACING_DATA_MAGIC, strlen (WEFT_TRACING_DATA_MAGIC)) != 0)
     return formats;
   _weft_cursor_string (&cursor); /* the version */
   cursor.swap = (_weft_cursor_u8 (&cursor) != 0) != (G_BYTE_ORDER == G_BIG_ENDIAN);
@@ -230,21 +229,16 @@ _weft_tracepoint_read (const WeftTracepoint *self, const WeftSlice *raw)
   return g_variant_ref_sink (g_variant_builder_end (&dict));
 }
 
-/* One field that is a number, without its sign extended. */
-gboolean
-_weft_tracepoint_read_number (const WeftTracepoint *self, const WeftSlice *raw, const char *name,
-                              guint64 *number)
+/* Where the field @name is, if it is a number. Its size is 0 otherwise. */
+WeftTracepointNumber
+_weft_tracepoint_find_number (const WeftTracepoint *self, const char *name)
 {
-  for (guint i = 0; i < self->fields->len; i++)
+  for (guint i = 0; self != NULL && i < self->fields->len; i++)
     {
       const Field *field = &g_array_index (self->fields, Field, i);
-      WeftCursor cursor;
 
-      if (!g_str_equal (field->name, name) || !is_number_width (field->size))
-        continue;
-      cursor = locate (field, raw);
-      *number = _weft_cursor_number (&cursor, field->size);
-      return !cursor.overrun;
+      if (g_str_equal (field->name, name) && is_number_width (field->size))
+        return (WeftTracepointNumber){ field->offset, field->size };
     }
-  return FALSE;
+  return (WeftTracepointNumber){ 0 };
 }

@@ -12,6 +12,8 @@ sources = files(
   'weft-snapshot.c',
   'weft-system.c',
   'weft-tee.c',
+  'weft-tracefs.c',
+  'weft-wake-ups.c',
 )
 weft_headers += files(
   'weft-recorder.h',

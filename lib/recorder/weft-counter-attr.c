@@ -24,6 +24,20 @@
 #endif
 
 static gboolean
+choose_tracepoint (WeftCounter *counter, GError **error)
+{
+  counter->tracepoint = _weft_tracefs_find (counter->name, error);
+  if (counter->tracepoint == NULL)
+    return FALSE;
+  counter->attr.type = PERF_TYPE_TRACEPOINT;
+  counter->attr.config = counter->tracepoint->id;
+  counter->attr.sample_type |= PERF_SAMPLE_RAW;
+  counter->attr.freq = 0;
+  counter->attr.sample_period = 1;
+  return TRUE;
+}
+
+static gboolean
 choose_event (struct perf_event_attr *attr, const char *name, GError **error)
 {
   g_auto (GStrv) parts = g_strsplit (name, ":", 2);
@@ -41,7 +55,8 @@ choose_event (struct perf_event_attr *attr, const char *name, GError **error)
     }
   g_set_error (error, WEFT_ERROR, WEFT_ERROR_INVALID_OPTION,
                _ ("“%s” is not an event that Weft records; it knows the generic ones, such as "
-                  "cycles, instructions, cache-misses, cpu-clock and page-faults"),
+                  "cycles, instructions, cache-misses, cpu-clock and page-faults, and "
+                  "tracepoints, such as sched:sched_switch"),
                name);
   return FALSE;
 }
@@ -52,7 +67,7 @@ track_tasks (struct perf_event_attr *attr, const WeftPlan *plan)
 {
   attr->mmap = attr->mmap2 = attr->build_id = 1;
   attr->comm = attr->comm_exec = attr->task = 1;
-  attr->context_switch = plan->switches;
+  attr->context_switch = plan->switches || plan->off_cpu;
   /* Other unwinders look for a binary's first page. */
   attr->mmap_data = plan->stacks == WEFT_STACK_METHOD_DWARF;
 }
@@ -68,7 +83,8 @@ _weft_counter_attr_init (WeftCounter *counter, WeftPlan *plan, gboolean is_first
     .size = sizeof *attr,
     .sample_freq = MIN (plan->frequency, highest),
     .sample_type = PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_TIME | PERF_SAMPLE_CPU |
-                   PERF_SAMPLE_PERIOD | (plan->events->len > 1 ? PERF_SAMPLE_IDENTIFIER : 0) |
+                   PERF_SAMPLE_PERIOD |
+                   (plan->events->len > 1 || plan->off_cpu ? PERF_SAMPLE_IDENTIFIER : 0) |
                    (plan->stacks != WEFT_STACK_METHOD_NONE ? PERF_SAMPLE_CALLCHAIN : 0),
     .read_format = WEFT_READ_LOST,
     .disabled = 1,
@@ -95,7 +111,9 @@ _weft_counter_attr_init (WeftCounter *counter, WeftPlan *plan, gboolean is_first
       attr->exclude_callchain_user = 1;
     }
   if (plan->stacks != WEFT_STACK_METHOD_DWARF || attr->sample_regs_user != 0)
-    return choose_event (attr, counter->name, error);
+    return g_regex_match_simple ("^[\\w-]+:\\w{2,}$", counter->name, 0, 0)
+               ? choose_tracepoint (counter, error)
+               : choose_event (attr, counter->name, error);
   g_set_error_literal (error, WEFT_ERROR, WEFT_ERROR_UNSUPPORTED,
                        _ ("DWARF stacks can be recorded only on x86-64 and AArch64"));
   return FALSE;
@@ -128,7 +146,8 @@ _weft_counter_attr_settle (struct perf_event_attr *attr, WeftPlan *plan, int cod
           plan, "no-cycles",
           g_strdup (_ ("this machine does not count cycles, so cpu-clock is sampled")), NULL);
     }
-  else if ((code == EACCES || code == EPERM) && !attr->exclude_kernel && !attr->exclude_user)
+  else if ((code == EACCES || code == EPERM) && attr->freq && !attr->exclude_kernel &&
+           !attr->exclude_user)
     {
       attr->exclude_kernel = attr->exclude_callchain_kernel = attr->exclude_hv = 1;
       _weft_plan_take_notice (
@@ -147,7 +166,10 @@ static char *
 explain_refusal (const struct perf_event_attr *attr, const WeftPlan *plan, int code, int pid)
 {
   int level = (int) _weft_system_read_setting ("perf_event_paranoid", 2);
-  int needed = plan->whole_system ? 0 : attr->exclude_kernel ? 2 : 1;
+  int needed = attr->type == PERF_TYPE_TRACEPOINT ? -1
+               : plan->whole_system               ? 0
+               : attr->exclude_kernel             ? 2
+                                                  : 1;
 
   if (level > needed && code == EACCES)
     return g_strdup_printf (_ ("kernel.perf_event_paranoid is %d; run sysctl "

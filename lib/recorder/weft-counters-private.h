@@ -7,11 +7,13 @@
 #include <linux/perf_event.h>
 
 #include "weft-plan-private.h"
+#include "weft-tracefs-private.h"
 
 /* One event. */
 typedef struct
 {
-  const char *name; /* the plan's */
+  const char *name;             /* the plan's, or static */
+  WeftTracefsEntry *tracepoint; /* or NULL */
   struct perf_event_attr attr;
   GArray *ids;
 } WeftCounter;
@@ -24,6 +26,8 @@ typedef struct
   GArray *descriptors;
   GArray *rings;
   gsize ring_size;
+  GHashTable *outside_ids; /* of the descriptors that see who else wakes the recorded threads */
+  guint wake_up_event;     /* which they count as, if there are any */
 } WeftCounters;
 
 typedef struct
@@ -31,6 +35,7 @@ typedef struct
   int fd;
   guint ring;
   guint event;
+  gboolean is_outside; /* it watches its processor, and not the recorded threads */
 } WeftDescriptor;
 
 typedef struct
@@ -46,6 +51,7 @@ void _weft_counters_clear (WeftCounters *self);
 void _weft_counters_set_enabled (WeftCounters *self, gboolean is_enabled);
 guint64 _weft_counters_count_lost (WeftCounters *self, guint event);
 gboolean _weft_counters_sample_kernel (const WeftCounters *self);
+GBytes *_weft_counters_describe_tracepoints (const WeftCounters *self);
 void _weft_rings_unmap (WeftCounters *self);
 gboolean _weft_rings_map (WeftCounters *self, WeftPlan *plan, GError **error);
 gboolean _weft_rings_drain (WeftCounters *self, WeftRingFunc take, gpointer data);

@@ -5,6 +5,7 @@
 #include "config.h"
 
 #include <errno.h>
+#include <glib/gi18n-lib.h>
 #include <sys/ioctl.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -95,26 +96,113 @@ counts_the_same (const struct perf_event_attr *a, const struct perf_event_attr *
          a->exclude_kernel == b->exclude_kernel;
 }
 
-/* Two names may come to one event, as cycles and cpu-clock do where there are no cycles. */
 static void
-drop_newest_if_repeated (WeftCounters *self)
+drop_newest (WeftCounters *self)
 {
-  const WeftCounter *newest = get_newest (self);
-  guint first_descriptor = self->descriptors->len - newest->ids->len;
-  guint twin = 0;
-
-  while (!counts_the_same (&_weft_counters_get (self, twin)->attr, &newest->attr))
-    twin++;
-  if (twin == self->events->len - 1)
-    return;
-  g_array_set_size (self->descriptors, first_descriptor);
+  g_array_set_size (self->descriptors, self->descriptors->len - get_newest (self)->ids->len);
   g_array_set_size (self->events, self->events->len - 1);
 }
 
-static void
-clear_counter (gpointer counter)
+/* Returns the event's index, or -1. Two names may come to one event, as cycles and cpu-clock do
+ * where there are no cycles. With @takes_each, every occurrence gives a sample. */
+static int
+add_event (WeftCounters *self, WeftPlan *plan, const char *name, gboolean takes_each,
+           const GArray *cpus, GError **error)
 {
-  g_array_unref (((WeftCounter *) counter)->ids);
+  WeftCounter *counter;
+  gboolean is_known;
+  int twin = 0;
+
+  g_array_append_vals (
+      self->events,
+      &(WeftCounter){ .name = name, .ids = g_array_new (FALSE, FALSE, sizeof (guint64)) }, 1);
+  counter = get_newest (self);
+  is_known = _weft_counter_attr_init (counter, plan, self->events->len == 1, error);
+  if (takes_each)
+    {
+      counter->attr.freq = 0;
+      counter->attr.sample_period = 1;
+    }
+  if (!is_known || !open_event (self, plan, cpus, error))
+    {
+      drop_newest (self);
+      return -1;
+    }
+  while (!counts_the_same (&_weft_counters_get (self, twin)->attr, &counter->attr))
+    twin++;
+  if (twin < (int) self->events->len - 1)
+    drop_newest (self);
+  return twin;
+}
+
+/* A tracepoint is hit on the waker, and a timer's waker is whatever it has interrupted. So the
+ * processors are watched too, without user stacks. Returns whether that is allowed. */
+static gboolean
+watch_outside_wakers (WeftCounters *self, guint event, const GArray *cpus)
+{
+  WeftCounter *counter = _weft_counters_get (self, event);
+  struct perf_event_attr attr = counter->attr;
+
+  attr.disabled = attr.inherit = attr.enable_on_exec = 0;
+  attr.mmap = attr.mmap2 = attr.mmap_data = attr.build_id = 0;
+  attr.comm = attr.comm_exec = attr.task = attr.context_switch = 0;
+  attr.sample_type &= ~(guint64) (PERF_SAMPLE_REGS_USER | PERF_SAMPLE_STACK_USER);
+  attr.sample_regs_user = attr.sample_stack_user = 0;
+  attr.exclude_callchain_user = 1;
+  self->wake_up_event = event;
+  for (guint i = 0; i < cpus->len; i++)
+    {
+      int fd = (int) syscall (SYS_perf_event_open, &attr, ALL_THREADS, g_array_index (cpus, int, i),
+                              -1, PERF_FLAG_FD_CLOEXEC);
+      WeftDescriptor descriptor = { .fd = fd, .ring = i, .event = event, .is_outside = TRUE };
+      guint64 id = 0;
+
+      if (fd < 0)
+        continue;
+      ioctl (fd, PERF_EVENT_IOC_ID, &id);
+      g_array_append_val (counter->ids, id);
+      g_hash_table_add (self->outside_ids, g_memdup2 (&id, sizeof id));
+      g_array_append_val (self->descriptors, descriptor);
+    }
+  return g_hash_table_size (self->outside_ids) > 0;
+}
+
+/* Takes as much as the kernel gives this user. The switches themselves come with the first event.
+ */
+static void
+add_off_cpu_events (WeftCounters *self, WeftPlan *plan, const GArray *cpus)
+{
+  const char *be_root = _ ("Record as root.");
+  int wake_ups;
+
+  if (add_event (self, plan, "sched:sched_switch", TRUE, cpus, NULL) < 0 &&
+      add_event (self, plan, "context-switches", TRUE, cpus, NULL) < 0)
+    _weft_plan_take_notice (
+        plan, "no-wait-stacks",
+        g_strdup (_ ("this user may see how long threads wait, but not in which code")),
+        _ ("Record as root, or run sysctl kernel.perf_event_paranoid=1 as root."));
+  wake_ups = add_event (self, plan, "sched:sched_waking", TRUE, cpus, NULL);
+  if (wake_ups < 0)
+    _weft_plan_take_notice (
+        plan, "no-wake-ups",
+        g_strdup (
+            _ ("this user may not record wake-ups, so wakers are unknown, and the time in the "
+               "run queue counts as blocked")),
+        be_root);
+  else if (!plan->whole_system && !watch_outside_wakers (self, wake_ups, cpus))
+    _weft_plan_take_notice (
+        plan, "no-wake-ups",
+        g_strdup (_ ("this user may not record wake-ups by timers, interrupts and other programs")),
+        be_root);
+}
+
+static void
+clear_counter (gpointer data)
+{
+  WeftCounter *counter = data;
+
+  g_array_unref (counter->ids);
+  g_clear_pointer (&counter->tracepoint, _weft_tracefs_entry_free);
 }
 
 static void
@@ -138,18 +226,13 @@ _weft_counters_open (WeftCounters *self, WeftPlan *plan, GError **error)
   self->rings = g_array_new (FALSE, FALSE, sizeof (WeftRing));
   for (guint i = 0; i < cpus->len; i++)
     g_array_append_vals (self->rings, &(WeftRing){ -1 }, 1);
+  self->outside_ids = g_hash_table_new_full (g_int64_hash, g_int64_equal, g_free, NULL);
 
   for (guint i = 0; i < plan->events->len; i++)
-    {
-      WeftCounter counter = { .name = plan->events->pdata[i],
-                              .ids = g_array_new (FALSE, FALSE, sizeof (guint64)) };
-
-      g_array_append_val (self->events, counter);
-      if (!_weft_counter_attr_init (get_newest (self), plan, i == 0, error) ||
-          !open_event (self, plan, cpus, error))
-        return FALSE;
-      drop_newest_if_repeated (self);
-    }
+    if (add_event (self, plan, plan->events->pdata[i], FALSE, cpus, error) < 0)
+      return FALSE;
+  if (plan->off_cpu)
+    add_off_cpu_events (self, plan, cpus);
   return _weft_rings_map (self, plan, error);
 }
 
@@ -162,6 +245,7 @@ _weft_counters_clear (WeftCounters *self)
   g_clear_pointer (&self->descriptors, g_array_unref);
   g_array_unref (self->events);
   g_array_unref (self->rings);
+  g_hash_table_unref (self->outside_ids);
 }
 
 void
@@ -197,4 +281,18 @@ _weft_counters_sample_kernel (const WeftCounters *self)
     if (!_weft_counters_get (self, i)->attr.exclude_kernel)
       return TRUE;
   return FALSE;
+}
+
+/* perf's tracing data, or NULL if no event is a tracepoint. */
+GBytes *
+_weft_counters_describe_tracepoints (const WeftCounters *self)
+{
+  g_autoptr (GPtrArray) entries = g_ptr_array_new ();
+
+  for (guint i = 0; i < self->events->len; i++)
+    if (_weft_counters_get (self, i)->tracepoint != NULL)
+      g_ptr_array_add (entries, _weft_counters_get (self, i)->tracepoint);
+  return entries->len > 0
+             ? _weft_tracefs_describe ((WeftTracefsEntry **) entries->pdata, entries->len)
+             : NULL;
 }

@@ -19,6 +19,7 @@ typedef struct
   WeftStackMethod stacks;
   guint stack_size;
   gboolean switches;
+  gboolean off_cpu;
   gboolean eventlog;
   guint buffer_size;
   GFile *file;

@@ -16,7 +16,7 @@
 
 /* The first is what any user may lock for each processor, at the kernel's default. */
 #define USUAL_SIZE (512 << 10)
-#define SIZE_FOR_STACK_COPIES (4 << 20)
+#define LARGE_SIZE (4 << 20)
 
 static gsize
 get_page_size (void)
@@ -62,14 +62,25 @@ map_all (WeftCounters *self)
   return 0;
 }
 
+/* Copies of stacks are large, and nothing bounds the rate of an event that samples each time. */
+static gboolean
+needs_large_rings (const WeftCounters *self)
+{
+  for (guint i = 0; i < self->events->len; i++)
+    if (_weft_counters_get (self, i)->attr.sample_stack_user > 0 ||
+        !_weft_counters_get (self, i)->attr.freq)
+      return TRUE;
+  return FALSE;
+}
+
 /* Halves the size until the user may lock that much. */
 gboolean
 _weft_rings_map (WeftCounters *self, WeftPlan *plan, GError **error)
 {
   const char *advice = _ ("Raise ulimit -l, or the sysctl kernel.perf_event_mlock_kb.");
-  gsize asked = plan->buffer_size > 0                     ? plan->buffer_size
-                : plan->stacks == WEFT_STACK_METHOD_DWARF ? SIZE_FOR_STACK_COPIES
-                                                          : USUAL_SIZE;
+  gsize asked = plan->buffer_size > 0      ? plan->buffer_size
+                : needs_large_rings (self) ? LARGE_SIZE
+                                           : USUAL_SIZE;
   gsize wanted = MAX (get_page_size (), (gsize) 1 << g_bit_storage (asked - 1));
   int code;
 

@@ -15,6 +15,7 @@
 #include "weft-session-private.h"
 #include "weft-system-private.h"
 #include "weft-tee-private.h"
+#include "weft-wake-ups-private.h"
 
 #define ROUND_MILLISECONDS 100
 /* A reader holds records back for two rounds, so that many follow the last record. */
@@ -30,8 +31,42 @@ typedef struct
   WeftOutputs outputs;
   WeftChild child;
   WeftTee tee;
+  WeftWakeUps wake_ups;
   guint64 start_time;
 } Run;
+
+static void
+take_record (const struct perf_event_header *record, gpointer data)
+{
+  Run *self = data;
+
+  if (!_weft_wake_ups_hold (&self->wake_ups, record))
+    _weft_tee_add_record (record, &self->tee);
+}
+
+/* Returns whether the rings held anything. */
+static gboolean
+drain (Run *self)
+{
+  gboolean found = _weft_rings_drain (&self->counters, take_record, self);
+
+  _weft_wake_ups_release (&self->wake_ups);
+  return found;
+}
+
+/* The rings must not overflow meanwhile. No round ends, so readers still put the whole snapshot
+ * first. */
+static void
+add_snapshot_records (Run *self, GPtrArray *records)
+{
+  for (guint i = 0; i < records->len; i++)
+    {
+      _weft_tee_add_snapshot_record (&self->tee, records->pdata[i]);
+      if (i % 64 == 0)
+        drain (self);
+    }
+  g_ptr_array_set_size (records, 0);
+}
 
 /* The events are on already, so that nothing falls between the snapshot and the records. */
 static void
@@ -52,13 +87,13 @@ add_snapshot (Run *self)
             plan, "hidden-kernel",
             g_strdup (_ ("the kernel hides its addresses, so its functions will have no names")),
             _ ("Run sysctl kernel.kptr_restrict=0 as root."));
-      _weft_tee_add_snapshot (&self->tee, records, &self->counters);
+      add_snapshot_records (self, records);
     }
   for (guint i = 0; i < pids->len; i++)
     {
       _weft_snapshot_add_process (records, "/", g_array_index (pids, int, i), self->start_time,
                                   _weft_counters_get (&self->counters, 0)->attr.mmap_data);
-      _weft_tee_add_snapshot (&self->tee, records, &self->counters);
+      add_snapshot_records (self, records);
     }
   _weft_tee_add_fields (&self->tee, "finished-init", NULL);
   _weft_tee_flush (&self->tee);
@@ -77,7 +112,8 @@ wait_for_round (Run *self, GArray *polled)
     {
       if (fds[i].revents & (G_IO_HUP | G_IO_ERR))
         fds[i].fd = -1;
-      has_target |= fds[i].fd >= 0;
+      has_target |= fds[i].fd >= 0 &&
+                    !g_array_index (self->counters.descriptors, WeftDescriptor, i).is_outside;
     }
   return self->plan->command != NULL ? !_weft_child_has_ended (&self->child) : has_target;
 }
@@ -98,7 +134,7 @@ take_rounds (Run *self)
   while (self->tee.error == NULL && wait_for_round (self, polled) &&
          !g_cancellable_is_cancelled (self->session->stop))
     {
-      if (_weft_rings_drain (&self->counters, _weft_tee_add_record, &self->tee))
+      if (drain (self))
         n_due = 1 + N_TRAILING_ROUNDS;
       if (n_due == 0)
         continue;
@@ -127,11 +163,12 @@ static void
 record (Run *self, GOutputStream *live)
 {
   _weft_tee_init (&self->tee, live, self->outputs.stream, &self->counters, self->plan->command);
+  _weft_wake_ups_init (&self->wake_ups, &self->counters, self->plan, &self->tee);
   add_snapshot (self);
   take_rounds (self);
 
   _weft_counters_set_enabled (&self->counters, FALSE);
-  _weft_rings_drain (&self->counters, _weft_tee_add_record, &self->tee);
+  drain (self);
   add_losses (self);
   _weft_tee_finish (&self->tee);
   if (self->tee.error != NULL && self->outputs.path != NULL)
@@ -182,6 +219,7 @@ run (gpointer data)
   block_write_signals ();
   if (has_started)
     record (&self, live);
+  _weft_wake_ups_clear (&self.wake_ups);
   _weft_tee_clear (&self.tee);
   _weft_counters_clear (&self.counters);
   _weft_child_end (&self.child, self.plan);

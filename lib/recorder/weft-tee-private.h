@@ -26,7 +26,7 @@ void _weft_tee_clear (WeftTee *self);
 void _weft_tee_add_fields (WeftTee *self, const char *kind, GVariant *fields);
 void _weft_tee_add_build_id (WeftTee *self, const char *path, const char *build_id,
                              WeftPerfCpuMode mode);
-void _weft_tee_add_snapshot (WeftTee *self, GPtrArray *records, WeftCounters *counters);
+void _weft_tee_add_snapshot_record (WeftTee *self, GVariant *record);
 void _weft_tee_add_record (const struct perf_event_header *record, gpointer data);
 void _weft_tee_flush (WeftTee *self);
 void _weft_tee_finish (WeftTee *self);

@@ -32,6 +32,7 @@ create_writer (GOutputStream *stream, gboolean is_pipe, const WeftCounters *coun
 {
   WeftPerfWriter *writer =
       is_pipe ? weft_perf_writer_new_pipe (stream, NULL) : weft_perf_writer_new (stream, NULL);
+  g_autoptr (GBytes) formats = _weft_counters_describe_tracepoints (counters);
   guint max_ids = is_pipe && counters->events->len == 1 ? MAX_PIPE_IDS : G_MAXUINT;
 
   for (guint i = 0; i < counters->events->len; i++)
@@ -39,10 +40,12 @@ create_writer (GOutputStream *stream, gboolean is_pipe, const WeftCounters *coun
       const WeftCounter *counter = _weft_counters_get (counters, i);
       g_autoptr (GBytes) attr = g_bytes_new (&counter->attr, sizeof counter->attr);
 
-      weft_perf_writer_add_event (writer, NULL, attr,
+      weft_perf_writer_add_event (writer, counter->tracepoint != NULL ? counter->name : NULL, attr,
                                   (const guint64 *) (gpointer) counter->ids->data,
                                   MIN (counter->ids->len, max_ids));
     }
+  if (formats != NULL)
+    weft_perf_writer_set_feature_bytes (writer, "tracing-data", formats);
   _weft_system_describe (writer, command);
   return writer;
 }
@@ -128,29 +131,21 @@ note_binary (WeftTee *self, const char *path, guint64 inode)
   _weft_tee_add_build_id (self, path, build_id, WEFT_PERF_CPU_MODE_USER);
 }
 
-/* Adds the records of a snapshot, and empties it. The rings must not overflow meanwhile. No round
- * ends, so readers still put the whole snapshot first. */
 void
-_weft_tee_add_snapshot (WeftTee *self, GPtrArray *records, WeftCounters *counters)
+_weft_tee_add_snapshot_record (WeftTee *self, GVariant *record)
 {
-  for (guint i = 0; i < records->len; i++)
-    {
-      g_autoptr (GVariant) fields = NULL;
-      const char *kind;
-      const char *path;
-      gboolean is_data;
-      guint64 inode;
+  g_autoptr (GVariant) fields = NULL;
+  const char *kind;
+  const char *path;
+  gboolean is_data;
+  guint64 inode;
 
-      g_variant_get (records->pdata[i], "(&s@a{sv})", &kind, &fields);
-      if (g_variant_lookup (fields, "is_data", "b", &is_data) && !is_data &&
-          g_variant_lookup (fields, "filename", "^&ay", &path) &&
-          g_variant_lookup (fields, "inode", "t", &inode))
-        note_binary (self, path, inode);
-      _weft_tee_add_fields (self, kind, fields);
-      if (i % 64 == 0)
-        _weft_rings_drain (counters, _weft_tee_add_record, self);
-    }
-  g_ptr_array_set_size (records, 0);
+  g_variant_get (record, "(&s@a{sv})", &kind, &fields);
+  if (g_variant_lookup (fields, "is_data", "b", &is_data) && !is_data &&
+      g_variant_lookup (fields, "filename", "^&ay", &path) &&
+      g_variant_lookup (fields, "inode", "t", &inode))
+    note_binary (self, path, inode);
+  _weft_tee_add_fields (self, kind, fields);
 }
 
 /* From Linux 5.12 on, a map mostly has its file's build id. Some readers look only in the table. */

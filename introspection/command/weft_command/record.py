@@ -18,17 +18,20 @@ from gi.repository import Gio, GLib, Weft
 from .runner import DONE, Runner, say, say_notice, standard_output, unpack
 
 STACK_METHODS = {"fp": "FRAME_POINTER", "dwarf": "DWARF", "none": "NONE"}
+OFF_CPU_FREQUENCY = 1000
 # Advice for what the user has asked for.
 NEEDLESS = ("no-stacks",)
 
 
 def make_options(arguments: argparse.Namespace) -> Weft.RecordingOptions:
-    method, stack_size = arguments.call_graph
+    # Most waits are in the C library, where frame pointers would skip the caller.
+    method, stack_size = arguments.call_graph or ("dwarf" if arguments.off_cpu else "fp", None)
+    frequency = arguments.freq or (OFF_CPU_FREQUENCY if arguments.off_cpu else None)
     options = Weft.RecordingOptions(
         whole_system=arguments.all_cpus, stacks=getattr(Weft.StackMethod, STACK_METHODS[method]),
-        switches=arguments.switch_events, eventlog=arguments.eventlog)
+        switches=arguments.switch_events, off_cpu=arguments.off_cpu, eventlog=arguments.eventlog)
     events = arguments.event and ",".join(arguments.event)
-    for name, value in [("event", events), ("frequency", arguments.freq),
+    for name, value in [("event", events), ("frequency", frequency),
                         ("stack-size", stack_size), ("buffer-size", arguments.mmap_pages)]:
         if value is not None:
             options.set_property(name, value)

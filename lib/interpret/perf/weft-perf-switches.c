@@ -107,14 +107,12 @@ follow_tracepoint (WeftPerf *self, const WeftPerfSample *sample)
 {
   const WeftTracepoint *format = _weft_perf_header_find_tracepoint (
       sample->common.any.header, _weft_perf_any_get_event (&sample->common.any));
-  guint64 state;
-  guint64 next_tid;
+  guint64 state = _weft_tracepoint_read_number (_weft_tracepoint_find_number (format, "prev_state"),
+                                                &sample->raw, SLEEP_STATES);
+  guint64 next_tid = _weft_tracepoint_read_number (
+      _weft_tracepoint_find_number (format, "next_pid"), &sample->raw, 0);
   WeftThread *next;
 
-  if (format == NULL ||
-      !_weft_tracepoint_read_number (format, &sample->raw, "prev_state", &state) ||
-      !_weft_tracepoint_read_number (format, &sample->raw, "next_pid", &next_tid))
-    return;
   _weft_perf_set_state (self, &sample->common,
                         state & SLEEP_STATES ? WEFT_SPAN_KIND_BLOCKED : WEFT_SPAN_KIND_PREEMPTED);
   next = g_hash_table_lookup (self->processes->tasks.threads, GUINT_TO_POINTER (next_tid));

@@ -51,11 +51,11 @@ def define(parser: argparse.ArgumentParser) -> None:
                         help=_("record these running processes"))
     target.add_argument("-a", "--all-cpus", action="store_true", help=_("record the whole system"))
     parser.add_argument("-e", "--event", metavar="NAME", type=ascii_name, action="append",
-                        help=_("what to sample; may be repeated (default: cycles, or else "
-                               "cpu-clock)"))
+                        help=_("an event or a tracepoint to sample; may be repeated (default: "
+                               "cycles, or else cpu-clock)"))
     parser.add_argument("-F", "--freq", metavar="HZ", type=frequency,
                         help=_("samples for each second, or max (default: 4000)"))
-    parser.add_argument("--call-graph", metavar="HOW", type=call_graph, default=("fp", None),
+    parser.add_argument("--call-graph", metavar="HOW", type=call_graph,
                         help=_("fp for frame pointers (the default), dwarf[,BYTES], or none"))
     parser.add_argument("-g", dest="call_graph", action="store_const", const=("fp", None),
                         help=_("the same as --call-graph fp"))
@@ -63,5 +63,8 @@ def define(parser: argparse.ArgumentParser) -> None:
                         help=_("each processor's buffer, in pages or as in 512K or 8M"))
     parser.add_argument("--switch-events", action="store_true",
                         help=_("record context switches, for the time off the processor"))
+    parser.add_argument("--off-cpu", action="store_true",
+                        help=_("record where threads wait and who wakes them; the defaults become "
+                               "--call-graph dwarf and -F 1000"))
     parser.add_argument("--eventlog", action="store_true",
                         help=_("also ask a Haskell program for its eventlog"))
