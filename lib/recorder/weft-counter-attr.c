@@ -24,7 +24,7 @@
 #endif
 
 static gboolean
-choose_tracepoint (WeftCounter *counter, GError **error)
+choose_tracepoint (WeftOpenEvent *counter, GError **error)
 {
   counter->tracepoint = _weft_tracefs_find (counter->name, error);
   if (counter->tracepoint == NULL)
@@ -74,7 +74,7 @@ track_tasks (struct perf_event_attr *attr, const WeftPlan *plan)
 
 /* Fills in the attr of @counter, which has its name. */
 gboolean
-_weft_counter_attr_init (WeftCounter *counter, WeftPlan *plan, gboolean is_first, GError **error)
+_weft_counter_attr_init (WeftOpenEvent *counter, WeftPlan *plan, gboolean is_first, GError **error)
 {
   struct perf_event_attr *attr = &counter->attr;
   gint64 highest = _weft_system_read_setting ("perf_event_max_sample_rate", G_MAXINT);
@@ -184,7 +184,7 @@ explain_refusal (const struct perf_event_attr *attr, const WeftPlan *plan, int c
 
 /* @pid is the running process that was asked for, or 0. */
 void
-_weft_counter_attr_explain (const WeftCounter *counter, const WeftPlan *plan, int code, int pid,
+_weft_counter_attr_explain (const WeftOpenEvent *counter, const WeftPlan *plan, int code, int pid,
                             GError **error)
 {
   g_autofree char *cause = NULL;

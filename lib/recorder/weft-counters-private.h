@@ -16,13 +16,13 @@ typedef struct
   WeftTracefsEntry *tracepoint; /* or NULL */
   struct perf_event_attr attr;
   GArray *ids;
-} WeftCounter;
+} WeftOpenEvent;
 
 /* The events, opened for each target on each processor. A processor's descriptors share a ring.
  * Only the first event reports maps, tasks and switches. */
 typedef struct
 {
-  GArray *events; /* of WeftCounter */
+  GArray *events; /* of WeftOpenEvent */
   GArray *descriptors;
   GArray *rings;
   gsize ring_size;
@@ -55,14 +55,14 @@ GBytes *_weft_counters_describe_tracepoints (const WeftCounters *self);
 void _weft_rings_unmap (WeftCounters *self);
 gboolean _weft_rings_map (WeftCounters *self, WeftPlan *plan, GError **error);
 gboolean _weft_rings_drain (WeftCounters *self, WeftRingFunc take, gpointer data);
-gboolean _weft_counter_attr_init (WeftCounter *counter, WeftPlan *plan, gboolean is_first,
+gboolean _weft_counter_attr_init (WeftOpenEvent *counter, WeftPlan *plan, gboolean is_first,
                                   GError **error);
 gboolean _weft_counter_attr_settle (struct perf_event_attr *attr, WeftPlan *plan, int code);
-void _weft_counter_attr_explain (const WeftCounter *counter, const WeftPlan *plan, int code,
+void _weft_counter_attr_explain (const WeftOpenEvent *counter, const WeftPlan *plan, int code,
                                  int pid, GError **error);
 
-static inline WeftCounter *
+static inline WeftOpenEvent *
 _weft_counters_get (const WeftCounters *self, guint event)
 {
-  return &g_array_index (self->events, WeftCounter, event);
+  return &g_array_index (self->events, WeftOpenEvent, event);
 }

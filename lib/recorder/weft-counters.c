@@ -16,7 +16,7 @@
 #define THIS_THREAD 0
 #define ALL_THREADS (-1)
 
-static WeftCounter *
+static WeftOpenEvent *
 get_newest (WeftCounters *self)
 {
   return _weft_counters_get (self, self->events->len - 1);
@@ -26,7 +26,7 @@ get_newest (WeftCounters *self)
 static int
 open_thread (WeftCounters *self, WeftPlan *plan, int tid, const GArray *cpus)
 {
-  WeftCounter *counter = get_newest (self);
+  WeftOpenEvent *counter = get_newest (self);
 
   for (guint i = 0; i < cpus->len; i++)
     {
@@ -109,13 +109,13 @@ static int
 add_event (WeftCounters *self, WeftPlan *plan, const char *name, gboolean takes_each,
            const GArray *cpus, GError **error)
 {
-  WeftCounter *counter;
+  WeftOpenEvent *counter;
   gboolean is_known;
   int twin = 0;
 
   g_array_append_vals (
       self->events,
-      &(WeftCounter){ .name = name, .ids = g_array_new (FALSE, FALSE, sizeof (guint64)) }, 1);
+      &(WeftOpenEvent){ .name = name, .ids = g_array_new (FALSE, FALSE, sizeof (guint64)) }, 1);
   counter = get_newest (self);
   is_known = _weft_counter_attr_init (counter, plan, self->events->len == 1, error);
   if (takes_each)
@@ -140,7 +140,7 @@ add_event (WeftCounters *self, WeftPlan *plan, const char *name, gboolean takes_
 static gboolean
 watch_outside_wakers (WeftCounters *self, guint event, const GArray *cpus)
 {
-  WeftCounter *counter = _weft_counters_get (self, event);
+  WeftOpenEvent *counter = _weft_counters_get (self, event);
   struct perf_event_attr attr = counter->attr;
 
   attr.disabled = attr.inherit = attr.enable_on_exec = 0;
@@ -199,7 +199,7 @@ add_off_cpu_events (WeftCounters *self, WeftPlan *plan, const GArray *cpus)
 static void
 clear_counter (gpointer data)
 {
-  WeftCounter *counter = data;
+  WeftOpenEvent *counter = data;
 
   g_array_unref (counter->ids);
   g_clear_pointer (&counter->tracepoint, _weft_tracefs_entry_free);
@@ -219,7 +219,7 @@ _weft_counters_open (WeftCounters *self, WeftPlan *plan, GError **error)
 {
   g_autoptr (GArray) cpus = _weft_system_list_cpus ("/");
 
-  self->events = g_array_new (FALSE, FALSE, sizeof (WeftCounter));
+  self->events = g_array_new (FALSE, FALSE, sizeof (WeftOpenEvent));
   g_array_set_clear_func (self->events, clear_counter);
   self->descriptors = g_array_new (FALSE, FALSE, sizeof (WeftDescriptor));
   g_array_set_clear_func (self->descriptors, clear_descriptor);

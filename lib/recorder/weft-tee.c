@@ -37,7 +37,7 @@ create_writer (GOutputStream *stream, gboolean is_pipe, const WeftCounters *coun
 
   for (guint i = 0; i < counters->events->len; i++)
     {
-      const WeftCounter *counter = _weft_counters_get (counters, i);
+      const WeftOpenEvent *counter = _weft_counters_get (counters, i);
       g_autoptr (GBytes) attr = g_bytes_new (&counter->attr, sizeof counter->attr);
 
       weft_perf_writer_add_event (writer, counter->tracepoint != NULL ? counter->name : NULL, attr,

@@ -65,7 +65,7 @@ add_thread (WeftWakeUps *self, int pid, int tid)
 }
 
 static void
-find_fields (WeftWakeUps *self, const WeftCounter *counter)
+find_fields (WeftWakeUps *self, const WeftOpenEvent *counter)
 {
   g_autoptr (GBytes) description = _weft_tracefs_describe (&counter->tracepoint, 1);
   g_autoptr (GHashTable) formats = _weft_tracepoints_parse (description);

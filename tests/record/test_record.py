@@ -177,7 +177,7 @@ def test_events_and_rates():
     record("-e", "faults:u", "--call-graph", "none", *SPINNING)
     assert run("perf", "evlist", "-i", "perf.data").stdout == b"page-faults:u\n"
     assert b"the most that the kernel allows" in record("-F", "2000000000", "true").stderr
-    assert b"not an event" in record("-e", "sched:sched_switch", "true", status=2).stderr
+    assert b"not an event" in record("-e", "r01c2", "true", status=2).stderr
     assert b"nothing to record" in record(status=2).stderr
 
 
