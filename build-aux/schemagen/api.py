@@ -6,9 +6,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import groupby
 
-from .model import Enum, Field, Kind, Schema
+from .model import FIRST_VERSION, Enum, Field, Kind, Schema, Value, latest
 from .names import BANNER, Name, all_fields, head, member
 
 
@@ -27,12 +28,13 @@ class Function:
     returns: str
     body: str
     doc: str = ""
+    version: str = FIRST_VERSION
 
     def signature(self) -> str:
         return f"{self.name} ({', '.join(f'{p.type} {p.name}' for p in self.parameters)})"
 
     def declaration(self) -> str:
-        return f"WEFT_AVAILABLE_IN_1_0\n{self.type} {self.signature()};\n"
+        return f"{availability(self.version)}\n{self.type} {self.signature()};\n"
 
     def summary(self) -> str:
         """The reference's index shows this line alone, so a getter's tells its result."""
@@ -45,12 +47,16 @@ class Function:
         lines += ["", f"Returns: {self.returns}"] if self.returns else []
         # A script that counted references itself would free a record twice.
         notes = " (skip)" if self.name.endswith(("_ref", "_unref")) else ""
-        return f"{comment(self.name, lines, notes)}{self.type}\n{self.signature()}\n{{\n" \
-               f"  {self.body}\n}}\n"
+        return f"{comment(self.name, lines, self.version, notes)}{self.type}\n" \
+               f"{self.signature()}\n{{\n  {self.body}\n}}\n"
 
 
-def comment(subject: str, lines: list[str], notes: str = "") -> str:
-    body = "".join(f" * {line}".rstrip() + "\n" for line in [*lines, "", "Since: 1.0"])
+def availability(version: str) -> str:
+    return f"WEFT_AVAILABLE_IN_{version.replace('.', '_')}"
+
+
+def comment(subject: str, lines: list[str], version: str, notes: str = "") -> str:
+    body = "".join(f" * {line}".rstrip() + "\n" for line in [*lines, "", f"Since: {version}"])
     return f"/**\n * {subject}:{notes}\n{body} */\n"
 
 
@@ -150,12 +156,12 @@ def common_methods(schema: Schema, kind: Kind) -> Iterator[Function]:
                    "return g_bytes_new (self->common.any.raw.data, self->common.any.raw.size);")
 
 
-def constructor(schema: Schema, kind: Kind) -> Function:
+def constructor(schema: Schema, kind: Kind, fields: list[Field], suffix: str = "") -> Function:
     name = Name(schema.name, kind.name)
     parameters = [Parameter("guint64", "time", "nanoseconds since the runtime started"),
                   Parameter("int", "cap", "the capability, or -1")]
     steps = [f"{name.type} draft = {{ 0 }};"]
-    for field in (f for f in kind.fields if f.wire != "NONE"):
+    for field in fields:
         target, doc = f"draft.{field.name}", field.doc
         if field.type == "TEXT":
             parameters.append(Parameter("const char *", field.name, doc))
@@ -178,27 +184,43 @@ def constructor(schema: Schema, kind: Kind) -> Function:
             steps.append(f"{target} = {field.name};")
     steps.append(f"return _weft_{schema.name}_record_build (&draft.common.any, "
                  f"{Name(schema.name, 'kind-' + kind.name).macro}, time, cap);")
-    return Function(f"{name.type} *", f"{name.symbol}_new", parameters,
+    return Function(f"{name.type} *", f"{name.symbol}_new{suffix}", parameters,
                     "(transfer full): a record for [class@Weft.EventlogWriter]",
                     "\n  ".join(steps), "Creates a record from its fields.")
 
 
+def constructors(schema: Schema, kind: Kind) -> Iterator[Function]:
+    """Each release that adds fields adds a constructor, named after the first of them."""
+    stored = [f for f in kind.fields if f.wire != "NONE"]
+    fields = [f for f in stored if kind.has_from_the_start(f)]
+    yield replace(constructor(schema, kind, fields), version=kind.version)
+    for version, group in groupby(stored[len(fields):], key=lambda f: f.version):
+        added = list(group)
+        fields += added
+        yield replace(constructor(schema, kind, fields, f"_with_{added[0].name}"), version=version)
+
+
 def functions(schema: Schema, kind: Kind) -> Iterator[Function]:
     if schema.constructible and kind.name != "unknown":
-        yield constructor(schema, kind)
-    yield from common_methods(schema, kind)
+        yield from constructors(schema, kind)
+    yield from (replace(method, version=kind.version) for method in common_methods(schema, kind))
     for index, field in enumerate(all_fields(schema, kind)):
         if field.name not in kind.never_has or field in kind.fields:
-            yield from getters(schema, kind, field, index)
+            yield from (replace(getter, version=latest(field.version, kind.version))
+                        for getter in getters(schema, kind, field, index))
 
 
 def enum_member(schema: Schema, enum: Enum, nick: str) -> str:
     return Name(schema.name, f"{enum.name}-{nick}").macro
 
 
-def type_declaration(name: Name) -> str:
+def describe_member(value: Value) -> str:
+    return value.doc if value.version == FIRST_VERSION else f"{value.doc}; since {value.version}"
+
+
+def type_declaration(name: Name, version: str) -> str:
     return f"#define {name.type_macro} ({name.symbol}_get_type ())\n" \
-           f"WEFT_AVAILABLE_IN_1_0\nGType {name.symbol}_get_type (void);\n"
+           f"{availability(version)}\nGType {name.symbol}_get_type (void);\n"
 
 
 def header(schema: Schema) -> Iterator[str]:
@@ -206,14 +228,16 @@ def header(schema: Schema) -> Iterator[str]:
     for enum in schema.enums():
         name = Name(schema.name, enum.name)
         members = {enum_member(schema, enum, v.nick): v for v in enum.values}
-        yield comment(name.type, [*(f"@{m}: {v.doc}" for m, v in members.items()), "", enum.doc]) \
+        lines = [f"@{m}: {describe_member(v)}" for m, v in members.items()]
+        yield comment(name.type, [*lines, "", enum.doc], schema.version_of(enum)) \
             + "typedef enum\n{\n" + "".join(f"  {m} = {v.number},\n" for m, v in members.items()) \
             + f"}} {name.type};\n"
-        yield type_declaration(name)
+        yield type_declaration(name, schema.version_of(enum))
     for kind in schema.rows() + schema.kinds:
         name = Name(schema.name, kind.name)
-        yield comment(name.type, ["", kind.doc]) + f"typedef struct _{name.type} {name.type};\n"
-        yield type_declaration(name)
+        yield comment(name.type, ["", kind.doc], kind.version) \
+            + f"typedef struct _{name.type} {name.type};\n"
+        yield type_declaration(name, kind.version)
         yield from (function.declaration() for function in functions(schema, kind))
         yield f"G_DEFINE_AUTOPTR_CLEANUP_FUNC ({name.type}, {name.symbol}_unref)\n"
     yield "G_END_DECLS\n"
@@ -225,4 +249,4 @@ def source(schema: Schema) -> Iterator[str]:
         yield from (function.definition() for function in functions(schema, kind))
         if kind.ids:
             yield comment(f"{Name(schema.name, 'reader').type}::{kind.name}",
-                          ["@self: the reader", "@record: the record", "", kind.doc])
+                          ["@self: the reader", "@record: the record", "", kind.doc], kind.version)

@@ -6,6 +6,16 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
 
+FIRST_VERSION = "1.0"
+
+
+def version_key(version: str) -> list[int]:
+    return [int(part) for part in version.split(".")]
+
+
+def latest(*versions: str) -> str:
+    return max(versions, key=version_key)
+
 
 @dataclass(frozen=True)
 class Value:
@@ -15,6 +25,10 @@ class Value:
     nick: str
     doc: str
     text: str = ""
+    version: str = FIRST_VERSION
+
+    def since(self, version: str) -> Value:
+        return replace(self, version=version)
 
 
 @dataclass(frozen=True)
@@ -43,6 +57,11 @@ class Field:
     is_optional: bool = False
     enum: Enum | None = None
     row: Kind | None = None
+    version: str = FIRST_VERSION
+
+    def since(self, version: str) -> Field:
+        """The release of Weft that added it to its kind. The kind's constructor stays as it was."""
+        return replace(self, version=version)
 
     def optional(self) -> Field:
         """Older or shorter records lack it."""
@@ -81,6 +100,20 @@ class Kind:
     hooks: str = ""
     layout: str = ""
     never_has: tuple[str, ...] = ()  # common fields, which then get no getters
+    version: str = FIRST_VERSION
+
+    def __post_init__(self) -> None:
+        stored = [f for f in self.fields if f.wire not in ("NONE", "MISC")]
+        versions = [version_key(latest(f.version, self.version)) for f in stored]
+        if versions != sorted(versions):
+            raise ValueError(f"a new field of {self.name} comes before a released one")
+
+    def since(self, version: str) -> Kind:
+        """The release of Weft that added it."""
+        return replace(self, version=version)
+
+    def has_from_the_start(self, field: Field) -> bool:
+        return latest(field.version, self.version) == self.version
 
     def least_size(self) -> int:
         return sum(f.padding + (f.size if f.wire in ("FIXED", "COUNTED", "REST") else
@@ -115,6 +148,12 @@ class Schema:
 
     def rows(self) -> list[Kind]:
         return list({f.row.name: f.row for k in self.kinds for f in k.fields if f.row}.values())
+
+    def version_of(self, enum: Enum) -> str:
+        """That of the first field to use it."""
+        uses = [latest(f.version, k.version) for k in self.kinds + self.rows()
+                for f in self.common + k.fields if f.enum == enum]
+        return min(uses, key=version_key)
 
     def enums(self) -> list[Enum]:
         fields = self.common + [f for k in self.kinds + self.rows() for f in k.fields]

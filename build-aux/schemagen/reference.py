@@ -7,7 +7,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from .model import Field, Kind, Schema
+from .model import FIRST_VERSION, Field, Kind, Schema
 
 MARKED = re.compile(r"(<!-- schema: (\w+) -->\n).*?(<!-- end -->\n)", re.DOTALL)
 
@@ -34,19 +34,24 @@ def stored_as(field: Field) -> str:
     return (f"{field.padding} bytes skipped, then " if field.padding else "") + stored
 
 
+def novelty(version: str) -> str:
+    return "" if version == FIRST_VERSION else f" (since Weft {version})"
+
+
 def field_table(fields: list[Field]) -> Iterator[str]:
     if fields:
         yield from ["", "| Field | Stored as | Meaning |", "|---|---|---|"]
     for field in fields:
         notes = f" (`{field.enum.name}`)" if field.enum else ""
         notes += "; may be absent" if field.is_optional else ""
+        notes += novelty(field.version)
         yield f"| `{field.name}` | {stored_as(field)} | {field.doc}{notes} |"
 
 
 def kind_section(kind: Kind) -> Iterator[str]:
     ids = ", ".join(str(id) for id in kind.ids if id >= 0)
     yield from [f"### `{kind.name}`" + (f" ({ids})" if ids else ""), ""]
-    yield f"{kind.doc} {kind.layout}".strip()
+    yield f"{kind.doc} {kind.layout}".strip() + novelty(kind.version)
     yield from field_table(kind.fields)
     yield ""
 
@@ -63,7 +68,8 @@ def table(schema: Schema, name: str) -> Iterator[str]:
         for enum in schema.enums():
             yield from [f"### `{enum.name}`", "", enum.doc, "", "| Value | Name | Meaning |",
                         "|---|---|---|"]
-            yield from (f"| {v.number} | `{v.nick}` | {v.doc} |" for v in enum.values)
+            yield from (f"| {v.number} | `{v.nick}` | {v.doc}{novelty(v.version)} |"
+                        for v in enum.values)
             yield ""
     else:
         for kind in {"kinds": schema.kinds, "rows": schema.rows()}[name]:
