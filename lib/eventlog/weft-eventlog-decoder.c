@@ -15,6 +15,7 @@
  * as damage, because other writers are less exact than GHC. */
 #define TIME_SLACK (G_GUINT64_CONSTANT (3600) * 1000000000)
 #define EVENTS_TO_PROBE 8
+#define INFO_TABLE_STRINGS 6
 
 static void
 leave_block (WeftEventlogDecoder *self)
@@ -51,6 +52,34 @@ fits_a_layout (const WeftRaw *raw)
   WeftEventlogStorage record;
 
   return _weft_any_decode (&record.any, &weft_eventlog_schema, raw, NULL);
+}
+
+/* GHC 9.6 to 9.10 declare an info table's event one byte longer than they write it, which shows in
+ * where its last string ends. Until that much has arrived, the shorter length is assumed. */
+static gsize
+get_info_table_length (const guint8 *payload, gsize declared, const guint8 *end)
+{
+  const guint8 *at;
+
+  if (declared <= sizeof (guint64))
+    return declared;
+  if (end - payload < (gssize) declared - 1)
+    return declared - 1;
+  end = payload + declared - 1;
+  at = payload + sizeof (guint64);
+  for (guint i = 0; i < INFO_TABLE_STRINGS; i++, at++)
+    if ((at = memchr (at, '\0', end - at)) == NULL)
+      return declared;
+  return at == end ? declared - 1 : declared;
+}
+
+/* Of the payload behind the length at @at, which must lie before @end. */
+static inline gsize
+get_length (const WeftEventlogLayout *layout, const guint8 *at, const guint8 *end)
+{
+  return G_UNLIKELY (layout->kind == WEFT_EVENTLOG_KIND_IPE)
+             ? get_info_table_length (at + 2, LOAD (at, 2), end)
+             : LOAD (at, 2);
 }
 
 /* Frames the events in @window and consumes them. Their sequence numbers are their offsets.
@@ -91,7 +120,7 @@ _weft_eventlog_decode (WeftEventlogDecoder *decoder, WeftWindow *window, WeftRaw
       layout = layouts[id];
       size = WEFT_EVENTLOG_EVENT_HEAD_SIZE + layout.size;
       if (layout.flags & WEFT_EVENTLOG_RAW_VARIABLE)
-        size += 2 + ((gsize) (end - at) >= size + 2 ? LOAD (at + size, 2) : 0);
+        size += 2 + ((gsize) (end - at) >= size + 2 ? get_length (&layout, at + size, end) : 0);
       if (G_UNLIKELY (offset >= self.block_end))
         leave_block (&self);
       if (G_UNLIKELY (offset + size > self.block_end))
@@ -158,10 +187,10 @@ is_sound_block (const WeftEventlogHeader *header, WeftCursor cursor)
         return i > 0;
       if (layout == NULL || time > end_time || begin_time - MIN (time, begin_time) > TIME_SLACK)
         return FALSE;
-      _weft_cursor_take (&cursor,
-                         layout->flags & WEFT_EVENTLOG_RAW_VARIABLE ? _weft_cursor_u16 (&cursor)
-                                                                    : layout->size,
-                         1);
+      if (!(layout->flags & WEFT_EVENTLOG_RAW_VARIABLE))
+        _weft_cursor_take (&cursor, layout->size, 1);
+      else if (_weft_cursor_take (&cursor, 2, 1) != NULL)
+        _weft_cursor_take (&cursor, get_length (layout, cursor.at - 2, cursor.end), 1);
       if (cursor.overrun)
         return TRUE;
     }

@@ -84,8 +84,10 @@ _weft_eventlog_encode (const WeftEventlogHeader *header, const WeftRaw *raw, GBy
     }
   if (layout->flags & WEFT_EVENTLOG_RAW_VARIABLE)
     {
-      out->data[payload_start - 2] = size >> 8;
-      out->data[payload_start - 1] = size;
+      /* A length that the runtime has declared wrongly is kept, so that a copy is exact. */
+      if (raw->kind == WEFT_EVENTLOG_KIND_IPE && (raw->flags & WEFT_EVENTLOG_RAW_VARIABLE))
+        size = _weft_load (raw->data + WEFT_EVENTLOG_EVENT_HEAD_SIZE, 2, WEFT_SWAP_FOR_BIG_ENDIAN);
+      _weft_eventlog_store (out->data + payload_start - 2, 2, size);
     }
   else if (size != layout->size)
     {

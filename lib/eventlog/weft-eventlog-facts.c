@@ -9,6 +9,15 @@
 #define NANOSECONDS G_GUINT64_CONSTANT (1000000000)
 
 void
+_weft_eventlog_facts_init (WeftEventlogFacts *self)
+{
+  *self = (WeftEventlogFacts){ .pid = -1,
+                               .first_time = G_MAXUINT64,
+                               .first_cap_time = G_MAXUINT64,
+                               .first_task_time = G_MAXUINT64 };
+}
+
+void
 _weft_eventlog_facts_clear (WeftEventlogFacts *self)
 {
   g_free (self->runtime);
@@ -20,7 +29,7 @@ static const gboolean is_telling[WEFT_KIND_FRAMING] = {
   [WEFT_EVENTLOG_KIND_BLOCK_MARKER] = TRUE,   [WEFT_EVENTLOG_KIND_CAP_CREATE] = TRUE,
   [WEFT_EVENTLOG_KIND_RTS_IDENTIFIER] = TRUE, [WEFT_EVENTLOG_KIND_PROGRAM_ARGS] = TRUE,
   [WEFT_EVENTLOG_KIND_OSPROCESS_PID] = TRUE,  [WEFT_EVENTLOG_KIND_WALL_CLOCK_TIME] = TRUE,
-  [WEFT_EVENTLOG_KIND_UNKNOWN] = TRUE,
+  [WEFT_EVENTLOG_KIND_TASK_CREATE] = TRUE,    [WEFT_EVENTLOG_KIND_UNKNOWN] = TRUE,
 };
 
 static void
@@ -59,6 +68,11 @@ learn (WeftEventlogFacts *self, const WeftRaw *raw)
     {
       self->pid = (int) ((WeftEventlogOsprocessPid *) record)->pid;
     }
+  else if (raw->kind == WEFT_EVENTLOG_KIND_TASK_CREATE && raw->time < self->first_task_time)
+    {
+      self->first_task_time = raw->time;
+      self->first_tid = (int) ((WeftEventlogTaskCreate *) record)->tid;
+    }
   else if (raw->kind == WEFT_EVENTLOG_KIND_WALL_CLOCK_TIME && !self->has_wall_clock)
     {
       self->has_wall_clock = TRUE;
@@ -71,6 +85,11 @@ _weft_eventlog_facts_observe (WeftEventlogFacts *self, const WeftRaw *records, g
 {
   for (const WeftRaw *raw = records; raw < records + n_records; raw++)
     {
+      self->first_time = MIN (self->first_time, raw->time);
+      self->last_time = MAX (self->last_time, raw->time);
+      if (G_UNLIKELY (raw->time < self->first_cap_time) && raw->context != WEFT_EVENTLOG_NO_CAP &&
+          raw->kind != WEFT_EVENTLOG_KIND_BLOCK_MARKER)
+        self->first_cap_time = raw->time;
       if (G_LIKELY (!is_telling[raw->kind]))
         continue;
       if (raw->kind == WEFT_EVENTLOG_KIND_UNKNOWN)
@@ -78,6 +97,30 @@ _weft_eventlog_facts_observe (WeftEventlogFacts *self, const WeftRaw *records, g
       else
         learn (self, raw);
     }
+}
+
+/* A child of forkProcess logs the monotonic clock's own times, which count from boot. A log that a
+ * program has restarted begins late too, but not with a task. */
+gboolean
+_weft_eventlog_facts_is_forked (const WeftEventlogFacts *self)
+{
+  return self->first_time >= NANOSECONDS && self->first_task_time < self->first_cap_time;
+}
+
+/* The log's time at the start of its process. */
+guint64
+_weft_eventlog_facts_get_start (const WeftEventlogFacts *self)
+{
+  return _weft_eventlog_facts_is_forked (self) ? self->first_time : 0;
+}
+
+/* For the end of the log. Before GHC 9.2, a forked child does not log its pid. But its first task
+ * is its main thread. */
+void
+_weft_eventlog_facts_conclude (WeftEventlogFacts *self)
+{
+  if (self->pid < 0 && _weft_eventlog_facts_is_forked (self))
+    self->pid = self->first_tid;
 }
 
 /* The "header" of the summary. */

@@ -234,6 +234,9 @@ advance (WeftSource *source, GCancellable *cancellable, GError **error)
                          _ ("the header changes more often than the limit of 64 times"), error);
   if (needed == DONE)
     {
+      _weft_eventlog_facts_conclude (&self->facts);
+      if (source->order == WEFT_ORDER_TIME && !source->follow)
+        source->start_time = _weft_eventlog_facts_get_start (&self->facts);
       self->phase = WEFT_EVENTLOG_REPLAYING;
       return self->index != NULL;
     }
@@ -403,7 +406,7 @@ _weft_eventlog_source_open (WeftInput *input, GCancellable *cancellable, GError 
 
   source->start_time = 0;
   source->start_is_final = TRUE;
-  self->facts.pid = -1;
+  _weft_eventlog_facts_init (&self->facts);
   self->surveyors = g_array_new (FALSE, FALSE, sizeof (WeftEventlogSurveyor));
   g_array_set_clear_func (self->surveyors, surveyor_clear);
   self->headers = g_ptr_array_new_with_free_func (g_object_unref);

@@ -37,6 +37,35 @@ read_offsets (WeftRecordings *self, GArray *offsets, GError **error)
   return FALSE;
 }
 
+static guint64
+get_log_start (const WeftStrand *log)
+{
+  return _weft_eventlog_facts_get_start (&log->source->facts);
+}
+
+/* Whether some time passes between the logs that none of them covers. */
+static gboolean
+has_gap (WeftRecordings *self)
+{
+  guint n_beginnings = 0;
+
+  WEFT_FOR_EACH_STRAND (log, self)
+    {
+      guint64 start = _weft_clock_map (&log->clock, get_log_start (log));
+      gboolean is_covered = FALSE;
+
+      WEFT_FOR_EACH_STRAND (other, self)
+        {
+          guint64 other_start = _weft_clock_map (&other->clock, get_log_start (other));
+
+          is_covered |= (other_start < start || (other_start == start && other < log)) &&
+                        start <= _weft_clock_map (&other->clock, other->source->facts.last_time);
+        }
+      n_beginnings += !is_covered;
+    }
+  return n_beginnings > 1;
+}
+
 static void
 align_logs_alone (WeftRecordings *self, const GArray *offsets)
 {
@@ -44,21 +73,33 @@ align_logs_alone (WeftRecordings *self, const GArray *offsets)
 
   WEFT_FOR_EACH_STRAND (log, self)
     if (log->source->facts.has_wall_clock)
-      earliest = MIN (earliest, log->source->facts.wall_origin);
+      earliest = MIN (earliest, log->source->facts.wall_origin + get_log_start (log));
   WEFT_FOR_EACH_STRAND (log, self)
     {
       if (offsets->len > 0)
-        log->clock.offset = g_array_index (offsets, gint64, log - self->strands);
+        {
+          log->clock.offset = g_array_index (offsets, gint64, log - self->strands);
+        }
       else if (log->source->facts.has_wall_clock)
-        log->clock.offset = (gint64) (log->source->facts.wall_origin - earliest);
+        {
+          log->clock.offset = (gint64) (log->source->facts.wall_origin - earliest);
+        }
       else
-        _weft_job_take_notice (
-            self->job, "unaligned", 0,
-            g_strdup_printf (
-                _ ("%s has no wall clock, so it is placed at the start of the timeline"),
-                weft_input_get_name (log->input)),
-            NULL);
+        {
+          log->clock.offset = (gint64) -get_log_start (log);
+          _weft_job_take_notice (
+              self->job, "unaligned", 0,
+              g_strdup_printf (
+                  _ ("%s has no wall clock, so it is placed at the start of the timeline"),
+                  weft_input_get_name (log->input)),
+              NULL);
+        }
     }
+  if (has_gap (self))
+    _weft_job_take_notice (self->job, "separate-runs", 0,
+                           g_strdup (_ ("the logs do not overlap in time, so they are of separate "
+                                        "runs, and the figures are their sums")),
+                           _ ("To compare two runs, use weft diff."));
 }
 
 /* With clocks on both sides, it is enough to read up to the start of the last log's program. */
@@ -207,7 +248,7 @@ _weft_recordings_align (WeftRecordings *self, GError **error)
           return FALSE;
         }
       if (has_perf)
-        _weft_log_survey_finish (log->survey);
+        _weft_log_survey_finish (log->survey, get_log_start (log));
     }
   if (has_perf)
     return self->n_strands == 1 || align_to_perf (self, offsets, error);

@@ -94,7 +94,8 @@ static void
 count_votes (const Fit *self, guint from, guint to, WeftStretch range, gint64 step, int *scores,
              gint64 n_steps)
 {
-  double share = MIN (1, (double) (range.end - range.begin) / (double) (self->log->last_time + 1));
+  double share = MIN (1, (double) (range.end - range.begin) /
+                             (double) (self->log->last_time - self->log->start + 1));
   guint stride = 1 + (guint) ((to - from) * share * self->log->n_stretches / MAX_VOTES);
 
   for (const WeftWitness *witness = self->witnesses + from; witness < self->witnesses + to;

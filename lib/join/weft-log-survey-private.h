@@ -38,6 +38,7 @@ typedef struct
   GArray *idle;        /* in which no capability ran a thread */
   GHashTable *tasks;   /* by tid */
   gint64 first_run;    /* -1 if no thread ever ran */
+  gint64 start;        /* of the process: 0, unless it is a forked child */
   gint64 last_time;
   gboolean saw_exit;
   guint n_stretches;
@@ -52,5 +53,5 @@ void _weft_log_survey_free (WeftLogSurvey *self);
 gboolean _weft_log_survey_keeps (const WeftLogSurvey *self, WeftStretch stretch);
 void _weft_log_survey_observe (const WeftRaw *records, guint n_records, WeftEventlogHeader *header,
                                gpointer data);
-void _weft_log_survey_finish (WeftLogSurvey *self);
+void _weft_log_survey_finish (WeftLogSurvey *self, guint64 start);
 guint64 _weft_log_survey_get_reach (const WeftLogSurvey *self, guint cap);

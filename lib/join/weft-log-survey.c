@@ -180,8 +180,9 @@ intersect (const GArray *first, const GArray *second)
 
 /* Sorts the stretches, and works out when all capabilities were idle. */
 void
-_weft_log_survey_finish (WeftLogSurvey *self)
+_weft_log_survey_finish (WeftLogSurvey *self, guint64 start)
 {
+  self->start = (gint64) MIN (start, WEFT_MAX_SURVEY_TIME);
   if (self->collections->len == 0)
     g_array_append_vals (self->collections, self->followed->data, self->followed->len);
   g_array_sort (self->collections, _weft_compare_u64);

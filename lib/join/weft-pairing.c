@@ -35,25 +35,40 @@ typedef struct
   WeftProgram *program;
 } Pair;
 
+/* A forked child logs the monotonic clock as it is. */
+static gboolean
+shares_clock (const WeftStrand *log, const WeftPerfSurvey *perf)
+{
+  return perf->is_monotonic && _weft_eventlog_facts_is_forked (&log->source->facts);
+}
+
+static gint64
+get_duration (const WeftLogSurvey *log)
+{
+  return log->last_time - log->start;
+}
+
 static gint64
 get_wall_offset (const WeftStrand *log, const WeftPerfSurvey *perf)
 {
+  if (shares_clock (log, perf))
+    return 0;
   return CLAMP ((gint64) (log->source->facts.wall_origin - perf->wall_origin),
                 -WEFT_MAX_SURVEY_TIME, WEFT_MAX_SURVEY_TIME);
 }
 
-/* Whether the wall clock alone places the log. */
+/* Whether the clocks alone place the log. */
 gboolean
 _weft_pairing_has_clocks (const WeftStrand *log, const WeftPerfSurvey *perf)
 {
-  return perf->has_wall_clock && log->source->facts.has_wall_clock;
+  return shares_clock (log, perf) || (perf->has_wall_clock && log->source->facts.has_wall_clock);
 }
 
 /* The last time at which the log's program can have begun, given that it has clocks. */
 guint64
 _weft_pairing_get_latest_start (const WeftStrand *log, const WeftPerfSurvey *perf)
 {
-  return MAX (get_wall_offset (log, perf), 0) + MILLISECOND;
+  return MAX (get_wall_offset (log, perf) + log->survey->start, 0) + MILLISECOND;
 }
 
 static gboolean
@@ -106,14 +121,15 @@ explain (const Pair *self, const char *code, const char *method, gint64 error, c
   g_autofree char *likely =
       error >= 0 ? g_strdup_printf (_ ("likely error %.0f µs"), (double) error / 1000)
                  : g_strdup (_ ("error unknown"));
+  char *message = g_strdup_printf (_ ("%s: joined to process %d %s (clock offset %lldns, %s)"),
+                                   weft_input_get_name (self->log->input), self->program->pid,
+                                   method, (long long) self->log->clock.offset, likely);
 
   self->log->pairing.error = error >= 0 ? error : START_UP_TIME;
-  _weft_job_take_notice (
-      self->job, code, 0,
-      g_strdup_printf (_ ("%s: joined to process %d %s (clock offset %lldns, %s)"),
-                       weft_input_get_name (self->log->input), self->program->pid, method,
-                       (long long) self->log->clock.offset, likely),
-      advice);
+  if (advice != NULL)
+    _weft_job_take_notice (self->job, code, 0, message, advice);
+  else
+    _weft_job_take_info (self->job, code, message, NULL);
 }
 
 /* A task's first event comes after the fork of its thread. Returns G_MININT64 with no such pair. */
@@ -131,7 +147,7 @@ bound_by_forks (const Pair *self)
       const gint64 *fork = g_hash_table_lookup (self->program->forks, tid);
       gint64 created = ((WeftTaskSurvey *) task)->created;
 
-      if (fork != NULL && created < EARLY_TASKS)
+      if (fork != NULL && created - self->log->survey->start < EARLY_TASKS)
         bound = MAX (bound, *fork - created);
     }
   return bound;
@@ -143,15 +159,16 @@ bound_offset (const Pair *self)
 {
   const WeftProgram *program = self->program;
   const WeftLogSurvey *log = self->log->survey;
-  gint64 drift = log->last_time / 1000 + MILLISECOND;
-  WeftStretch range = { program->start_time > 0 ? program->start_time
+  gint64 drift = get_duration (log) / 1000 + MILLISECOND;
+  WeftStretch range = { program->start_time > 0 ? program->start_time - log->start
                                                 : self->perf->first_time - log->last_time,
-                        program->last_time };
+                        program->last_time - log->start };
 
   if (program->exit_time > 0)
     range.end = MIN (range.end, program->exit_time - log->last_time + drift);
   if (program->witnesses->len > 0)
-    range.end = MIN (range.end, g_array_index (program->witnesses, WeftWitness, 0).time);
+    range.end =
+        MIN (range.end, g_array_index (program->witnesses, WeftWitness, 0).time - log->start);
   if (program->witnesses->len > 0 && log->saw_exit)
     range.begin = MAX (range.begin, program->last_witness_time - log->last_time - drift);
   return range;
@@ -169,7 +186,7 @@ place_by_fit (const Pair *self)
 
   if (range.begin > range.end)
     return g_strdup_printf (_ ("the log lasts %.3f s, which does not fit the life of process %d"),
-                            (double) self->log->survey->last_time / 1e9, self->program->pid);
+                            (double) get_duration (self->log->survey) / 1e9, self->program->pid);
   if (by_forks > G_MININT64)
     range = (WeftStretch){ by_forks - TASK_START_ERROR, by_forks + MAX_TASK_START_DELAY };
   else if (has_clocks)
@@ -197,7 +214,7 @@ place_by_fit (const Pair *self)
   else if (has_clocks)
     {
       explain (self, "clock-wall", _ ("by the wall clock"),
-               WALL_CLOCK_ERROR + self->log->survey->last_time / 10000, advice);
+               WALL_CLOCK_ERROR + get_duration (self->log->survey) / 10000, advice);
     }
   else if (by_forks > G_MININT64)
     {
@@ -221,7 +238,7 @@ place_as_given (const Pair *self)
   gint64 offset = self->log->clock.offset;
 
   explain (self, "clock-given", _ ("as --clock-offset says"), -1, NULL);
-  if (offset > self->program->last_time ||
+  if (offset + self->log->survey->start > self->program->last_time ||
       offset + self->log->survey->last_time < self->perf->first_time)
     _weft_job_take_notice (self->job, "no-overlap", 0,
                            g_strdup_printf (_ ("%s: at that offset the log lies outside the "
@@ -238,10 +255,11 @@ place (const Pair *self)
 {
   const WeftProgram *program = self->program;
   gint64 offset = get_wall_offset (self->log, self->perf);
-  gint64 apart = MAX (MAX (program->start_time - offset,
+  gint64 start = offset + self->log->survey->start;
+  gint64 apart = MAX (MAX (program->start_time - start,
                            self->perf->first_time - offset - self->log->survey->last_time),
-                      program->exit_time > 0 ? offset - program->exit_time
-                                             : offset - program->last_time - 1000 * MILLISECOND);
+                      program->exit_time > 0 ? start - program->exit_time
+                                             : start - program->last_time - 1000 * MILLISECOND);
 
   if (!_weft_pairing_has_clocks (self->log, self->perf))
     return place_by_fit (self);
@@ -251,7 +269,10 @@ place (const Pair *self)
   self->log->clock.offset = offset;
   if (self->perf->clock_drifts)
     return place_by_fit (self);
-  explain (self, "clock-wall", _ ("by the wall clock"), WALL_CLOCK_ERROR, NULL);
+  if (shares_clock (self->log, self->perf))
+    explain (self, "clock-shared", _ ("by the monotonic clock"), 0, NULL);
+  else
+    explain (self, "clock-wall", _ ("by the wall clock"), WALL_CLOCK_ERROR, NULL);
   return NULL;
 }
 

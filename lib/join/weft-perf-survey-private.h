@@ -46,6 +46,7 @@ typedef struct
 typedef struct
 {
   gboolean has_wall_clock;
+  gboolean is_monotonic; /* its clock is the one that GHC reads */
   gboolean clock_drifts; /* against the one that GHC reads */
   guint64 wall_origin;   /* nanoseconds from 1970 to the recording's time 0 */
 

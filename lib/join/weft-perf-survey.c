@@ -8,6 +8,7 @@
 #include "weft-log-survey-private.h"
 #include "weft-perf-survey-private.h"
 
+#define LINUX_CLOCK_MONOTONIC 1
 #define LINUX_CLOCK_MONOTONIC_RAW 4
 #define MAX_WITNESSES (1 << 16)
 #define MAX_FORKS 4096
@@ -58,8 +59,11 @@ _weft_perf_survey_init (WeftPerfSurvey *self, const WeftPerfHeader *header)
   guint64 wall_time = _weft_cursor_u64 (&cursor);
   guint64 clock_time = _weft_cursor_u64 (&cursor);
 
-  *self = (WeftPerfSurvey){ version == 1 && !cursor.overrun, clock == LINUX_CLOCK_MONOTONIC_RAW,
-                            wall_time - clock_time, .enough_at = G_MAXUINT64,
+  *self = (WeftPerfSurvey){ .has_wall_clock = version == 1 && !cursor.overrun,
+                            .is_monotonic = clock == LINUX_CLOCK_MONOTONIC,
+                            .clock_drifts = clock == LINUX_CLOCK_MONOTONIC_RAW,
+                            .wall_origin = wall_time - clock_time,
+                            .enough_at = G_MAXUINT64,
                             .programs = g_ptr_array_new_with_free_func (program_free) };
 }
 

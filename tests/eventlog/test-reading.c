@@ -73,6 +73,11 @@ test_layouts (void)
       "1: running thread 7\n2: Type\n3: Type\n" },
     { "164=65535", "2:164 8:1 2:10 p:9 t:x 2:164 8:2 2:13 1:0 8:5 z:x t:yz",
       "1: Type\n2: heap prof sample 0, residency 5, label x\n" },
+    { "1=4 169=65535",
+      "2:169 8:1 2:21 8:16 z:t z:1 z:T z:f z:M z:l 2:169 8:2 2:20 8:32 z:u z:1 z:T z:f z:M z:l "
+      "2:1 8:3 4:7 2:169 8:4 2:21 8:48 z:v z:1 z:T z:f z:M z:l",
+      "1: Info Table: 10:1:t - l\n2: Info Table: 20:1:u - l\n3: running thread 7\n4: Info Table: "
+      "30:1:v - l\n" },
     { NULL, "2:19 8:1 2:3 x:61ff62 2:19 8:1 2:0",
       "1: a\xef\xbf\xbd"
       "b\n1: \n" },

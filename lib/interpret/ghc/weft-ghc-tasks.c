@@ -242,13 +242,17 @@ _weft_ghc_tasks_delete (WeftGhcTasks *self, guint64 id)
   g_hash_table_remove (self->all, task);
 }
 
-/* The identifier names the runtime's way, as in "GHC-9.0.2 rts_thr_l". */
+/* The identifier names the runtime's way, as in "GHC-9.0.2 rts_thr_l". A forked child's log may
+ * lack it. */
 static gboolean
 has_one_task (const WeftGhcTasks *self)
 {
-  const char *runtime = self->program->strand->source->facts.runtime;
+  const WeftStrand *log = self->program->strand;
+  const WeftEventlogFacts *facts = &log->source->facts;
 
-  return runtime != NULL && strstr (runtime, "_thr") == NULL;
+  if (facts->runtime != NULL)
+    return strstr (facts->runtime, "_thr") == NULL;
+  return _weft_eventlog_facts_is_forked (facts) && g_hash_table_size (log->survey->tasks) == 1;
 }
 
 static gboolean
