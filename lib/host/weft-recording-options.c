@@ -21,6 +21,7 @@ enum
   PROP_STREAM,
   PROP_DIRECTORY,
   PROP_OFF_CPU,
+  PROP_KEEP_BINARIES,
   N_PROPERTIES
 };
 
@@ -192,6 +193,16 @@ weft_recording_options_class_init (WeftRecordingOptionsClass *klass)
    * Since: 1.1
    */
   properties[PROP_OFF_CPU] = g_param_spec_boolean ("off-cpu", NULL, NULL, FALSE, flags);
+  /**
+   * WeftRecordingOptions:keep-binaries:
+   *
+   * Whether to copy the binaries that were sampled into perf's build-id cache, so that
+   * [property@Weft.RecordingOptions:file] keeps its function names after they are built again. The
+   * cache is `~/.debug`, or the folder that `PERF_BUILDID_DIR` names.
+   *
+   * Since: 1.1
+   */
+  properties[PROP_KEEP_BINARIES] = g_param_spec_boolean ("keep-binaries", NULL, NULL, FALSE, flags);
   g_object_class_install_properties (object_class, N_PROPERTIES, properties);
 }
 

@@ -1,4 +1,5 @@
 sources = files(
+  'weft-binary-cache.c',
   'weft-child.c',
   'weft-counter-attr.c',
   'weft-counters.c',

@@ -21,6 +21,7 @@ typedef struct
   gboolean switches;
   gboolean off_cpu;
   gboolean eventlog;
+  gboolean keep_binaries;
   guint buffer_size;
   GFile *file;
   GOutputStream *stream;

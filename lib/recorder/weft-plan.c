@@ -67,7 +67,7 @@ _weft_plan_init (WeftPlan *self, WeftRecordingOptions *options, GError **error)
                 &self->frequency, "stacks", &self->stacks, "stack-size", &self->stack_size,
                 "switches", &self->switches, "off-cpu", &self->off_cpu, "eventlog", &self->eventlog,
                 "buffer-size", &self->buffer_size, "file", &self->file, "stream", &self->stream,
-                "directory", &self->directory, NULL);
+                "directory", &self->directory, "keep-binaries", &self->keep_binaries, NULL);
   self->events = split_events (events);
   g_mutex_init (&self->mutex);
   self->notices = g_ptr_array_new_with_free_func ((GDestroyNotify) weft_notice_unref);

@@ -212,8 +212,14 @@ run (gpointer data)
 {
   WeftSession *session = data;
   GOutputStream *live = g_unix_output_stream_new (session->pipe, TRUE);
-  Run self = { session, &session->plan, .outputs.log_fd = -1, .child = { 0, -1, -1 },
-               .tee.abandoned = session->abandoned };
+  g_autoptr (WeftBinaryCache) cache =
+      session->plan.keep_binaries ? _weft_binary_cache_new () : NULL;
+  Run self = { session,
+               &session->plan,
+               .outputs.log_fd = -1,
+               .child = { 0, -1, -1 },
+               .tee.abandoned = session->abandoned,
+               .tee.cache = cache };
   gboolean has_started = start (&self, &session->error);
 
   block_write_signals ();
@@ -223,6 +229,8 @@ run (gpointer data)
   _weft_tee_clear (&self.tee);
   _weft_counters_clear (&self.counters);
   _weft_child_end (&self.child, self.plan);
+  if (cache != NULL && session->error == NULL && self.outputs.path != NULL)
+    _weft_binary_cache_fill (cache, self.outputs.path, self.plan);
   if (has_started)
     _weft_outputs_list (&self.outputs, self.plan, session->files);
   _weft_outputs_clear (&self.outputs);

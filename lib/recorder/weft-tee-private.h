@@ -4,6 +4,7 @@
 
 #pragma once
 
+#include "weft-binary-cache-private.h"
 #include "weft-counters-private.h"
 #include "weft-perf-records.h"
 #include "weft-perf-writer.h"
@@ -15,8 +16,9 @@ typedef struct
   WeftPerfWriter *live;   /* NULL once the reader has gone */
   WeftPerfWriter *stored; /* may be NULL */
   GCancellable *abandoned;
-  GHashTable *binaries; /* whose build ids have been looked for */
-  gsize time_offset;    /* in a sample */
+  WeftBinaryCache *cache; /* may be NULL */
+  GHashTable *binaries;   /* whose build ids have been looked for */
+  gsize time_offset;      /* in a sample */
   GError *error;
 } WeftTee;
 

@@ -98,6 +98,8 @@ _weft_tee_add_fields (WeftTee *self, const char *kind, GVariant *fields)
 void
 _weft_tee_add_build_id (WeftTee *self, const char *path, const char *build_id, WeftPerfCpuMode mode)
 {
+  if (build_id != NULL && self->cache != NULL)
+    _weft_binary_cache_note (self->cache, path, build_id);
   if (build_id != NULL)
     _weft_tee_add_fields (
         self, "header-build-id",

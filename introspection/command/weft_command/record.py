@@ -29,7 +29,8 @@ def make_options(arguments: argparse.Namespace) -> Weft.RecordingOptions:
     frequency = arguments.freq or (OFF_CPU_FREQUENCY if arguments.off_cpu else None)
     options = Weft.RecordingOptions(
         whole_system=arguments.all_cpus, stacks=getattr(Weft.StackMethod, STACK_METHODS[method]),
-        switches=arguments.switch_events, off_cpu=arguments.off_cpu, eventlog=arguments.eventlog)
+        switches=arguments.switch_events, off_cpu=arguments.off_cpu, eventlog=arguments.eventlog,
+        keep_binaries=not arguments.no_buildid_cache)
     events = arguments.event and ",".join(arguments.event)
     for name, value in [("event", events), ("frequency", frequency),
                         ("stack-size", stack_size), ("buffer-size", arguments.mmap_pages)]:

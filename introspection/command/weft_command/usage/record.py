@@ -68,3 +68,5 @@ def define(parser: argparse.ArgumentParser) -> None:
                                "--call-graph dwarf and -F 1000"))
     parser.add_argument("--eventlog", action="store_true",
                         help=_("also ask a Haskell program for its eventlog"))
+    parser.add_argument("-N", "--no-buildid-cache", action="store_true",
+                        help=_("do not keep copies of the sampled binaries in ~/.debug"))
