@@ -2,6 +2,7 @@ sources = files(
   'weft-fresh-file.c',
   'weft-notices.c',
   'weft-packing.c',
+  'weft-slice.c',
   'weft-text.c',
 )
 

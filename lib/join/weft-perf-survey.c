@@ -18,17 +18,15 @@ WeftCode
 _weft_classify_code (WeftProcesses *processes, WeftPerfProcess *process,
                      const WeftPerfSample *sample)
 {
-  const WeftCachedSite *site;
+  const WeftSite *site;
   const char *name;
 
   if (sample->common.cpu_mode != WEFT_PERF_CPU_MODE_USER)
     return WEFT_CODE_WAIT;
-  site = _weft_processes_find_site (processes, _weft_processes_get_memory (processes, process),
-                                    sample->ip, sample->common.any.record.time);
+  site = _weft_processes_find_site (processes, process, sample);
   if (site->flags & WEFT_SITE_HASKELL)
     return WEFT_CODE_HASKELL;
-  name = weft_frame_get_name (
-      processes->frames->frames->pdata[site->site->frames[site->site->n_frames - 1]]);
+  name = site->name;
   if (g_str_has_prefix (name, "evacuate") || g_str_has_prefix (name, "scavenge"))
     return WEFT_CODE_COLLECTOR;
   if (g_str_has_prefix (name, "nonmovingMark") || g_str_has_prefix (name, "nonmovingSweep") ||

@@ -7,7 +7,6 @@ sources = files(
   'weft-format-reader.c',
   'weft-json.c',
   'weft-sieve.c',
-  'weft-slice.c',
   'weft-sorter.c',
   'weft-source.c',
   'weft-spill.c',

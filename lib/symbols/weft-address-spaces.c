@@ -11,14 +11,39 @@
 /* Follows the records that change what addresses mean. */
 
 #define KSYMBOL_UNREGISTER 1
+#define DELETED " (deleted)"
 
 void
-_weft_region_free (WeftRegion *self)
+_weft_memory_begin (WeftMemory *memory, WeftProcesses *self, const WeftPerfProcess *process)
 {
-  g_hash_table_unref (self->sites);
-  g_clear_pointer (&self->binary, _weft_binary_free);
-  g_free (self->path);
-  g_free (self);
+  memory->jit = _weft_jit_source_new (&self->search, process->pid, process->start_time, NULL);
+  memory->version = ++self->last_version;
+  memory->jit_version = ++self->last_version;
+}
+
+void
+_weft_memory_clear (gpointer memory)
+{
+  _weft_space_clear (&((WeftMemory *) memory)->space);
+  g_clear_pointer (&((WeftMemory *) memory)->jit, _weft_jit_source_unref);
+}
+
+static void
+set_user_map (WeftProcesses *self, WeftMemory *memory, WeftMap map)
+{
+  if (!_weft_space_set (&memory->space, map) && !memory->shares_version)
+    return;
+  memory->version = ++self->last_version;
+  memory->jit_version = ++self->last_version;
+  memory->shares_version = FALSE;
+}
+
+/* The kernel proper is wherever nothing else is, so every change is a change of meaning. */
+static void
+set_kernel_map (WeftProcesses *self, WeftMap map)
+{
+  _weft_space_set (&self->kernel_space, map);
+  self->kernel_version = ++self->last_version;
 }
 
 /* @identity tells apart two files that had the same path. */
@@ -30,17 +55,22 @@ intern_region (WeftProcesses *self, WeftRegionKind kind, const char *path, const
 
   if (region != NULL)
     return region;
-  region = g_new0 (WeftRegion, 1);
-  *region = (WeftRegion){ kind, g_strdup (path), NULL, _weft_site_table_new () };
+  region = _weft_region_new (kind, path);
   g_hash_table_insert (self->regions, g_steal_pointer (&key), region);
   return region;
+}
+
+static gboolean
+is_huge_pages (const char *path)
+{
+  return g_str_has_prefix (path, "/anon_hugepage") || strstr (path, "/libhugetlbfs.tmp.") != NULL;
 }
 
 static gboolean
 is_anonymous (const char *path)
 {
   return (path[0] != '/' && !g_str_has_prefix (path, "[vdso")) ||
-         g_str_has_prefix (path, "//anon") || g_str_has_prefix (path, "/anon_hugepage") ||
+         g_str_has_prefix (path, "//anon") || is_huge_pages (path) ||
          g_str_has_prefix (path, "/dev/zero") || g_str_has_prefix (path, "/memfd:") ||
          g_str_has_prefix (path, "/SYSV");
 }
@@ -82,8 +112,7 @@ map_kernel (WeftProcesses *self, const WeftPerfMmap *mmap, const char *path, Wef
   if (!g_str_has_prefix (path, WEFT_KERNEL_NAME))
     {
       map.region = intern_region (self, WEFT_REGION_MODULE, path, NULL);
-      _weft_space_set (&self->kernel_space, map, &self->clock);
-      self->kernel_space->version = ++self->clock;
+      set_kernel_map (self, map);
     }
   else if (!_weft_kernel_is_started (self->kernel))
     {
@@ -100,44 +129,95 @@ map_kernel (WeftProcesses *self, const WeftPerfMmap *mmap, const char *path, Wef
     }
 }
 
+static WeftBinary *
+describe_binary (WeftProcesses *self, const WeftPerfMmap *mmap, const char *path,
+                 const char *build_id)
+{
+  gboolean is_deleted = g_str_has_suffix (path, DELETED);
+  g_autofree char *former_path =
+      g_strndup (path, strlen (path) - (is_deleted ? strlen (DELETED) : 0));
+  WeftBinary *binary = _weft_binary_new (&self->search, former_path, build_id);
+
+  binary->evidence = (WeftEvidence){
+    .machine = self->machine.elf_machine,
+    .device = makedev (mmap->major, mmap->minor),
+    .inode = mmap->inode,
+    .generation = mmap->inode_generation,
+    .is_deleted = is_deleted,
+    .id_is_by_path = mmap->build_id.length == 0,
+  };
+  return binary;
+}
+
 static WeftRegion *
 intern_file (WeftProcesses *self, const WeftPerfMmap *mmap, const char *path)
 {
   g_autofree char *own_id = dup_build_id (&mmap->build_id);
-  const char *build_id = own_id != NULL ? own_id : g_hash_table_lookup (self->build_ids, path);
   /* A 32-bit program's vdso has the name of the 64-bit one, and none of its code. */
-  gboolean is_other_vdso =
-      g_str_equal (path, "[vdso]") && mmap->addr <= G_MAXUINT32 && self->machine != 0;
-  g_autofree char *inode = g_strdup_printf ("%" G_GUINT64_FORMAT, mmap->inode);
+  gboolean is_other_vdso = g_str_equal (path, "[vdso]") && mmap->addr <= G_MAXUINT32 &&
+                           self->machine.elf_machine != 0 && self->machine.elf_machine != EM_386;
+  const char *listed_id = is_other_vdso ? NULL : g_hash_table_lookup (self->build_ids, path);
+  g_autofree char *inode = g_strdup_printf (
+      "%s %u:%u %" G_GUINT64_FORMAT " %" G_GUINT64_FORMAT, listed_id != NULL ? listed_id : "",
+      (guint) mmap->major, (guint) mmap->minor, mmap->inode, mmap->inode_generation);
   WeftRegion *region = intern_region (self, WEFT_REGION_FILE, is_other_vdso ? "[vdso32]" : path,
-                                      build_id != NULL ? build_id : inode);
+                                      own_id != NULL ? own_id : inode);
+  WeftEvidence *evidence;
 
   if (region->binary == NULL)
+    region->binary =
+        describe_binary (self, mmap, region->path, own_id != NULL ? own_id : listed_id);
+  evidence = &region->binary->evidence;
+  if (!mmap->is_data && evidence->length == 0)
     {
-      region->binary =
-          _weft_binary_new (&self->search, region->path, is_other_vdso ? own_id : build_id);
-      region->binary->machine = self->machine;
-      region->binary->inode =
-          (WeftInode){ makedev (mmap->major, mmap->minor), mmap->inode, mmap->inode_generation };
-    }
-  if (!mmap->is_data && region->binary->first_length == 0)
-    {
-      region->binary->first_offset = mmap->offset;
-      region->binary->first_length = mmap->length;
+      g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&region->lock);
+
+      evidence->pid = (int) mmap->common.pid;
+      evidence->time = mmap->common.any.record.time;
+      evidence->start = mmap->addr;
+      evidence->length = mmap->length;
+      evidence->offset = mmap->offset;
     }
   return region;
 }
 
-static void
-note_jitdump (WeftMemory *process, const char *path)
+static gboolean
+is_jitdump (const char *path)
 {
-  g_autofree char *name = g_path_get_basename (path);
+  const char *name = strrchr (path, '/');
 
-  if (!g_str_has_prefix (name, "jit-") || !g_str_has_suffix (name, ".dump") ||
-      process->jitdump_path != NULL)
-    return;
-  process->jitdump_path = g_strdup (path);
-  process->tried_jit = FALSE;
+  return name != NULL && g_str_has_prefix (name, "/jit-") && g_str_has_suffix (name, ".dump");
+}
+
+/* Some programs copy their code to huge pages, at the same address. No record tells of unmapping,
+ * so anonymous code in a library's place may as well be a JIT's, unless it is in huge pages. But
+ * the executable is never unloaded. */
+static void
+map_anonymous (WeftProcesses *self, WeftMemory *memory, WeftMap map)
+{
+  const WeftMap *covered = _weft_space_lookup (&memory->space, map.start);
+  gboolean is_library = covered != NULL && covered->region->kind == WEFT_REGION_FILE &&
+                        map.end <= covered->end && is_huge_pages (map.region->path);
+  WeftMap moved = _weft_map_cut (is_library ? *covered : memory->program, map.start, map.end);
+
+  set_user_map (self, memory, map);
+  if (moved.start < moved.end)
+    set_user_map (self, memory, moved);
+}
+
+/* If the code was moved before the recording began, the file's head and tail are still in place. */
+static void
+mend_moved_code (WeftProcesses *self, WeftMemory *memory, WeftMap tail)
+{
+  const WeftMap *middle = _weft_space_lookup (&memory->space, tail.start - 1);
+  const WeftMap *head = middle != NULL && middle->region->kind == WEFT_REGION_ANONYMOUS
+                            ? _weft_space_lookup (&memory->space, middle->start - 1)
+                            : NULL;
+  WeftMap whole = head != NULL ? *head : (WeftMap){ 0 };
+
+  whole.end = tail.end;
+  if (whole.region == tail.region && whole.start - whole.offset == tail.start - tail.offset)
+    set_user_map (self, memory, whole);
 }
 
 static void
@@ -147,7 +227,7 @@ map (WeftProcesses *self, const WeftPerfMmap *mmap)
   WeftMap map = { mmap->addr, mmap->addr + MIN (mmap->length, G_MAXUINT64 - mmap->addr),
                   mmap->offset };
   guint mode = mmap->common.cpu_mode;
-  WeftMemory *process;
+  WeftMemory *memory;
 
   if (mode == WEFT_PERF_CPU_MODE_GUEST_KERNEL || mode == WEFT_PERF_CPU_MODE_GUEST_USER)
     return;
@@ -157,15 +237,34 @@ map (WeftProcesses *self, const WeftPerfMmap *mmap)
       return;
     }
 
-  process = _weft_processes_get_memory (
+  memory = _weft_processes_get_memory (
       self, _weft_tasks_get_thread (&self->tasks, (int) mmap->common.pid, (int) mmap->common.tid)
                 ->process);
-  note_jitdump (process, path);
-  map.region = is_anonymous (path) ? intern_region (self, WEFT_REGION_ANONYMOUS, path, NULL)
-                                   : intern_file (self, mmap, path);
-  if (map.region->kind == WEFT_REGION_ANONYMOUS || path[0] == '[')
+  if (is_anonymous (path) || path[0] == '[')
     map.offset = 0;
-  _weft_space_set (&process->space, map, &self->clock);
+  if (is_anonymous (path))
+    {
+      map.region = intern_region (self, WEFT_REGION_ANONYMOUS, path, NULL);
+      memory->has_generated_code |= !mmap->is_data && path[0] != '[';
+      map_anonymous (self, memory, map);
+      return;
+    }
+
+  map.region = intern_file (self, mmap, path);
+  set_user_map (self, memory, map);
+  mend_moved_code (self, memory, map);
+  if (is_jitdump (path))
+    {
+      WeftJitSource *source = _weft_jit_source_with_dump (memory->jit, path);
+
+      _weft_jit_source_unref (memory->jit);
+      memory->jit = source;
+      memory->jit_version = ++self->last_version;
+    }
+  else if (memory->program.region == NULL && !mmap->is_data && path[0] == '/')
+    {
+      memory->program = map;
+    }
 }
 
 static void
@@ -176,26 +275,27 @@ map_kernel_symbol (WeftProcesses *self, const WeftPerfKsymbol *symbol)
 
   if ((symbol->flags & KSYMBOL_UNREGISTER) == 0)
     map.region = intern_region (self, WEFT_REGION_KERNEL_SYMBOL, name, NULL);
-  _weft_space_set (&self->kernel_space, map, &self->clock);
-  self->kernel_space->version = ++self->clock;
+  set_kernel_map (self, map);
 }
 
 static void
 apply_fork (WeftProcesses *self, const WeftPerfFork *fork)
 {
   const WeftPerfProcess *parent = _weft_tasks_find_process (&self->tasks, (int) fork->ppid);
-  WeftSpace *inherited =
-      parent != NULL ? _weft_space_share (_weft_processes_get_memory (self, parent)->space) : NULL;
+  /* It outlasts the parent, even if the record makes the tasks forget that. */
+  WeftMemory *origin = parent != NULL ? _weft_processes_get_memory (self, parent) : NULL;
   const WeftPerfProcess *child = _weft_tasks_apply (&self->tasks, &fork->common.any);
+  WeftMemory *memory;
 
-  if (inherited != NULL && child != NULL)
-    {
-      WeftMemory *memory = _weft_processes_get_memory (self, child);
-
-      _weft_space_release (memory->space);
-      memory->space = g_steal_pointer (&inherited);
-    }
-  g_clear_pointer (&inherited, _weft_space_release);
+  if (origin == NULL || child == NULL)
+    return;
+  origin->shares_version = TRUE;
+  memory = _weft_task_table_get (&self->memories, child->key);
+  *memory = *origin;
+  memory->space = _weft_space_copy (&origin->space);
+  memory->jit = _weft_jit_source_new (&self->search, child->pid, child->start_time,
+                                      origin->has_generated_code ? origin->jit : NULL);
+  memory->jit_version = ++self->last_version;
 }
 
 /* Whether _weft_processes_apply() has a use for the kind. */

@@ -6,5 +6,7 @@
 
 #include "weft-processes-private.h"
 
+gboolean _weft_search_configure (WeftSearch *self, WeftJob *job, GCancellable *cancellable,
+                                 GError **error);
 WeftProcesses *_weft_processes_new_for_job (WeftJob *job, WeftPerfReader *reader,
                                             GCancellable *cancellable, GError **error);

@@ -26,24 +26,41 @@ check_path (WeftJob *job, const char *option, gboolean is_folder, GError **error
   return TRUE;
 }
 
+static gboolean
+is_on (WeftJob *job, const char *option)
+{
+  return g_strcmp0 (weft_job_get_option (job, option), "true") == 0;
+}
+
+/* Takes the places to look in from the job's options. */
+gboolean
+_weft_search_configure (WeftSearch *self, WeftJob *job, GCancellable *cancellable, GError **error)
+{
+  if (!check_path (job, "sysroot", TRUE, error) || !check_path (job, "debug-dir", TRUE, error) ||
+      !check_path (job, "kallsyms", FALSE, error))
+    return FALSE;
+  self->cancellable = cancellable;
+  self->sysroot = g_strdup (weft_job_get_option (job, "sysroot"));
+  self->kallsyms = g_strdup (weft_job_get_option (job, "kallsyms"));
+  for (const char *const *folder = weft_job_get_option_values (job, "debug-dir");
+       folder != NULL && *folder != NULL; folder++)
+    g_ptr_array_add (self->debug_dirs, g_strdup (*folder));
+  return TRUE;
+}
+
 /* Set up by the job's options, for a caller that applies the records itself. */
 WeftProcesses *
 _weft_processes_new_for_job (WeftJob *job, WeftPerfReader *reader, GCancellable *cancellable,
                              GError **error)
 {
-  WeftProcesses *processes;
+  g_autoptr (WeftProcesses) processes = _weft_processes_new_unconnected (reader);
 
-  if (!check_path (job, "sysroot", TRUE, error) || !check_path (job, "debug-dir", TRUE, error) ||
-      !check_path (job, "kallsyms", FALSE, error))
+  if (!_weft_search_configure (&processes->search, job, cancellable, error))
     return NULL;
-  processes = _weft_processes_new_unconnected (reader);
-  processes->search.cancellable = cancellable;
-  weft_processes_set_sysroot (processes, weft_job_get_option (job, "sysroot"));
-  weft_processes_set_kallsyms (processes, weft_job_get_option (job, "kallsyms"));
-  weft_processes_set_inline (processes,
-                             g_strcmp0 (weft_job_get_option (job, "inline"), "true") == 0);
-  for (const char *const *folder = weft_job_get_option_values (job, "debug-dir");
-       folder != NULL && *folder != NULL; folder++)
-    weft_processes_add_debug_dir (processes, *folder);
-  return processes;
+  weft_processes_set_inline (processes, is_on (job, "inline"));
+  if (is_on (job, "lines"))
+    processes->namer.detail |= WEFT_DETAIL_LINES;
+  if (is_on (job, "addresses"))
+    processes->namer.detail |= WEFT_DETAIL_ADDRESSES;
+  return g_steal_pointer (&processes);
 }

@@ -4,8 +4,6 @@
 
 #include "config.h"
 
-#include <sys/utsname.h>
-
 #include "weft-mapping-private.h"
 #include "weft-processes-private.h"
 
@@ -29,34 +27,21 @@
 G_DEFINE_FINAL_TYPE (WeftProcesses, weft_processes, G_TYPE_OBJECT)
 
 static void
-memory_clear (gpointer data)
-{
-  WeftMemory *memory = data;
-
-  g_free (memory->jitdump_path);
-  g_clear_pointer (&memory->jit, _weft_jit_free);
-  _weft_space_release (memory->space);
-}
-
-static void
 weft_processes_finalize (GObject *object)
 {
   WeftProcesses *self = WEFT_PROCESSES (object);
 
+  _weft_walker_free (self->walker);
+  g_free (self->stack.frames);
+  _weft_namer_clear (&self->namer);
+  _weft_frame_table_clear (&self->own_frames);
   _weft_kernel_free (self->kernel);
   _weft_tasks_clear (&self->tasks);
   _weft_task_table_clear (&self->memories);
-  _weft_space_release (self->kernel_space);
+  _weft_space_clear (&self->kernel_space);
   g_hash_table_unref (self->build_ids);
   g_hash_table_unref (self->regions);
-  g_hash_table_unref (self->named_sites);
-  _weft_frame_table_clear (&self->own_frames);
-  g_free (self->cache);
-  g_free (self->stack);
-  g_free (self->search.sysroot);
-  g_free (self->search.kallsyms);
-  g_free (self->search.recording_folder);
-  g_ptr_array_unref (self->search.debug_dirs);
+  _weft_search_clear (&self->search);
 
   G_OBJECT_CLASS (weft_processes_parent_class)->finalize (object);
 }
@@ -70,41 +55,18 @@ weft_processes_class_init (WeftProcessesClass *klass)
 static void
 weft_processes_init (WeftProcesses *self)
 {
-  self->search.debug_dirs = g_ptr_array_new_with_free_func (g_free);
+  _weft_search_init (&self->search);
   _weft_tasks_init (&self->tasks);
-  _weft_task_table_init (&self->memories, sizeof (WeftMemory), memory_clear);
+  _weft_task_table_init (&self->memories, sizeof (WeftMemory), _weft_memory_clear);
   self->build_ids = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
   self->regions =
       g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify) _weft_region_free);
   self->kernel = _weft_kernel_new (&self->search);
-  self->kernel_space = _weft_space_new (&self->clock);
+  self->kernel_version = ++self->last_version;
   _weft_frame_table_init (&self->own_frames);
-  self->frames = &self->own_frames;
-  self->truncated_frame = G_MAXUINT;
-  self->named_sites = _weft_site_table_new ();
-  self->cache = g_new0 (WeftCachedSite, WEFT_SITE_CACHE_SIZE);
-  self->stack = g_new0 (WeftStack, 1);
-}
-
-static void
-read_header (WeftProcesses *self, const WeftPerfHeader *header)
-{
-  g_autofree char *host = _weft_perf_header_dup_text (header, WEFT_PERF_FEATURE_HOSTNAME);
-  g_autofree char *release = _weft_perf_header_dup_text (header, WEFT_PERF_FEATURE_OSRELEASE);
-  g_autofree char *arch = _weft_perf_header_dup_text (header, WEFT_PERF_FEATURE_ARCH);
-  WeftCursor table = _weft_perf_header_read_feature (header, WEFT_PERF_FEATURE_BUILD_ID);
-  WeftPerfBuildId entry;
-  struct utsname own;
-
-  uname (&own);
-  self->search.same_host = host == NULL || g_str_equal (host, own.nodename);
-  self->search.same_release = self->search.same_host && g_strcmp0 (release, own.release) == 0;
-  self->search.release_is_unknown = release == NULL;
-  self->machine = g_strcmp0 (arch, "x86_64") == 0    ? EM_X86_64
-                  : g_strcmp0 (arch, "aarch64") == 0 ? EM_AARCH64
-                                                     : 0;
-  while (_weft_perf_read_build_id (&table, &entry))
-    _weft_processes_add_build_id (self, entry.cpu_mode, &entry.filename, &entry.id);
+  _weft_namer_init (&self->namer, self->kernel, &self->own_frames);
+  self->walker = _weft_walker_new (&self->namer, &self->machine);
+  self->stack.frames = g_new (guint, WEFT_MAX_STACK_DEPTH + 1);
 }
 
 /* Like weft_processes_new(), for a caller that pulls records. */
@@ -113,15 +75,41 @@ _weft_processes_new_unconnected (WeftPerfReader *reader)
 {
   WeftProcesses *self = g_object_new (WEFT_TYPE_PROCESSES, NULL);
   WeftInput *input = weft_reader_get_input (WEFT_READER (reader));
+  const WeftPerfHeader *header = weft_perf_reader_get_header (reader);
+  WeftCursor table = _weft_perf_header_read_feature (header, WEFT_PERF_FEATURE_BUILD_ID);
+  WeftPerfBuildId entry;
 
-  read_header (self, weft_perf_reader_get_header (reader));
   if (weft_input_get_file (input) != NULL && g_file_is_native (weft_input_get_file (input)))
-    self->search.recording_folder =
-        g_path_get_dirname (g_file_peek_path (weft_input_get_file (input)));
-  if (weft_input_is_folder (input) && g_file_is_native (weft_input_get_file (input)))
-    self->kernel->copied_kallsyms = g_build_filename (
-        g_file_peek_path (weft_input_get_file (input)), "kcore_dir", "kallsyms", NULL);
+    self->search.recording_path = g_file_get_path (weft_input_get_file (input));
+  if (weft_input_is_folder (input) && self->search.recording_path != NULL)
+    self->kernel->copied_kallsyms =
+        g_build_filename (self->search.recording_path, "kcore_dir", "kallsyms", NULL);
+  _weft_processes_learn_machine (self, header);
+  while (_weft_perf_read_build_id (&table, &entry))
+    _weft_processes_add_build_id (self, entry.cpu_mode, &entry.filename, &entry.id);
   return self;
+}
+
+/* The site of the present sample's own address, which is in user code. */
+const WeftSite *
+_weft_processes_find_site (WeftProcesses *self, const WeftPerfProcess *process,
+                           const WeftPerfSample *sample)
+{
+  WeftSnapshot snapshot = _weft_processes_peek (self, process);
+
+  return _weft_walker_find_site (self->walker, &snapshot, sample->ip,
+                                 sample->common.any.record.time);
+}
+
+/* Walks the present sample's stack. The result is valid until the next call. */
+const WeftStack *
+_weft_processes_walk (WeftProcesses *self, const WeftPerfProcess *process,
+                      const WeftPerfSample *sample, const WeftSlice *deferred)
+{
+  WeftSnapshot snapshot = _weft_processes_peek (self, process);
+
+  _weft_walker_walk (self->walker, &snapshot, sample, deferred, &self->stack);
+  return &self->stack;
 }
 
 /**
@@ -236,7 +224,7 @@ weft_processes_set_inline (WeftProcesses *self, gboolean inlines)
 {
   g_return_if_fail (WEFT_IS_PROCESSES (self));
 
-  self->search.inlines = inlines;
+  self->namer.detail = inlines ? WEFT_DETAIL_LINES | WEFT_DETAIL_INLINED : WEFT_DETAIL_NONE;
 }
 
 /**
@@ -306,9 +294,9 @@ weft_processes_dup_mapping_at (WeftProcesses *self, int pid, guint64 address)
   g_return_val_if_fail (WEFT_IS_PROCESSES (self), NULL);
 
   process = _weft_tasks_find_process (&self->tasks, pid);
-  map = pid == -1 ? _weft_space_lookup (self->kernel_space, address)
+  map = pid == -1 ? _weft_space_lookup (&self->kernel_space, address)
         : process != NULL
-            ? _weft_space_lookup (_weft_processes_get_memory (self, process)->space, address)
+            ? _weft_space_lookup (&_weft_processes_get_memory (self, process)->space, address)
             : NULL;
   return map != NULL ? _weft_mapping_new (
                            map->start, map->end, map->offset, map->region->path,
@@ -372,6 +360,6 @@ weft_processes_dup_frames (WeftProcesses *self, WeftPerfSample *sample)
       sample, NULL);
   frames = g_ptr_array_new_full (stack->n_frames, (GDestroyNotify) weft_frame_unref);
   for (guint i = 0; i < stack->n_frames; i++)
-    g_ptr_array_add (frames, weft_frame_ref (self->frames->frames->pdata[stack->frames[i]]));
+    g_ptr_array_add (frames, weft_frame_ref (self->namer.frames->frames->pdata[stack->frames[i]]));
   return frames;
 }

@@ -32,6 +32,7 @@ LLVMFuzzerTestOneInput (const guint8 *data, size_t size)
   WeftJit *map = _weft_jit_read_map (path);
   WeftJit *dump = _weft_jit_read_dump (path);
   const char *line = text;
+  guint64 start;
 
   /* The addresses that matter are those in the file. */
   for (guint i = 0; i < MAX_LOOKUPS && line != NULL; i++, line = strchr (line + 1, '\n'))
@@ -39,7 +40,7 @@ LLVMFuzzerTestOneInput (const guint8 *data, size_t size)
       guint64 address = g_ascii_strtoull (line, NULL, 16) + i % 2;
 
       look_up (map, address, i, size);
-      g_free (_weft_kernel_dup_name (kernel, address, i % 4 == 3 ? "module" : NULL));
+      g_free (_weft_kernel_dup_name (kernel, address, i % 4 == 3 ? "module" : NULL, &start));
       if (*line == '\0')
         break;
     }

@@ -23,8 +23,10 @@ name (WeftBinary *binary, guint64 address)
     {
       g_assert_cmpuint (address - symbol->start, <, symbol->size);
       g_free (_weft_demangle (symbol->name, TRUE));
+      g_free (_weft_dup_parameters (symbol->name, ""));
     }
-  _weft_binary_find_scopes (binary, address, scopes);
+  _weft_binary_find_frame_range (binary, address);
+  _weft_binary_find_scopes (binary, address, WEFT_DETAIL_LINES | WEFT_DETAIL_INLINED, scopes);
   for (guint i = 0; i < scopes->len; i++)
     {
       const WeftScope *scope = &g_array_index (scopes, WeftScope, i);
@@ -85,7 +87,7 @@ int
 LLVMFuzzerTestOneInput (const guint8 *data, size_t size)
 {
   g_autoptr (GPtrArray) no_folders = g_ptr_array_new ();
-  WeftSearch search = { (char *) fuzz_get_folder (), .debug_dirs = no_folders, .inlines = TRUE };
+  WeftSearch search = { (char *) fuzz_get_folder (), .debug_dirs = no_folders };
   const guint8 *elf = data + FUZZ_THREAD_SIZE;
   WeftBinary *binary;
   guint64 address;

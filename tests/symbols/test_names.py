@@ -3,6 +3,7 @@
 """Names and stacks of real programs, against perf's and against what the programs do."""
 
 import collections
+import functools
 import os
 import platform
 import re
@@ -27,10 +28,27 @@ def count(stacks, pattern):
     return sum(number for stack, number in stacks.items() if re.search(pattern, stack))
 
 
+def find_build_id(path):
+    return re.search(r"Build ID: (\w+)", run("readelf", "-n", path).stdout.decode())[1]
+
+
+@functools.cache
+def list_libc_aliases():
+    """Gives the addresses of the C library's names, among which perf chooses otherwise."""
+    libc = run("gcc", "-print-file-name=libc.so.6").stdout.decode().strip()
+    build_id = find_build_id(libc)
+    debug_file = f"/usr/lib/debug/.build-id/{build_id[:2]}/{build_id[2:]}.debug"
+    listing = run("nm", debug_file, status=None).stdout + run("nm", "-D", libc).stdout
+    return {name: address for address, name
+            in re.findall(r"^(\w+) [TtWi] (\w+)(?:@.*)?$", listing.decode(), re.MULTILINE)}
+
+
 def assert_agrees_with_perf():
     def key(name):
         # perf 6.1 misnames PLT stubs, and gives the padding after a function to that function.
-        return "" if NAMELESS.fullmatch(name) or name.endswith("@plt") or name == "_init" else name
+        if NAMELESS.fullmatch(name) or name.endswith("@plt") or name == "_init":
+            return ""
+        return list_libc_aliases().get(name.split("@")[0], name)
 
     ours = collections.Counter()
     stacks = fold()[0]
@@ -142,7 +160,7 @@ def test_inline():
 def test_debug_files():
     need("xz")
     record_spin()
-    build_id = re.search(r"Build ID: (\w+)", run("readelf", "-n", "spin").stdout.decode())[1]
+    build_id = find_build_id("spin")
     run("objcopy", "--only-keep-debug", "spin", "spin.debug")
     run("strip", "spin")
     assert not is_named()
@@ -162,7 +180,7 @@ def test_debuginfod():
     if b"libdebuginfod" not in run("/sbin/ldconfig", "-p").stdout:
         raise Skip("libdebuginfod is not installed")
     record_spin()
-    build_id = re.search(r"Build ID: (\w+)", run("readelf", "-n", "spin").stdout.decode())[1]
+    build_id = find_build_id("spin")
     os.renames("spin", f"server/buildid/{build_id}/executable")
     assert not is_named()
     assert is_named(env={"DEBUGINFOD_URLS": Path("server").absolute().as_uri(),

@@ -37,7 +37,7 @@ _weft_perf_new (WeftTimeline *timeline, WeftRecordings *recordings, WeftStrand *
       _weft_perf_free (self);
       return NULL;
     }
-  self->processes->frames = &timeline->frames;
+  self->processes->namer.frames = &timeline->frames;
   _weft_perf_declare_events (self, _weft_format_reader_get_header (strand->reader));
   return self;
 }
@@ -48,6 +48,7 @@ _weft_perf_free (WeftPerf *self)
   _weft_perf_tally_clear (&self->tally);
   _weft_task_table_clear (&self->declared_processes);
   _weft_task_table_clear (&self->threads);
+  _weft_naming_health_clear (&self->health);
   g_clear_object (&self->processes);
   g_clear_object (&self->header);
   g_array_unref (self->events);

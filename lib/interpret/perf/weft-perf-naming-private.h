@@ -15,8 +15,10 @@ typedef struct
   guint64 unmapped;
   guint64 unnamed_in_kernel;
   guint64 never_deferred;
+  GHashTable *unnamed; /* a guint64 by region, made on first use */
 } WeftNamingHealth;
 
+void _weft_naming_health_clear (WeftNamingHealth *self);
 void _weft_naming_health_observe (WeftNamingHealth *self, const WeftPerfProcess *process,
                                   const WeftStack *stack);
 void _weft_naming_health_report (const WeftNamingHealth *self, WeftJob *job,

@@ -80,7 +80,7 @@ is_announced (WeftPerf *self, const WeftPerfSample *sample)
     return TRUE;
   return process->name != NULL &&
          (sample->common.cpu_mode != WEFT_PERF_CPU_MODE_USER || sample->ip == 0 ||
-          _weft_space_lookup (_weft_processes_get_memory (self->processes, process)->space,
+          _weft_space_lookup (&_weft_processes_get_memory (self->processes, process)->space,
                               sample->ip) != NULL);
 }
 

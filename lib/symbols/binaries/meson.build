@@ -1,0 +1,29 @@
+sources = files(
+  'weft-binary-debug.c',
+  'weft-binary-find.c',
+  'weft-binary.c',
+  'weft-debuginfod.c',
+  'weft-dwarf-names.c',
+  'weft-dwarf-sections.c',
+  'weft-dwarf.c',
+  'weft-eh-frame.c',
+  'weft-elf-file.c',
+  'weft-elf-symbols.c',
+  'weft-go-symbols.c',
+  'weft-jit-source.c',
+  'weft-jit.c',
+  'weft-kernel.c',
+  'weft-search.c',
+  'weft-stubs.c',
+  'weft-symtab.c',
+)
+
+# The library itself is loaded on first use.
+debuginfod_header = dependency('libdebuginfod').partial_dependency(compile_args: true)
+
+binaries_layer = declare_dependency(
+  include_directories: '.',
+  dependencies: [base_layer, elf_libraries, debuginfod_header],
+)
+layers += static_library('weft-binaries', sources, dependencies: binaries_layer, kwargs: layer_options)
+weft_sources += sources

@@ -1,0 +1,392 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later
+ * SPDX-FileCopyrightText: 2026 The Weft authors
+ */
+
+#include "config.h"
+
+#include <dwarf.h>
+
+#include "weft-arrays-private.h"
+#include "weft-dwarf-private.h"
+#include "weft-symtab-private.h"
+
+#define MAX_DEPTH 256
+
+typedef struct
+{
+  guint64 start;
+  guint64 end;
+  Dwarf_Die die;
+} Range;
+
+/* A compilation unit that has been looked into. */
+typedef struct
+{
+  Dwarf_Die die;      /* it has the lines */
+  Dwarf_Die contents; /* the same, unless they are in a file of their own */
+  const char *missing_file;
+  const char *folder; /* the compiler's */
+  int language;
+  GArray *functions;
+  const char *module_symbol;
+} Unit;
+
+struct _WeftDwarf
+{
+  char *folder;
+  GArray *ranges; /* clang writes no .debug_aranges, so libdw's own lookup would miss its units */
+  GHashTable *units;
+  GHashTable *texts; /* made here, by the address of the path or entry that they were made from */
+};
+
+static void
+add_ranges (GArray *ranges, Dwarf_Die *die, const Dwarf_Die *owner)
+{
+  Dwarf_Addr base;
+  Dwarf_Addr start;
+  Dwarf_Addr end;
+
+  /* Code that the linker dropped is left at address 0. */
+  for (ptrdiff_t next = 0; (next = dwarf_ranges (die, next, &base, &start, &end)) > 0;)
+    if (start != 0 && start < end)
+      g_array_append_vals (ranges, &(Range){ start, end, *owner }, 1);
+}
+
+static Dwarf_Die *
+find (GArray *ranges, guint64 address)
+{
+  guint count = _weft_count_up_to (ranges, address);
+  Range *range = count > 0 ? &g_array_index (ranges, Range, count - 1) : NULL;
+
+  return range != NULL && address < range->end ? &range->die : NULL;
+}
+
+static void
+unit_free (gpointer data)
+{
+  Unit *unit = data;
+
+  g_array_unref (unit->functions);
+  g_free (unit);
+}
+
+/* Borrows @dwarf, whose file is in @folder. */
+WeftDwarf *
+_weft_dwarf_new (Dwarf *dwarf, const char *folder)
+{
+  WeftDwarf *self = g_new (WeftDwarf, 1);
+  Dwarf_CU *unit = NULL;
+  Dwarf_Die die;
+
+  self->folder = g_strdup (folder);
+  self->ranges = g_array_new (FALSE, FALSE, sizeof (Range));
+  self->units = g_hash_table_new_full (NULL, NULL, NULL, unit_free);
+  self->texts = g_hash_table_new_full (NULL, NULL, NULL, g_free);
+  while (dwarf_get_units (dwarf, unit, &unit, NULL, NULL, &die, NULL) == 0)
+    if (die.addr != NULL)
+      add_ranges (self->ranges, &die, &die);
+  g_array_sort (self->ranges, _weft_compare_u64);
+  return self;
+}
+
+void
+_weft_dwarf_free (WeftDwarf *self)
+{
+  g_free (self->folder);
+  g_array_unref (self->ranges);
+  g_hash_table_unref (self->units);
+  g_hash_table_unref (self->texts);
+  g_free (self);
+}
+
+/* Units in different folders write one header's path in different ways. */
+static const char *
+get_path (WeftDwarf *self, const Unit *unit, const char *written)
+{
+  char *path = g_hash_table_lookup (self->texts, written);
+
+  if (path != NULL || written == NULL)
+    return path;
+  if (written[0] == '/' || (unit->folder != NULL && unit->folder[0] == '/'))
+    path = g_canonicalize_filename (written, written[0] == '/' ? "/" : unit->folder);
+  else
+    path = g_strdup (written);
+  g_hash_table_insert (self->texts, (gpointer) written, path);
+  return path;
+}
+
+/* @function is the one that @parent lies in, or NULL. GHC 9.0 gives a function only the range of
+ * its first block, so there the other blocks count too. */
+static void
+list_functions (Unit *unit, Dwarf_Die *parent, const Dwarf_Die *function, guint depth)
+{
+  gboolean is_haskell = unit->language == DW_LANG_Haskell;
+  Dwarf_Die child;
+
+  for (int last = dwarf_child (parent, &child); last == 0 && depth < MAX_DEPTH;
+       last = dwarf_siblingof (&child, &child))
+    {
+      gboolean is_function = dwarf_tag (&child) == DW_TAG_subprogram;
+      const Dwarf_Die *owner = is_function ? &child : function;
+
+      if (is_function ||
+          (is_haskell && owner != NULL && dwarf_tag (&child) == DW_TAG_lexical_block))
+        add_ranges (unit->functions, &child, owner);
+      if (is_function && is_haskell && unit->module_symbol == NULL)
+        {
+          Dwarf_Attribute attribute;
+          bool is_external = false;
+
+          dwarf_formflag (dwarf_attr (&child, DW_AT_external, &attribute), &is_external);
+          if (is_external)
+            unit->module_symbol = _weft_die_get_string (&child, DW_AT_MIPS_linkage_name);
+        }
+      list_functions (unit, &child, owner, depth + 1);
+    }
+}
+
+/* A lookup finds the range that began last. So where an inner range ends, the outer one must begin
+ * again. */
+static void
+flatten (GArray *ranges)
+{
+  g_autoptr (GArray) rests = g_array_new (FALSE, FALSE, sizeof (Range));
+  Range outer = { 0 };
+
+  for (guint i = 0; i < ranges->len; i++)
+    {
+      Range *range = &g_array_index (ranges, Range, i);
+
+      if (range->end >= outer.end)
+        outer = *range;
+      else if (i + 1 == ranges->len || range[1].start > range->end)
+        g_array_append_vals (rests, &(Range){ range->end, outer.end, outer.die }, 1);
+    }
+  g_array_append_vals (ranges, rests->data, rests->len);
+  g_array_sort (ranges, _weft_compare_u64);
+}
+
+/* Unlike _weft_die_get_string(), this never makes libdw open a .dwo file. */
+static const char *
+get_own_string (Dwarf_Die *die, guint name)
+{
+  Dwarf_Attribute attribute;
+
+  return dwarf_formstring (dwarf_attr (die, name, &attribute));
+}
+
+static gboolean
+is_safe_to_open (const char *folder, const char *subfolder, const char *name)
+{
+  g_autofree char *path = name[0] == '/'        ? g_strdup (name)
+                          : subfolder[0] == '/' ? g_build_filename (subfolder, name, NULL)
+                                                : g_build_filename (folder, subfolder, name, NULL);
+
+  return !g_file_test (path, G_FILE_TEST_EXISTS) || g_file_test (path, G_FILE_TEST_IS_REGULAR);
+}
+
+/* With -gsplit-dwarf, all but the lines is in a .dwo file. libdw opens that itself, beside the
+ * binary or in the compiler's folder, even if it is a device or a pipe. */
+static void
+find_contents (WeftDwarf *self, Unit *unit)
+{
+  const char *name = get_own_string (&unit->die, DW_AT_dwo_name);
+  Dwarf_Die contents = { 0 };
+
+  if (name == NULL)
+    name = get_own_string (&unit->die, DW_AT_GNU_dwo_name);
+  unit->contents = unit->die;
+  if (name == NULL)
+    return;
+  if (is_safe_to_open (self->folder, "", name) &&
+      is_safe_to_open (self->folder, unit->folder != NULL ? unit->folder : "", name))
+    dwarf_cu_info (unit->die.cu, NULL, NULL, NULL, &contents, NULL, NULL, NULL);
+  if (contents.addr != NULL)
+    unit->contents = contents;
+  else
+    unit->missing_file = get_path (self, unit, name);
+}
+
+static Unit *
+get_unit (WeftDwarf *self, Dwarf_Die *die)
+{
+  Unit *unit = g_hash_table_lookup (self->units, die->addr);
+
+  if (unit != NULL)
+    return unit;
+  unit = g_new0 (Unit, 1);
+  unit->die = *die;
+  unit->folder = get_own_string (die, DW_AT_comp_dir);
+  unit->functions = g_array_new (FALSE, FALSE, sizeof (Range));
+  find_contents (self, unit);
+  if (unit->missing_file == NULL)
+    {
+      unit->language = dwarf_srclang (&unit->contents);
+      list_functions (unit, &unit->contents, NULL, 0);
+    }
+  g_array_sort (unit->functions, _weft_compare_u64);
+  if (unit->language == DW_LANG_Haskell)
+    flatten (unit->functions);
+  g_hash_table_insert (self->units, die->addr, unit);
+  return unit;
+}
+
+static Dwarf_Word
+get_number (Dwarf_Die *die, guint name)
+{
+  Dwarf_Attribute attribute;
+  Dwarf_Word number;
+
+  return dwarf_formudata (dwarf_attr_integrate (die, name, &attribute), &number) == 0 ? number : 0;
+}
+
+/* A file's number belongs to the unit that has the attribute, which need not be the entry's own. */
+static const char *
+get_file (WeftDwarf *self, const Unit *unit, Dwarf_Die *die, guint name)
+{
+  Dwarf_Attribute attribute;
+  Dwarf_Files *files;
+  Dwarf_Word number;
+  Dwarf_Half version;
+  Dwarf_Die owner;
+
+  if (dwarf_formudata (dwarf_attr_integrate (die, name, &attribute), &number) != 0 ||
+      dwarf_cu_die (attribute.cu, &owner, &version, NULL, NULL, NULL, NULL, NULL) == NULL ||
+      (number == 0 && version < 5))
+    return NULL;
+  if (owner.addr == unit->contents.addr)
+    owner = unit->die;
+  return dwarf_getsrcfiles (&owner, &files, NULL) == 0
+             ? get_path (self, unit, dwarf_filesrc (files, number, NULL, NULL))
+             : NULL;
+}
+
+static gboolean
+has_namespaces (int language)
+{
+  return language == DW_LANG_C_plus_plus || language == DW_LANG_C_plus_plus_03 ||
+         language == DW_LANG_C_plus_plus_11 || language == DW_LANG_C_plus_plus_14 ||
+         language == DW_LANG_Rust;
+}
+
+/* GHC's linkage names for local functions are mere serial numbers. */
+static const char *
+get_symbol (WeftDwarf *self, const Unit *unit, Dwarf_Die *die)
+{
+  const char *symbol = _weft_die_get_string (die, DW_AT_linkage_name);
+  Dwarf_Attribute name;
+
+  if (symbol == NULL)
+    symbol = _weft_die_get_string (die, DW_AT_MIPS_linkage_name);
+  if (symbol != NULL && unit->language != DW_LANG_Haskell)
+    return symbol;
+  if (dwarf_attr_integrate (die, DW_AT_name, &name) == NULL)
+    return NULL;
+  if (!has_namespaces (unit->language))
+    return dwarf_formstring (&name);
+  /* All inlined copies of a function share this attribute. */
+  if (!g_hash_table_contains (self->texts, name.valp))
+    g_hash_table_insert (self->texts, name.valp, _weft_die_dup_qualified_name (die));
+  return g_hash_table_lookup (self->texts, name.valp);
+}
+
+static WeftScope
+describe (WeftDwarf *self, const Unit *unit, Dwarf_Die *function, WeftDetail detail)
+{
+  WeftScope scope = { .is_haskell = unit->language == DW_LANG_Haskell,
+                      .module_symbol = unit->module_symbol };
+
+  if (function == NULL)
+    return scope;
+  scope.symbol = get_symbol (self, unit, function);
+  if (detail & WEFT_DETAIL_LINES)
+    {
+      scope.function_file = get_file (self, unit, function, DW_AT_decl_file);
+      scope.function_line = get_number (function, DW_AT_decl_line);
+    }
+  return scope;
+}
+
+static guint64
+get_start (Dwarf_Die *function)
+{
+  Dwarf_Addr base;
+  Dwarf_Addr start;
+  Dwarf_Addr end;
+
+  return function != NULL && dwarf_ranges (function, 0, &base, &start, &end) > 0 ? start : 0;
+}
+
+static gboolean
+enter (Dwarf_Die *die, guint64 address)
+{
+  Dwarf_Die child;
+
+  for (int last = dwarf_child (die, &child); last == 0; last = dwarf_siblingof (&child, &child))
+    if (dwarf_haspc (&child, address) > 0)
+      {
+        *die = child;
+        return TRUE;
+      }
+  return FALSE;
+}
+
+/* Adds the function at @address to @scopes, and then what is inlined there, outermost first. A
+ * line that belongs to no function gets a scope without a symbol. Returns the path of a file that
+ * has more to tell and could not be read, or NULL. */
+const char *
+_weft_dwarf_lookup (WeftDwarf *self, guint64 address, WeftDetail detail, GArray *scopes)
+{
+  Dwarf_Die *unit_die = find (self->ranges, address);
+  Unit *unit = unit_die != NULL ? get_unit (self, unit_die) : NULL;
+  Dwarf_Die *function = unit != NULL ? find (unit->functions, address) : NULL;
+  WeftScope scope;
+
+  if (unit == NULL)
+    return NULL;
+  scope = describe (self, unit, function, detail);
+  scope.start = get_start (function);
+  if (function != NULL && (detail & WEFT_DETAIL_INLINED))
+    {
+      Dwarf_Die die = *function;
+
+      for (guint depth = 0; depth < MAX_DEPTH && enter (&die, address); depth++)
+        {
+          if (dwarf_tag (&die) != DW_TAG_inlined_subroutine)
+            continue;
+          scope.file = get_file (self, unit, &die, DW_AT_call_file);
+          scope.line = get_number (&die, DW_AT_call_line);
+          g_array_append_val (scopes, scope);
+          scope = describe (self, unit, &die, detail);
+        }
+    }
+  if (detail & WEFT_DETAIL_LINES)
+    {
+      Dwarf_Line *line = dwarf_getsrc_die (&unit->die, address);
+      int number = 0;
+
+      dwarf_lineno (line, &number);
+      scope.file = get_path (self, unit, dwarf_linesrc (line, NULL, NULL));
+      scope.line = number;
+    }
+  g_array_append_val (scopes, scope);
+  return unit->missing_file;
+}
+
+/* Where the code ends that belongs, with no other function between, to the one at @address; or 0.
+ */
+guint64
+_weft_dwarf_find_function_end (WeftDwarf *self, guint64 address)
+{
+  Dwarf_Die *unit_die = find (self->ranges, address);
+  GArray *functions = unit_die != NULL ? get_unit (self, unit_die)->functions : NULL;
+  const Dwarf_Die *function = functions != NULL ? find (functions, address) : NULL;
+  guint64 end = 0;
+
+  if (function == NULL)
+    return 0;
+  for (guint i = _weft_count_up_to (functions, address) - 1;
+       i < functions->len && g_array_index (functions, Range, i).die.addr == function->addr; i++)
+    end = MAX (end, g_array_index (functions, Range, i).end);
+  return end;
+}

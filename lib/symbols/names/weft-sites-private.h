@@ -1,0 +1,90 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later
+ * SPDX-FileCopyrightText: 2026 The Weft authors
+ */
+
+#pragma once
+
+#include "weft-frame-table-private.h"
+#include "weft-jit-private.h"
+#include "weft-kernel-private.h"
+#include "weft-space-private.h"
+#include "weft-unwind-private.h"
+
+/* At most 8 bits. */
+typedef enum
+{
+  WEFT_SITE_UNNAMED = 1 << 0,
+  WEFT_SITE_UNMAPPED = 1 << 1,
+  WEFT_SITE_HASKELL = 1 << 2,      /* its callers are not on the C stack */
+  WEFT_SITE_NEAR_HASKELL = 1 << 3, /* in a Haskell program's binary */
+  WEFT_SITE_INLINED = 1 << 4,      /* its frames are not just one */
+  WEFT_SITE_SIGRETURN = 1 << 5,
+} WeftSiteFlags;
+
+/* All that is known about one place in the code. Only its rule changes, once. */
+typedef struct
+{
+  guint64 key;
+  WeftRegion *region; /* NULL in the kernel proper, and where nothing is mapped */
+  const char *name;   /* of its outermost frame */
+  WeftRule *rule;
+  int has_tried_rule; /* atomic */
+  guint16 flags;
+  guint16 n_frames;
+  guint frames[]; /* innermost first */
+} WeftSite;
+
+typedef enum
+{
+  WEFT_REGION_FILE,
+  WEFT_REGION_ANONYMOUS,
+  WEFT_REGION_MODULE,
+  WEFT_REGION_KERNEL_SYMBOL, /* such as a BPF program; its path is its name */
+} WeftRegionKind;
+
+/* What is mapped. Regions are interned, so each binary is read once for all processes. */
+struct _WeftRegion
+{
+  WeftRegionKind kind;
+  char *path;
+  GMutex lock; /* for what follows */
+  WeftBinary *binary;
+  GHashTable *sites;     /* by offset in a file, and elsewhere by frame */
+  GHashTable *functions; /* by the address of a symbol's text */
+};
+
+/* Turns addresses into sites, for any number of threads. Whoever takes its lock and a region's
+ * takes the region's first. */
+typedef struct
+{
+  WeftDetail detail;
+  WeftKernel *kernel;
+  GMutex lock; /* for what follows */
+  WeftFrameTable *frames;
+  GHashTable *sites; /* that have no region, by frame */
+} WeftNamer;
+
+WeftRegion *_weft_region_new (WeftRegionKind kind, const char *path);
+void _weft_region_free (WeftRegion *self);
+
+void _weft_namer_init (WeftNamer *self, WeftKernel *kernel, WeftFrameTable *frames);
+void _weft_namer_clear (WeftNamer *self);
+guint _weft_namer_add_label (WeftNamer *self, const char *label);
+WeftSite *_weft_namer_find_in_file (WeftNamer *self, WeftRegion *region, guint64 offset);
+WeftSite *_weft_namer_find_in_kernel (WeftNamer *self, const WeftMap *map, guint64 address);
+WeftSite *_weft_namer_find_generated (WeftNamer *self, WeftRegion *region, const char *name);
+WeftSite *_weft_namer_find_unmapped (WeftNamer *self);
+const WeftRule *_weft_site_load_rule (WeftSite *self, const WeftThreadState *state);
+
+WeftSite *_weft_site_new (guint64 key, WeftRegion *region, WeftSiteFlags flags, guint n_frames);
+void _weft_namer_set_frame (WeftNamer *self, WeftSite *site, guint index, WeftFrame *frame);
+char *_weft_dup_offset_name (const char *path, guint64 offset);
+void _weft_function_free (gpointer function);
+
+/* How to unwind from the site, or NULL. */
+static inline const WeftRule *
+_weft_site_get_rule (WeftSite *self, const WeftThreadState *state)
+{
+  return G_LIKELY (g_atomic_int_get (&self->has_tried_rule)) ? self->rule
+                                                             : _weft_site_load_rule (self, state);
+}

@@ -1,0 +1,132 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later
+ * SPDX-FileCopyrightText: 2026 The Weft authors
+ */
+
+#include "config.h"
+
+#include <glib/gi18n-lib.h>
+#include <unistd.h>
+
+#include "weft-code-reader-private.h"
+#include "weft-naming-options-private.h"
+
+#define MAX_FUNCTION_SIZE (16 << 20)
+
+struct _WeftCodeReader
+{
+  WeftSearch search;
+  WeftFrameTable frames;
+  WeftNamer namer;
+  WeftRegion *region;
+};
+
+/* Finds the binary of a frame's @library and @build_id, where the @job's import would. */
+WeftCodeReader *
+_weft_code_reader_new (WeftJob *job, const char *library, const char *build_id,
+                       GCancellable *cancellable, GError **error)
+{
+  g_autoptr (WeftCodeReader) self = g_new0 (WeftCodeReader, 1);
+  g_autofree char *recorded_id = g_strndup (build_id, WEFT_MAX_RECORDED_ID_LENGTH);
+  GPtrArray *inputs = weft_job_get_inputs (job);
+  GFile *input = inputs->len > 0 ? weft_input_get_file (inputs->pdata[0]) : NULL;
+
+  _weft_search_init (&self->search);
+  _weft_frame_table_init (&self->frames);
+  _weft_namer_init (&self->namer, NULL, &self->frames);
+  self->namer.detail = WEFT_DETAIL_LINES | WEFT_DETAIL_INLINED | WEFT_DETAIL_ADDRESSES;
+  self->search.recording_path = input != NULL ? g_file_get_path (input) : NULL;
+  self->region = _weft_region_new (WEFT_REGION_FILE, library);
+  self->region->binary = _weft_binary_new (&self->search, library, recorded_id);
+  if (!_weft_search_configure (&self->search, job, cancellable, error))
+    return NULL;
+  if (!g_str_equal (library, WEFT_KERNEL_NAME) && _weft_binary_open (self->region->binary))
+    return g_steal_pointer (&self);
+  g_set_error (error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND, _ ("the code of %s was not found"),
+               library);
+  return NULL;
+}
+
+void
+_weft_code_reader_free (WeftCodeReader *self)
+{
+  _weft_region_free (self->region);
+  _weft_namer_clear (&self->namer);
+  _weft_frame_table_clear (&self->frames);
+  _weft_search_clear (&self->search);
+  g_free (self);
+}
+
+/* Where the binary is. NULL for the vdso, and if only its debug file was found. */
+const char *
+_weft_code_reader_get_path (WeftCodeReader *self)
+{
+  return self->region->binary->found_path;
+}
+
+/* Such as EM_X86_64, or 0 if only the debug file was found. */
+guint
+_weft_code_reader_get_machine (WeftCodeReader *self)
+{
+  g_auto (WeftElfFile) file = _weft_binary_open_file (self->region->binary);
+  GElf_Ehdr header;
+
+  return gelf_getehdr (file.elf, &header) != NULL ? header.e_machine : 0;
+}
+
+/* The frames at @address, innermost first, each with its file and line. Empty outside the code. */
+GPtrArray *
+_weft_code_reader_dup_frames (WeftCodeReader *self, guint64 address)
+{
+  GPtrArray *frames = g_ptr_array_new_with_free_func ((GDestroyNotify) weft_frame_unref);
+  guint64 offset;
+  const WeftSite *site = _weft_binary_find_offset (self->region->binary, address, &offset)
+                             ? _weft_namer_find_in_file (&self->namer, self->region, offset)
+                             : NULL;
+
+  for (guint i = 0; site != NULL && i < site->n_frames; i++)
+    g_ptr_array_add (frames, weft_frame_ref (self->frames.frames->pdata[site->frames[i]]));
+  return frames;
+}
+
+static guint64
+find_end (WeftBinary *binary, guint64 start)
+{
+  const WeftSymbol *symbol = _weft_symtab_lookup (binary->symtab, start);
+  guint64 end = binary->scopes != NULL ? _weft_dwarf_find_function_end (binary->scopes, start) : 0;
+
+  if (symbol != NULL && symbol->start == start && (!symbol->size_is_guessed || end == 0))
+    return start + symbol->size;
+  if (end != 0)
+    return end;
+  symbol = _weft_binary_find_frame_range (binary, start);
+  return symbol != NULL ? symbol->start + symbol->size : start;
+}
+
+/* The code of the function that holds @address, which begins at @start. For inlined code that is
+ * the function it was inlined into. NULL if its extent is not known, or the bytes are not here. */
+GBytes *
+_weft_code_reader_dup_function (WeftCodeReader *self, guint64 address, guint64 *start)
+{
+  g_autoptr (GPtrArray) frames = _weft_code_reader_dup_frames (self, address);
+  WeftBinary *binary = self->region->binary;
+  g_auto (WeftElfFile) file = _weft_binary_open_file (binary);
+  g_autofree guint8 *code = NULL;
+  guint64 offset;
+  gsize size;
+
+  *start = frames->len > 0 ? weft_frame_get_function_start (frames->pdata[frames->len - 1]) : 0;
+  if (*start == 0 || !_weft_binary_find_offset (binary, *start, &offset))
+    return NULL;
+  size = MIN (find_end (binary, *start) - *start, MAX_FUNCTION_SIZE);
+  code = g_malloc (size);
+  return size > 0 && pread (file.fd, code, size, (off_t) offset) == (gssize) size
+             ? g_bytes_new_take (g_steal_pointer (&code), size)
+             : NULL;
+}
+
+/* Asks debuginfod for a frame's source file. Returns the path of a copy, or NULL. */
+char *
+_weft_code_reader_download_source (WeftCodeReader *self, const char *path)
+{
+  return _weft_download_source (self->region->binary->build_id, path, self->search.cancellable);
+}

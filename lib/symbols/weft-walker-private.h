@@ -1,0 +1,74 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later
+ * SPDX-FileCopyrightText: 2026 The Weft authors
+ */
+
+#pragma once
+
+#include "weft-perf-records-private.h"
+#include "weft-sites-private.h"
+
+#define WEFT_MAX_STACK_DEPTH 8192
+
+/* What the addresses of one process mean at one moment.
+ *
+ * A version stands for the meaning of all that is mapped. Filling a gap does not change it, and a
+ * child has its parent's until either maps something. */
+typedef struct
+{
+  WeftSpace user;
+  WeftSpace kernel;
+  WeftJitSource *jit;
+  guint32 user_version;
+  guint32 kernel_version;
+  guint32 jit_version; /* for generated code, whose names are each process's own */
+} WeftSnapshot;
+
+/* The recorded machine. */
+typedef struct
+{
+  guint elf_machine;      /* or 0 */
+  guint n_branch_records; /* that its processors keep */
+} WeftMachine;
+
+typedef enum
+{
+  WEFT_STACK_WHOLE,
+  WEFT_STACK_TOO_DEEP, /* the kernel's or Weft's limit cut it */
+  WEFT_STACK_UNWIND_FAILED,
+  WEFT_STACK_UNKNOWN_MACHINE, /* Weft cannot unwind its code */
+  WEFT_STACK_IN_HASKELL,
+  WEFT_N_STACK_ENDS
+} WeftStackEnd;
+
+/* Where the user part of a stack comes from. */
+typedef enum
+{
+  WEFT_STACK_FROM_IP,
+  WEFT_STACK_FROM_CHAIN,
+  WEFT_STACK_FROM_COPY,
+  WEFT_STACK_FROM_BRANCHES,
+} WeftStackSource;
+
+/* A sample's frames, leaf first. */
+typedef struct
+{
+  guint *frames;
+  guint n_frames;
+  guint n_user_sites;
+  const WeftSite *leaf; /* NULL if that is a label */
+  const WeftSite *root; /* the outermost in user code, or NULL */
+  WeftStackEnd end;
+  WeftStackSource source;
+  gboolean leaf_is_in_kernel;
+} WeftStack;
+
+/* Walks stacks for one thread. The result depends on the sample and the snapshot alone, but for the
+ * sake of its cache a walker must get the snapshots in the order in which they were taken. */
+typedef struct _WeftWalker WeftWalker;
+
+WeftWalker *_weft_walker_new (WeftNamer *namer, const WeftMachine *machine);
+void _weft_walker_free (WeftWalker *self);
+const WeftSite *_weft_walker_find_site (WeftWalker *self, const WeftSnapshot *snapshot,
+                                        guint64 address, guint64 time);
+void _weft_walker_walk (WeftWalker *self, const WeftSnapshot *snapshot,
+                        const WeftPerfSample *sample, const WeftSlice *deferred, WeftStack *stack);
