@@ -1,6 +1,7 @@
 gir = gnome.generate_gir(host_lib, weft_lib,
   sources: [
-    version_h, host_headers, host_sources, host_enums, weft_headers, weft_sources, generated_api,
+    version_h, host_headers, host_sources, host_enums, model_headers, model_sources,
+    weft_headers, weft_sources, generated_api,
   ],
   namespace: 'Weft',
   nsversion: '1',

@@ -5,6 +5,7 @@ library_link_args = cc.get_supported_link_arguments(
   '-Wl,-Bsymbolic-functions', '-Wl,--exclude-libs,ALL', '-Wl,-z,nodelete',
 )
 
+subdir('model')
 subdir('host')
 
 generator = files('../build-aux/generate.py')

@@ -24,7 +24,7 @@ host_enums = gnome.mkenums_simple('weft-enum-types',
     'weft-error.h', 'weft-filter.h', 'weft-frame.h', 'weft-importer.h', 'weft-reader.h',
     'weft-recording-options.h', 'weft-sink.h', 'weft-span.h',
     'weft-notice.h',
-  ),
+  ) + model_enum_headers,
   decorator: 'WEFT_AVAILABLE_IN_1_0',
   header_prefix: '#include "weft-version.h"',
   install_header: true,
@@ -35,7 +35,7 @@ host_inc = include_directories('.')
 # Private helpers that both libraries link and neither exports.
 plumbing_lib = static_library('weft-plumbing',
   'weft-channel.c', 'weft-expansion.c', 'weft-filtering.c', 'weft-frame-table.c',
-  'weft-scratch.c', 'weft-foreign.c', 'weft-output-file.c',
+  'weft-scratch.c', 'weft-foreign.c', 'weft-output-file.c', 'weft-ids.c',
   'weft-stack-table.c', version_h, host_enums[1],
   c_args: library_c_args,
   dependencies: gio_dep,
@@ -43,22 +43,31 @@ plumbing_lib = static_library('weft-plumbing',
   gnu_symbol_visibility: 'hidden',
 )
 
-host_lib = shared_library('weft-host-1', host_sources, host_enums,
+# Compiled apart, so that it does not find the model's headers.
+interfaces_lib = static_library('weft-interfaces', host_sources, host_enums[1],
+  c_args: library_c_args,
+  dependencies: [gio_dep, gio_unix_dep, gmodule_dep],
+  include_directories: config_inc,
+  gnu_symbol_visibility: 'hidden',
+)
+
+host_lib = shared_library('weft-host-1', model_sources, host_enums,
+  objects: interfaces_lib.extract_all_objects(recursive: false),
   c_args: library_c_args,
   dependencies: [gio_dep, gio_unix_dep, gmodule_dep, math_dep],
-  include_directories: config_inc,
+  include_directories: [config_inc, model_inc],
   link_with: plumbing_lib,
   link_args: library_link_args,
   gnu_symbol_visibility: 'hidden',
   version: library_version,
   install: true,
 )
-install_headers(host_headers, install_dir: headerdir)
+install_headers(host_headers, model_headers, install_dir: headerdir)
 
 host_dep = declare_dependency(
   link_with: host_lib,
   sources: host_enums[1],
-  include_directories: host_inc,
+  include_directories: [host_inc, model_inc],
   dependencies: gio_dep,
   variables: {'plugindir': plugindir},
 )

@@ -4,7 +4,7 @@
 
 #pragma once
 
-#include <weft-host.h>
+#include "weft-filter.h"
 
 void _weft_filter_get_window (WeftFilter *filter, guint64 origin, guint64 *begin, guint64 *end);
 gboolean _weft_filter_has (WeftFilter *filter, WeftFilterKey key);

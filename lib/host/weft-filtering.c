@@ -6,6 +6,7 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "weft-error.h"
 #include "weft-filtering-private.h"
 
 /* What readers and interpreters share in applying a WeftFilter. */

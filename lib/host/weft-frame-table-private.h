@@ -4,7 +4,7 @@
 
 #pragma once
 
-#include <weft-host.h>
+#include "weft-frame.h"
 
 /* Numbers the distinct frames, from 0. */
 typedef struct

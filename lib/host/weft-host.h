@@ -17,6 +17,7 @@
 #include "weft-live-reader.h"
 #include "weft-notice.h"
 #include "weft-plugin.h"
+#include "weft-profile.h"
 #include "weft-reader.h"
 #include "weft-record.h"
 #include "weft-recording-options.h"

@@ -18,6 +18,7 @@ typedef enum
   FRAME,
   STACK,
   SAMPLE,
+  SAMPLES,
   SPAN,
   INSTANT,
   COUNTER,
@@ -121,6 +122,9 @@ replay (const Call *call, WeftSink *sink, GError **error)
     case SAMPLE:
       return weft_sink_add_sample (sink, ids[0], wide[0], call->number, ids[1], ids[2], wide[1],
                                    error);
+    case SAMPLES:
+      return weft_sink_add_samples (sink, ids[0], wide[0], call->number, ids[1], ids[2], wide[2],
+                                    wide[1], error);
     case SPAN:
       return weft_sink_add_span (sink, ids[0], wide[0], wide[1], ids[1], ids[2], text[0], text[1],
                                  error);
@@ -207,6 +211,15 @@ add_sample (WeftSink *sink, guint track, guint64 time, int cpu, guint event, gui
             guint64 period, GError **error)
 {
   return send (sink, (Call){ SAMPLE, { track, event, stack }, cpu, .wide = { time, period } },
+               error);
+}
+
+static gboolean
+add_samples (WeftSink *sink, guint track, guint64 time, int cpu, guint event, guint stack,
+             guint count, guint64 period, GError **error)
+{
+  return send (sink,
+               (Call){ SAMPLES, { track, event, stack }, cpu, .wide = { time, period, count } },
                error);
 }
 
@@ -320,6 +333,7 @@ sink_init (WeftSinkInterface *iface)
   iface->add_frame = add_frame;
   iface->add_stack = add_stack;
   iface->add_sample = add_sample;
+  iface->add_samples = add_samples;
   iface->add_span = add_span;
   iface->add_instant = add_instant;
   iface->add_counter = add_counter;

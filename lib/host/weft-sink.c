@@ -473,3 +473,31 @@ weft_sink_set_metadata (WeftSink *self, WeftMetadata key, const char *value, GEr
 {
   RETURN_CALL (set_metadata, key, value, error);
 }
+
+/**
+ * weft_sink_add_samples:
+ * @self: the sink
+ * @track: where they were taken
+ * @time: when
+ * @cpu: on which processor, or -1
+ * @event: what was sampled
+ * @stack: what was running
+ * @count: how many they are, at least one
+ * @period: the sum of their periods
+ * @error: return location for an error
+ *
+ * Hands over samples that a format has added up already. Their number tells how exact the sum is. A
+ * sink without this method gets them as one sample.
+ *
+ * Returns: whether it succeeded
+ *
+ * Since: 1.1
+ */
+gboolean
+weft_sink_add_samples (WeftSink *self, guint track, guint64 time, int cpu, guint event, guint stack,
+                       guint count, guint64 period, GError **error)
+{
+  if (WEFT_SINK_GET_IFACE (self)->add_samples == NULL)
+    return weft_sink_add_sample (self, track, time, cpu, event, stack, period, error);
+  RETURN_CALL (add_samples, track, time, cpu, event, stack, count, period, error);
+}

@@ -152,6 +152,7 @@ G_DECLARE_INTERFACE (WeftSink, weft_sink, WEFT, SINK, GObject)
  * @set_counter_kind: learns what a counter measures; since 1.1
  * @add_linked_span: receives a span with its stack and its waker; since 1.1
  * @set_metadata: learns something about the recording; since 1.1
+ * @add_samples: receives samples that are added up; since 1.1
  *
  * Every function is optional. Returning %FALSE ends the import.
  *
@@ -195,6 +196,8 @@ struct _WeftSinkInterface
                                const char *detail, int stack, int waker_track, int waker_stack,
                                const char *waker, GError **error);
   gboolean (*set_metadata) (WeftSink *self, WeftMetadata key, const char *value, GError **error);
+  gboolean (*add_samples) (WeftSink *self, guint track, guint64 time, int cpu, guint event,
+                           guint stack, guint count, guint64 period, GError **error);
 };
 
 WEFT_AVAILABLE_IN_1_0
@@ -256,5 +259,8 @@ gboolean weft_sink_add_linked_span (WeftSink *self, guint track, guint64 begin, 
 WEFT_AVAILABLE_IN_1_1
 gboolean weft_sink_set_metadata (WeftSink *self, WeftMetadata key, const char *value,
                                  GError **error);
+WEFT_AVAILABLE_IN_1_1
+gboolean weft_sink_add_samples (WeftSink *self, guint track, guint64 time, int cpu, guint event,
+                                guint stack, guint count, guint64 period, GError **error);
 
 G_END_DECLS

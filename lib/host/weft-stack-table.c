@@ -4,21 +4,12 @@
 
 #include "config.h"
 
-#include <string.h>
-
 #include "weft-stack-table-private.h"
-
-#define PAGE_WORDS (1 << 18)
-#define HEAD_WORDS 3
-#define WIDE 0x8000
-
-/* A row is its length, with the bit WIDE if each frame takes two words; its number, in two words;
- * and its frames. Its place counts words from the first page's start, and is never 0. */
 
 void
 _weft_stack_table_init (WeftStackTable *self)
 {
-  *self = (WeftStackTable){ g_ptr_array_new_with_free_func (g_free), PAGE_WORDS,
+  *self = (WeftStackTable){ g_ptr_array_new_with_free_func (g_free), WEFT_STACK_PAGE_WORDS,
                             g_array_new (FALSE, FALSE, sizeof (guint32)), g_new0 (guint64, 1024),
                             1024 };
 }
@@ -29,12 +20,6 @@ _weft_stack_table_clear (WeftStackTable *self)
   g_clear_pointer (&self->pages, g_ptr_array_unref);
   g_clear_pointer (&self->places, g_array_unref);
   g_clear_pointer (&self->slots, g_free);
-}
-
-static inline guint16 *
-get_row (const WeftStackTable *self, guint32 place)
-{
-  return (guint16 *) self->pages->pdata[place / PAGE_WORDS] + place % PAGE_WORDS;
 }
 
 guint32
@@ -63,8 +48,8 @@ _weft_stack_table_prefetch_row (const WeftStackTable *self, guint32 hash)
   for (gsize at = hash; (slot = self->slots[at & (self->n_slots - 1)]) != 0; at++)
     if (slot >> 32 == hash)
       {
-        __builtin_prefetch (get_row (self, slot));
-        __builtin_prefetch (get_row (self, slot) + 24);
+        __builtin_prefetch (_weft_stack_table_locate (self, slot));
+        __builtin_prefetch (_weft_stack_table_locate (self, slot) + 24);
         return;
       }
 }
@@ -72,7 +57,8 @@ _weft_stack_table_prefetch_row (const WeftStackTable *self, guint32 hash)
 void
 _weft_stack_table_prefetch_number (const WeftStackTable *self, guint number)
 {
-  const guint16 *row = get_row (self, g_array_index (self->places, guint32, number));
+  const guint16 *row =
+      _weft_stack_table_locate (self, g_array_index (self->places, guint32, number));
 
   __builtin_prefetch (row);
   __builtin_prefetch (row + 31);
@@ -105,10 +91,10 @@ holds (const guint16 *row, const guint *frames, guint n_frames)
   guint difference = 0;
 
   if (row[0] != n_frames)
-    return row[0] == (n_frames | WIDE) &&
-           memcmp (row + HEAD_WORDS, frames, n_frames * sizeof *frames) == 0;
+    return row[0] == (n_frames | WEFT_ROW_WIDE) &&
+           memcmp (row + WEFT_ROW_HEAD_WORDS, frames, n_frames * sizeof *frames) == 0;
   for (guint i = 0; i < n_frames; i++)
-    difference |= row[HEAD_WORDS + i] ^ frames[i];
+    difference |= row[WEFT_ROW_HEAD_WORDS + i] ^ frames[i];
   return difference == 0;
 }
 
@@ -119,25 +105,34 @@ append (WeftStackTable *self, const guint *frames, guint n_frames)
   guint32 place;
   guint16 *row;
 
-  if (self->page_used + HEAD_WORDS + 2 * (gsize) n_frames + 32 > PAGE_WORDS)
+  if (self->page_used + WEFT_ROW_HEAD_WORDS + 2 * (gsize) n_frames + 32 > WEFT_STACK_PAGE_WORDS)
     {
-      g_ptr_array_add (self->pages, g_new (guint16, PAGE_WORDS));
+      g_ptr_array_add (self->pages, g_new (guint16, WEFT_STACK_PAGE_WORDS));
       self->page_used = 1;
     }
-  place = (self->pages->len - 1) * PAGE_WORDS + self->page_used;
-  row = get_row (self, place);
+  place = (self->pages->len - 1) * WEFT_STACK_PAGE_WORDS + self->page_used;
+  row = _weft_stack_table_locate (self, place);
   for (guint i = 0; i < n_frames; i++)
     {
-      row[HEAD_WORDS + i] = frames[i];
+      row[WEFT_ROW_HEAD_WORDS + i] = frames[i];
       all_bits |= frames[i];
     }
-  row[0] = n_frames | (all_bits > G_MAXUINT16 ? WIDE : 0);
+  row[0] = n_frames | (all_bits > G_MAXUINT16 ? WEFT_ROW_WIDE : 0);
   memcpy (row + 1, &self->places->len, sizeof self->places->len);
-  if (row[0] & WIDE)
-    memcpy (row + HEAD_WORDS, frames, n_frames * sizeof *frames);
-  self->page_used += HEAD_WORDS + (gsize) n_frames * (row[0] & WIDE ? 2 : 1);
+  if (row[0] & WEFT_ROW_WIDE)
+    memcpy (row + WEFT_ROW_HEAD_WORDS, frames, n_frames * sizeof *frames);
+  self->page_used += WEFT_ROW_HEAD_WORDS + (gsize) n_frames * (row[0] & WEFT_ROW_WIDE ? 2 : 1);
   g_array_append_val (self->places, place);
   return place;
+}
+
+/* Adds a row without looking whether it is there, for a table that is never searched. Returns its
+ * number. */
+guint
+_weft_stack_table_append (WeftStackTable *self, const guint *frames, guint n_frames)
+{
+  append (self, frames, MIN (n_frames, WEFT_STACK_TABLE_MAX_DEPTH));
+  return self->places->len - 1;
 }
 
 /* The row's number. If it equals the count of rows before the call, the row is new. Frames past
@@ -152,9 +147,9 @@ _weft_stack_table_intern_hashed (WeftStackTable *self, const guint *frames, guin
 
   n_frames = MIN (n_frames, WEFT_STACK_TABLE_MAX_DEPTH);
   for (; (slot = self->slots[at & (self->n_slots - 1)]) != 0; at++)
-    if (slot >> 32 == hash && holds (get_row (self, slot), frames, n_frames))
+    if (slot >> 32 == hash && holds (_weft_stack_table_locate (self, slot), frames, n_frames))
       {
-        memcpy (&number, get_row (self, slot) + 1, sizeof number);
+        memcpy (&number, _weft_stack_table_locate (self, slot) + 1, sizeof number);
         return number;
       }
   self->slots[at & (self->n_slots - 1)] = (guint64) hash << 32 | append (self, frames, n_frames);
@@ -167,12 +162,13 @@ _weft_stack_table_intern_hashed (WeftStackTable *self, const guint *frames, guin
 void
 _weft_stack_table_get (const WeftStackTable *self, guint number, GArray *frames)
 {
-  const guint16 *row = get_row (self, g_array_index (self->places, guint32, number));
+  const guint16 *row =
+      _weft_stack_table_locate (self, g_array_index (self->places, guint32, number));
 
-  g_array_set_size (frames, row[0] & ~WIDE);
-  if (row[0] & WIDE)
-    memcpy (frames->data, row + HEAD_WORDS, frames->len * sizeof (guint));
+  g_array_set_size (frames, row[0] & ~WEFT_ROW_WIDE);
+  if (row[0] & WEFT_ROW_WIDE)
+    memcpy (frames->data, row + WEFT_ROW_HEAD_WORDS, frames->len * sizeof (guint));
   else
     for (guint i = 0, *copy = (guint *) (gpointer) frames->data; i < row[0]; i++)
-      copy[i] = row[HEAD_WORDS + i];
+      copy[i] = row[WEFT_ROW_HEAD_WORDS + i];
 }

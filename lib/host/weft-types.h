@@ -14,5 +14,6 @@ G_BEGIN_DECLS
 
 typedef struct _WeftExporter WeftExporter;
 typedef struct _WeftJob WeftJob;
+typedef struct _WeftProfile WeftProfile;
 
 G_END_DECLS

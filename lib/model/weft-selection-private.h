@@ -1,0 +1,71 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later
+ * SPDX-FileCopyrightText: 2026 The Weft authors
+ */
+
+#pragma once
+
+#include "weft-profile-private.h"
+
+typedef struct
+{
+  WeftTransform transform;
+  WeftFunction *function;
+} WeftStep;
+
+struct _WeftSelection
+{
+  GObject parent_instance;
+
+  WeftProfile *profile;
+  WeftEvent *event; /* NULL if the profile has no samples */
+  guint64 begin;
+  guint64 end;
+  GBytes *tracks; /* a byte for each, or NULL for all */
+  GArray *steps;
+  gboolean is_inverted;
+
+  /* The first query works these out. They point into the profile unless the selection has a time
+   * range or transforms. */
+  gsize is_weighed;
+  const WeftStackTable *stacks;
+  const WeftSums *sums; /* by stack and series */
+  WeftStackTable own_stacks;
+  WeftSums own_sums;
+  guint8 *has_series;
+  WeftSum whole;
+
+  GMutex tallies_lock;
+  GPtrArray *tallies;
+};
+
+/* Steps through the selected samples, added up by stack and track. */
+typedef struct
+{
+  WeftRow frames; /* leaf first */
+  WeftTrack *track;
+  guint64 count;
+  guint64 period;
+
+  WeftSelection *selection;
+  gsize position;
+} WeftStackIter;
+
+WeftSelection *_weft_selection_new (WeftProfile *profile);
+void _weft_selection_weigh (WeftSelection *self);
+WeftStackIter _weft_selection_iterate (WeftSelection *self);
+gboolean _weft_stack_iter_next (WeftStackIter *self);
+
+/* Returning FALSE ends the walk. */
+typedef gboolean (*WeftGroupFunc) (gpointer data, WeftRow keys, guint track_key, guint64 count,
+                                   guint64 period, GError **error);
+
+WEFT_AVAILABLE_IN_1_1
+gboolean weft_private_selection_group (WeftSelection *self, const guint *frame_keys,
+                                       const guint *track_keys, WeftGroupFunc func, gpointer data,
+                                       GError **error);
+
+static inline gboolean
+_weft_selection_has_time_range (const WeftSelection *self)
+{
+  return self->begin > 0 || self->end < G_MAXUINT64;
+}

@@ -1,0 +1,246 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later
+ * SPDX-FileCopyrightText: 2026 The Weft authors
+ */
+
+#include "config.h"
+
+#include "weft-selection-private.h"
+
+/* Which stacks a selection has, and how much each weighs. Every query on samples starts here. */
+
+#define DROPPED G_MAXUINT
+
+static void
+add_up_time_range (WeftSelection *self)
+{
+  const GArray *all = self->profile->series;
+
+  _weft_sums_init (&self->own_sums);
+  for (guint series = 0; series < all->len; series++)
+    {
+      GArray *samples = g_array_index (all, WeftSeries, series).samples;
+
+      if (!self->has_series[series])
+        continue;
+      for (guint i = _weft_count_before (samples, self->begin),
+                 end = _weft_count_before (samples, self->end);
+           i < end; i++)
+        {
+          const WeftKeptSample *sample = &g_array_index (samples, WeftKeptSample, i);
+
+          _weft_sums_add (&self->own_sums, sample->stack, series, sample->count, sample->period);
+        }
+    }
+  self->sums = &self->own_sums;
+}
+
+/* For each frame, whether the step is about it. */
+static guint8 *
+mark_frames (const WeftProfile *profile, const WeftStep *step)
+{
+  gboolean by_library = step->transform == WEFT_TRANSFORM_FOCUS_LIBRARY ||
+                        step->transform == WEFT_TRANSFORM_HIDE_LIBRARY;
+  guint8 *marks = g_malloc (profile->frames->len);
+
+  for (guint id = 0; id < profile->frames->len; id++)
+    {
+      WeftFunction *function = _weft_profile_get_frame_function (profile, id);
+
+      marks[id] = function == step->function ||
+                  (by_library && !_weft_frame_is_heading (function->frame) &&
+                   g_strcmp0 (weft_function_get_library (function),
+                              weft_function_get_library (step->function)) == 0);
+    }
+  return marks;
+}
+
+/* Changes @frames in place, and returns how many are left. */
+static guint
+apply_step (const WeftProfile *profile, const WeftStep *step, const guint8 *marks, guint *frames,
+            guint n_frames)
+{
+  guint n_left = 0;
+
+  switch (step->transform)
+    {
+    case WEFT_TRANSFORM_FOCUS_FUNCTION:
+    case WEFT_TRANSFORM_FOCUS_LIBRARY:
+      for (n_left = n_frames; n_left > 0 && !marks[frames[n_left - 1]];)
+        n_left--;
+      return n_left;
+    case WEFT_TRANSFORM_HIDE_FUNCTION:
+    case WEFT_TRANSFORM_HIDE_LIBRARY:
+      for (guint i = 0; i < n_frames; i++)
+        if (!marks[frames[i]])
+          frames[n_left++] = frames[i];
+      return n_left;
+    case WEFT_TRANSFORM_FOLD_RECURSION:
+      for (guint i = 0; i < n_frames; i++)
+        if (n_left == 0 || (step->function != NULL && !marks[frames[i]]) ||
+            profile->frame_functions[frames[i]] != profile->frame_functions[frames[n_left - 1]])
+          frames[n_left++] = frames[i];
+      return n_left;
+    default:
+      return n_frames;
+    }
+}
+
+static guint
+transform_stack (WeftSelection *self, const GPtrArray *marks, guint stack, GArray *scratch)
+{
+  guint n_frames;
+
+  _weft_stack_table_get (&self->profile->stacks, stack, scratch);
+  n_frames = scratch->len;
+  for (guint i = 0; i < self->steps->len; i++)
+    n_frames = apply_step (self->profile, &g_array_index (self->steps, WeftStep, i),
+                           marks->pdata[i], (guint *) (gpointer) scratch->data, n_frames);
+  return n_frames > 0 ? _weft_stack_table_append (&self->own_stacks,
+                                                  (guint *) (gpointer) scratch->data, n_frames)
+                      : DROPPED;
+}
+
+static void
+transform (WeftSelection *self)
+{
+  g_autoptr (GPtrArray) marks = g_ptr_array_new_with_free_func (g_free);
+  g_autoptr (GArray) scratch = g_array_new (FALSE, FALSE, sizeof (guint));
+  WeftSums changed;
+  WeftSum sum;
+
+  for (guint i = 0; i < self->steps->len; i++)
+    g_ptr_array_add (marks, mark_frames (self->profile, &g_array_index (self->steps, WeftStep, i)));
+  _weft_stack_table_init (&self->own_stacks);
+  _weft_sums_init (&changed);
+  for (gsize at = 0; _weft_sums_next (self->sums, &at, &sum);)
+    {
+      guint stack =
+          self->has_series[sum.group] ? transform_stack (self, marks, sum.row, scratch) : DROPPED;
+
+      if (stack != DROPPED)
+        _weft_sums_add (&changed, stack, sum.group, sum.count, sum.period);
+    }
+  _weft_sums_clear (&self->own_sums);
+  self->own_sums = changed;
+  self->sums = &self->own_sums;
+  self->stacks = &self->own_stacks;
+}
+
+void
+_weft_selection_weigh (WeftSelection *self)
+{
+  const GArray *all = self->profile->series;
+  WeftSum sum;
+
+  if (!g_once_init_enter (&self->is_weighed))
+    return;
+  self->has_series = g_malloc (all->len);
+  for (guint i = 0; i < all->len; i++)
+    self->has_series[i] = g_array_index (all, WeftSeries, i).event == self->event &&
+                          weft_selection_has_track (self, g_array_index (all, WeftSeries, i).track);
+  self->stacks = &self->profile->stacks;
+  self->sums = &self->profile->sums;
+  if (_weft_selection_has_time_range (self))
+    add_up_time_range (self);
+  if (self->steps->len > 0)
+    transform (self);
+  for (gsize at = 0; _weft_sums_next (self->sums, &at, &sum);)
+    if (self->has_series[sum.group])
+      {
+        self->whole.count += sum.count;
+        self->whole.period += sum.period;
+      }
+  g_once_init_leave (&self->is_weighed, TRUE);
+}
+
+WeftStackIter
+_weft_selection_iterate (WeftSelection *self)
+{
+  _weft_selection_weigh (self);
+  return (WeftStackIter){ .selection = self };
+}
+
+/* The same frames may come more than once. */
+gboolean
+_weft_stack_iter_next (WeftStackIter *self)
+{
+  const WeftSelection *selection = self->selection;
+  WeftSum sum;
+
+  do
+    if (!_weft_sums_next (selection->sums, &self->position, &sum))
+      return FALSE;
+  while (!selection->has_series[sum.group]);
+  self->frames = _weft_stack_table_peek (selection->stacks, sum.row);
+  self->track = g_array_index (selection->profile->series, WeftSeries, sum.group).track;
+  self->count = sum.count;
+  self->period = sum.period;
+  return TRUE;
+}
+
+/* For an output that writes each stack once. It gives every frame and every track a key, and
+ * @func gets the samples added up by the keys of their frames and of their track. */
+gboolean
+weft_private_selection_group (WeftSelection *self, const guint *frame_keys, const guint *track_keys,
+                              WeftGroupFunc func, gpointer data, GError **error)
+{
+  g_autofree guint *keys = g_new (guint, WEFT_STACK_TABLE_MAX_DEPTH);
+  g_auto (WeftStackTable) rows = { 0 };
+  g_auto (WeftSums) sums = { 0 };
+  WeftSum sum;
+
+  _weft_stack_table_init (&rows);
+  _weft_sums_init (&sums);
+  for (WeftStackIter iter = _weft_selection_iterate (self); _weft_stack_iter_next (&iter);)
+    {
+      guint depth = _weft_row_length (iter.frames);
+
+      for (guint i = 0; i < depth; i++)
+        keys[i] = frame_keys[_weft_row_get (iter.frames, i)];
+      _weft_sums_add (&sums, _weft_stack_table_intern (&rows, keys, depth),
+                      track_keys[iter.track->item.id], iter.count, iter.period);
+    }
+  for (gsize at = 0; _weft_sums_next (&sums, &at, &sum);)
+    if (!func (data, _weft_stack_table_peek (&rows, sum.row), sum.group, sum.count, sum.period,
+               error))
+      return FALSE;
+  return TRUE;
+}
+
+/**
+ * weft_selection_get_total:
+ * @self: the selection
+ *
+ * Adds the selected samples up.
+ *
+ * Returns: their cost, in the event's unit
+ *
+ * Since: 1.1
+ */
+guint64
+weft_selection_get_total (WeftSelection *self)
+{
+  g_return_val_if_fail (WEFT_IS_SELECTION (self), 0);
+
+  _weft_selection_weigh (self);
+  return self->whole.period;
+}
+
+/**
+ * weft_selection_get_n_samples:
+ * @self: the selection
+ *
+ * Counts the selected samples.
+ *
+ * Returns: how many there are
+ *
+ * Since: 1.1
+ */
+guint64
+weft_selection_get_n_samples (WeftSelection *self)
+{
+  g_return_val_if_fail (WEFT_IS_SELECTION (self), 0);
+
+  _weft_selection_weigh (self);
+  return self->whole.count;
+}
