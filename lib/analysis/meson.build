@@ -10,7 +10,7 @@ weft_headers += files(
 
 analysis_layer = declare_dependency(
   include_directories: '.',
-  dependencies: [export_layer],
+  dependencies: [base_layer],
 )
 layers += static_library('weft-analysis', sources, dependencies: analysis_layer, kwargs: layer_options)
 weft_sources += sources

@@ -22,7 +22,7 @@ typedef struct
 
 struct _WeftReportPauses
 {
-  WeftCollector *collector;
+  WeftProfile *profile;
   guint64 count;
   guint64 total;
   guint64 longest;
@@ -41,11 +41,11 @@ sync_clear (gpointer data)
 }
 
 WeftReportPauses *
-_weft_report_pauses_new (WeftCollector *collector)
+_weft_report_pauses_new (WeftProfile *profile)
 {
   WeftReportPauses *self = g_new (WeftReportPauses, 1);
 
-  *self = (WeftReportPauses){ collector, .durations = _weft_array_new (sizeof (guint64), NULL),
+  *self = (WeftReportPauses){ profile, .durations = _weft_array_new (sizeof (guint64), NULL),
                               .stride = 1, .syncs = _weft_array_new (sizeof (Sync), sync_clear),
                               .open_syncs = _weft_array_new (sizeof (Sync), sync_clear) };
   return self;
@@ -132,7 +132,7 @@ list_syncs (WeftReportPauses *self, guint limit)
       g_variant_dict_insert (&dict, "time", "t", sync->begin);
       g_variant_dict_insert (&dict, "duration", "t", sync->duration);
       g_variant_dict_insert (&dict, "pid", "i",
-                             _weft_collector_get_process (self->collector, sync->process)->pid);
+                             weft_process_get_pid (self->profile->processes->pdata[sync->process]));
       if (sync->cause != NULL)
         g_variant_dict_insert (&dict, "held_up_by", "s", sync->cause);
       g_variant_builder_add_value (&list, g_variant_dict_end (&dict));

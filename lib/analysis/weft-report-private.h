@@ -5,35 +5,26 @@
 #pragma once
 
 #include "weft-arrays-private.h"
-#include "weft-collector-private.h"
+#include "weft-forwarder-private.h"
 #include "weft-names-private.h"
 #include "weft-report.h"
-#include "weft-totals-private.h"
 
 /* Each part of the report gathers its own figures, and adds its keys to the summary. */
-typedef struct _WeftReportSamples WeftReportSamples;
 typedef struct _WeftReportPauses WeftReportPauses;
 typedef struct _WeftReportThreads WeftReportThreads;
 
-WeftReportSamples *_weft_report_samples_new (WeftCollector *collector);
-void _weft_report_samples_free (WeftReportSamples *self);
-void _weft_report_samples_add_frame (WeftReportSamples *self, guint id, WeftFrame *frame);
-void _weft_report_samples_add_stack (WeftReportSamples *self, guint id, const guint *frames,
-                                     guint n_frames);
-void _weft_report_samples_add (WeftReportSamples *self, guint track, guint event, guint stack,
-                               guint64 period);
-void _weft_report_samples_summarize (WeftReportSamples *self, guint limit, GVariantDict *summary);
+void _weft_report_add_events (WeftSelection *selection, guint limit, GVariantDict *summary);
+void _weft_report_name_track (WeftTrack *track, GVariantDict *dict);
 
-WeftReportPauses *_weft_report_pauses_new (WeftCollector *collector);
+WeftReportPauses *_weft_report_pauses_new (WeftProfile *profile);
 void _weft_report_pauses_free (WeftReportPauses *self);
 void _weft_report_pauses_add (WeftReportPauses *self, guint64 duration);
 void _weft_report_pauses_add_sync (WeftReportPauses *self, guint process, guint64 begin,
                                    guint64 end, const char *cause);
 void _weft_report_pauses_summarize (WeftReportPauses *self, guint limit, GVariantDict *summary);
 
-WeftReportThreads *_weft_report_threads_new (WeftCollector *collector);
+WeftReportThreads *_weft_report_threads_new (WeftProfile *profile);
 void _weft_report_threads_free (WeftReportThreads *self);
-void _weft_report_name_track (WeftCollector *collector, guint id, GVariantDict *dict);
 void _weft_report_threads_add_span (WeftReportThreads *self, guint track, WeftSpanKind kind,
                                     guint64 duration);
 void _weft_report_threads_add_lifetime (WeftReportThreads *self, guint process,

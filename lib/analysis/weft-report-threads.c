@@ -39,7 +39,7 @@ typedef struct
 
 struct _WeftReportThreads
 {
-  WeftCollector *collector;
+  WeftProfile *profile;
   GArray *kernel_threads; /* by track */
   GHashTable *groups;
   WeftNames reasons;
@@ -69,11 +69,11 @@ group_free (gpointer data)
 }
 
 WeftReportThreads *
-_weft_report_threads_new (WeftCollector *collector)
+_weft_report_threads_new (WeftProfile *profile)
 {
   WeftReportThreads *self = g_new (WeftReportThreads, 1);
 
-  *self = (WeftReportThreads){ collector, _weft_array_new (sizeof (KernelThread), NULL),
+  *self = (WeftReportThreads){ profile, _weft_array_new (sizeof (KernelThread), NULL),
                                g_hash_table_new_full (group_hash, group_equal, group_free, NULL) };
   _weft_names_init (&self->reasons);
   return self;
@@ -86,18 +86,6 @@ _weft_report_threads_free (WeftReportThreads *self)
   g_hash_table_unref (self->groups);
   _weft_names_clear (&self->reasons);
   g_free (self);
-}
-
-/* Adds the keys that say which thread or capability a track is. */
-void
-_weft_report_name_track (WeftCollector *collector, guint id, GVariantDict *dict)
-{
-  const WeftCollectedTrack *track = _weft_collector_get_track (collector, id);
-
-  g_variant_dict_insert (dict, "name", "s", track->name);
-  g_variant_dict_insert (dict, "pid", "i", _weft_collector_get_owner (collector, id)->pid);
-  if (track->kind == WEFT_TRACK_KIND_THREAD)
-    g_variant_dict_insert (dict, "tid", "i", track->number);
 }
 
 void
@@ -213,7 +201,7 @@ _weft_report_threads_add_lifetime (WeftReportThreads *self, guint process, WeftL
         *(guint64 *) _weft_array_reach (group->reasons,
                                         _weft_names_intern (&self->reasons, reason)) += time;
     }
-  if (g_hash_table_size (self->groups) >= 2 * MAX_NAMES + self->collector->processes->len)
+  if (g_hash_table_size (self->groups) >= 2 * MAX_NAMES + self->profile->processes->len)
     fold_idlest (self);
 }
 
@@ -225,7 +213,7 @@ describe_group (WeftReportThreads *self, const Group *group)
 
   g_variant_dict_insert (&dict, "name", "s", group->name);
   g_variant_dict_insert (&dict, "pid", "i",
-                         _weft_collector_get_process (self->collector, group->process)->pid);
+                         weft_process_get_pid (self->profile->processes->pdata[group->process]));
   g_variant_dict_insert (&dict, "count", "t", group->count);
   g_variant_dict_insert (&dict, "lifetime", "t", group->lifetime);
   for (guint kind = 0; kind < N_KINDS; kind++)
@@ -281,7 +269,7 @@ describe_off_cpu (WeftReportThreads *self, guint limit)
         sum.times[kind] += thread->times[kind];
       if (thread->off_cpu + thread->times[WEFT_SPAN_KIND_RUNNING] == 0 || n_listed++ >= limit)
         continue;
-      _weft_report_name_track (self->collector, thread->track, &dict);
+      _weft_report_name_track (self->profile->tracks->pdata[thread->track], &dict);
       add_kernel_times (thread, &dict);
       g_variant_builder_add_value (&list, g_variant_dict_end (&dict));
     }

@@ -26,100 +26,60 @@
  */
 struct _WeftReport
 {
-  WeftCollector parent_instance;
+  WeftForwarder parent_instance;
 
-  WeftReportSamples *samples;
   WeftReportPauses *pauses;
   WeftReportThreads *threads;
-  GArray *peaks; /* by counter */
-  GPtrArray *notices;
 };
-
-static gboolean
-add_frame (WeftSink *sink, guint id, WeftFrame *frame, GError **error)
-{
-  _weft_report_samples_add_frame (WEFT_REPORT (sink)->samples, id, frame);
-  return TRUE;
-}
-
-static gboolean
-add_stack (WeftSink *sink, guint id, const guint *frames, guint n_frames, GError **error)
-{
-  _weft_report_samples_add_stack (((WeftReport *) sink)->samples, id, frames, n_frames);
-  return TRUE;
-}
-
-static gboolean
-add_sample (WeftSink *sink, guint track, guint64 time, int cpu, guint event, guint stack,
-            guint64 period, GError **error)
-{
-  _weft_report_samples_add (((WeftReport *) sink)->samples, track, event, stack, period);
-  return TRUE;
-}
 
 static gboolean
 add_span (WeftSink *sink, guint id, guint64 begin, guint64 end, WeftSpanKind kind,
           WeftSpanFlags flags, const char *name, const char *detail, GError **error)
 {
   WeftReport *self = (WeftReport *) sink;
-  const WeftCollectedTrack *track = _weft_collector_get_track (self, id);
+  WeftForwarder *base = &self->parent_instance;
+  const WeftTrack *track;
 
+  if (!base->methods->add_span ((WeftSink *) base->profile, id, begin, end, kind, flags, name,
+                                detail, error))
+    return FALSE;
+  track = base->profile->tracks->pdata[id];
   if (track->kind == WEFT_TRACK_KIND_THREAD)
     _weft_report_threads_add_span (self->threads, id, kind, end - begin);
   else if (track->kind == WEFT_TRACK_KIND_PROCESS && kind == WEFT_SPAN_KIND_GC_PAUSE)
     _weft_report_pauses_add (self->pauses, end - begin);
   else if (kind == WEFT_SPAN_KIND_GC_SYNC)
-    _weft_report_pauses_add_sync (self->pauses, track->process, begin, end, detail);
-  return TRUE;
-}
-
-static gboolean
-add_counter_value (WeftSink *sink, guint counter, guint64 time, double value, GError **error)
-{
-  double *peak = _weft_array_reach (((WeftReport *) sink)->peaks, counter);
-
-  *peak = MAX (*peak, value);
+    _weft_report_pauses_add_sync (self->pauses, track->process->item.id, begin, end, detail);
   return TRUE;
 }
 
 static gboolean
 add_lifetime (WeftSink *sink, guint process, WeftLifetime *lifetime, GError **error)
 {
+  if (!weft_sink_add_lifetime (WEFT_SINK (_weft_forwarder_get_profile (sink)), process, lifetime,
+                               error))
+    return FALSE;
   _weft_report_threads_add_lifetime (((WeftReport *) sink)->threads, process, lifetime);
-  return TRUE;
-}
-
-static gboolean
-add_notice (WeftSink *sink, WeftNotice *notice, GError **error)
-{
-  g_ptr_array_add (WEFT_REPORT (sink)->notices, weft_notice_ref (notice));
   return TRUE;
 }
 
 static void
 sink_init (WeftSinkInterface *iface)
 {
-  iface->add_frame = add_frame;
-  iface->add_stack = add_stack;
-  iface->add_sample = add_sample;
   iface->add_span = add_span;
-  iface->add_counter_value = add_counter_value;
   iface->add_lifetime = add_lifetime;
-  iface->add_notice = add_notice;
 }
 
-WEFT_DEFINE_COLLECTOR (WeftReport, weft_report)
+G_DEFINE_FINAL_TYPE_WITH_CODE (WeftReport, weft_report, _weft_forwarder_get_type (),
+                               G_IMPLEMENT_INTERFACE (WEFT_TYPE_SINK, sink_init))
 
 static void
 weft_report_finalize (GObject *object)
 {
   WeftReport *self = WEFT_REPORT (object);
 
-  _weft_report_samples_free (self->samples);
   _weft_report_pauses_free (self->pauses);
   _weft_report_threads_free (self->threads);
-  g_array_unref (self->peaks);
-  g_ptr_array_unref (self->notices);
 
   G_OBJECT_CLASS (weft_report_parent_class)->finalize (object);
 }
@@ -133,14 +93,8 @@ weft_report_class_init (WeftReportClass *klass)
 static void
 weft_report_init (WeftReport *self)
 {
-  WeftCollector *collector = WEFT_COLLECTOR (self);
-
-  collector->flags = WEFT_SINK_FLAGS_LIFETIMES;
-  self->samples = _weft_report_samples_new (collector);
-  self->pauses = _weft_report_pauses_new (collector);
-  self->threads = _weft_report_threads_new (collector);
-  self->peaks = _weft_array_new (sizeof (double), NULL);
-  self->notices = g_ptr_array_new_with_free_func ((GDestroyNotify) weft_notice_unref);
+  self->pauses = _weft_report_pauses_new (self->parent_instance.profile);
+  self->threads = _weft_report_threads_new (self->parent_instance.profile);
 }
 
 /**
@@ -158,13 +112,36 @@ weft_report_new (void)
   return g_object_new (WEFT_TYPE_REPORT, NULL);
 }
 
+/**
+ * weft_report_get_profile:
+ * @self: the report
+ *
+ * Gets the profile that the report sums up, to ask it more.
+ *
+ * Returns: (transfer none): the profile
+ *
+ * Since: 1.1
+ */
+WeftProfile *
+weft_report_get_profile (WeftReport *self)
+{
+  g_return_val_if_fail (WEFT_IS_REPORT (self), NULL);
+
+  return self->parent_instance.profile;
+}
+
 /* Of several programs, the greatest. */
 static void
-add_heap (WeftReport *self, GVariantDict *summary)
+add_heap (WeftSelection *selection, GVariantDict *summary)
 {
-  static const char *const keys[][2] = { { "Size", "peak_size" },
-                                         { "Live", "peak_live" },
-                                         { "Allocated", "allocated" } };
+  static const struct
+  {
+    WeftCounterKind kind;
+    const char *key;
+  } keys[] = { { WEFT_COUNTER_KIND_HEAP_SIZE, "peak_size" },
+               { WEFT_COUNTER_KIND_HEAP_LIVE, "peak_live" },
+               { WEFT_COUNTER_KIND_HEAP_ALLOCATED, "allocated" } };
+  const GPtrArray *counters = weft_selection_get_profile (selection)->counters;
   g_auto (GVariantDict) heap = G_VARIANT_DICT_INIT (NULL);
   gboolean has_any = FALSE;
 
@@ -172,12 +149,11 @@ add_heap (WeftReport *self, GVariantDict *summary)
     {
       double peak = 0;
 
-      for (guint id = 0; id < self->peaks->len; id++)
-        if (g_str_equal (_weft_collector_get_counter (self, id)->group, "Heap") &&
-            g_str_equal (_weft_collector_get_counter (self, id)->name, keys[i][0]))
-          peak = MAX (peak, g_array_index (self->peaks, double, id));
+      for (guint id = 0; id < counters->len; id++)
+        if (weft_counter_get_kind (counters->pdata[id]) == keys[i].kind)
+          peak = MAX (peak, weft_selection_get_peak (selection, counters->pdata[id]));
       if (peak > 0)
-        g_variant_dict_insert (&heap, keys[i][1], "t", (guint64) MIN (peak, 0x1p63));
+        g_variant_dict_insert (&heap, keys[i].key, "t", (guint64) MIN (peak, 0x1p63));
       has_any |= peak > 0;
     }
   if (has_any)
@@ -200,18 +176,22 @@ GVariant *
 weft_report_dup_summary (WeftReport *self, guint limit)
 {
   GVariantDict summary = G_VARIANT_DICT_INIT (NULL);
+  g_autoptr (WeftSelection) selection = NULL;
+  WeftProfile *profile;
 
   g_return_val_if_fail (WEFT_IS_REPORT (self), NULL);
 
+  profile = self->parent_instance.profile;
+  selection = weft_profile_select (profile);
   if (limit == 0)
     limit = G_MAXUINT;
-  g_variant_dict_insert (&summary, "origin_time", "t", self->parent_instance.origin);
-  g_variant_dict_insert (&summary, "begin_time", "t", self->parent_instance.begin);
-  g_variant_dict_insert (&summary, "end_time", "t", self->parent_instance.end);
-  _weft_report_samples_summarize (self->samples, limit, &summary);
+  g_variant_dict_insert (&summary, "origin_time", "t", profile->origin);
+  g_variant_dict_insert (&summary, "begin_time", "t", profile->begin);
+  g_variant_dict_insert (&summary, "end_time", "t", profile->end);
+  _weft_report_add_events (selection, limit, &summary);
   _weft_report_pauses_summarize (self->pauses, limit, &summary);
   _weft_report_threads_summarize (self->threads, limit, &summary);
-  add_heap (self, &summary);
-  g_variant_dict_insert_value (&summary, "notices", _weft_describe_notices (self->notices));
+  add_heap (selection, &summary);
+  g_variant_dict_insert_value (&summary, "notices", _weft_describe_notices (profile->notices));
   return g_variant_ref_sink (g_variant_dict_end (&summary));
 }

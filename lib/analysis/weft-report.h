@@ -21,5 +21,7 @@ WEFT_AVAILABLE_IN_1_0
 WeftReport *weft_report_new (void);
 WEFT_AVAILABLE_IN_1_0
 GVariant *weft_report_dup_summary (WeftReport *self, guint limit);
+WEFT_AVAILABLE_IN_1_1
+WeftProfile *weft_report_get_profile (WeftReport *self);
 
 G_END_DECLS

@@ -2,16 +2,15 @@ sources = files(
   'weft-capture-file.c',
   'weft-collector.c',
   'weft-cpu-use.c',
+  'weft-export.c',
   'weft-flamegraph.c',
   'weft-folded.c',
   'weft-heap-chart.c',
-  'weft-names.c',
   'weft-pprof.c',
   'weft-resampler.c',
   'weft-svg.c',
   'weft-syscap-symbols.c',
   'weft-syscap.c',
-  'weft-totals.c',
   'weft-trace.c',
 )
 

@@ -4,57 +4,21 @@
 
 #pragma once
 
-#include <weft-host.h>
+#include "weft-export-private.h"
+#include "weft-forwarder-private.h"
 
-typedef struct
-{
-  char *name;
-  char *unit;
-} WeftCollectedEvent;
-
-typedef struct
-{
-  int pid;
-  int unique_pid; /* for formats in which a pid has one name */
-  char *name;
-} WeftCollectedProcess;
-
-typedef struct
-{
-  guint process;
-  WeftTrackKind kind;
-  int number;
-  char *name;
-} WeftCollectedTrack;
-
-typedef struct
-{
-  guint process;
-  char *group;
-  char *name;
-  char *unit;
-} WeftCollectedCounter;
-
-/* The base of Weft's own sinks. It keeps the declarations, by id and with their latest names, so
- * that a subclass overrides only the functions that its format has a use for. */
-G_DECLARE_FINAL_TYPE (WeftCollector, _weft_collector, WEFT, COLLECTOR, GObject)
+/* The base of the formats that write samples and spans as they come. Its profile gets only the
+ * declarations, and so has the tracks, the stacks and, at the end, the functions. */
+G_DECLARE_FINAL_TYPE (WeftCollector, _weft_collector, WEFT, COLLECTOR, WeftForwarder)
 
 struct _WeftCollector
 {
-  GObject parent_instance;
+  WeftForwarder parent_instance;
 
   WeftSinkFlags flags;
-  WeftJob *job;
-  GOutputStream *stream;
-  GCancellable *cancellable;
-  gboolean by_period;
-
-  GArray *events;
-  GArray *processes;
-  GArray *tracks;
-  GArray *counters;
+  WeftExport export;
+  GArray *unique_pids; /* by process, for formats in which a pid has one name */
   GHashTable *used_pids;
-  guint64 origin;
   guint64 begin;
   guint64 end;
 };
@@ -67,39 +31,29 @@ struct _WeftCollector
   G_DEFINE_FINAL_TYPE_WITH_CODE (Type, prefix, _weft_collector_get_type (),                        \
                                  G_IMPLEMENT_INTERFACE (WEFT_TYPE_SINK, sink_init))
 
-const WeftSinkInterface *_weft_collector_get_interface (void);
 gboolean _weft_collector_run (gpointer collector, WeftJob *job, GOutputStream *stream,
                               GCancellable *cancellable, GError **error);
-gboolean _weft_collector_refuse (gpointer collector, const char *lack, const char *advice,
-                                 GError **error);
-gboolean _weft_collector_refuse_samples (gpointer collector, GError **error);
 
-static inline WeftCollectedEvent *
+static inline WeftEvent *
 _weft_collector_get_event (gpointer self, guint id)
 {
-  return &g_array_index (((WeftCollector *) self)->events, WeftCollectedEvent, id);
+  return _weft_forwarder_get_profile (self)->events->pdata[id];
 }
 
-static inline WeftCollectedProcess *
-_weft_collector_get_process (gpointer self, guint id)
-{
-  return &g_array_index (((WeftCollector *) self)->processes, WeftCollectedProcess, id);
-}
-
-static inline WeftCollectedTrack *
+static inline WeftTrack *
 _weft_collector_get_track (gpointer self, guint id)
 {
-  return &g_array_index (((WeftCollector *) self)->tracks, WeftCollectedTrack, id);
+  return _weft_forwarder_get_profile (self)->tracks->pdata[id];
 }
 
-static inline WeftCollectedCounter *
+static inline WeftCounter *
 _weft_collector_get_counter (gpointer self, guint id)
 {
-  return &g_array_index (((WeftCollector *) self)->counters, WeftCollectedCounter, id);
+  return _weft_forwarder_get_profile (self)->counters->pdata[id];
 }
 
-static inline WeftCollectedProcess *
-_weft_collector_get_owner (gpointer self, guint track)
+static inline int
+_weft_collector_get_pid (gpointer self, const WeftProcess *process)
 {
-  return _weft_collector_get_process (self, _weft_collector_get_track (self, track)->process);
+  return g_array_index (((WeftCollector *) self)->unique_pids, int, process->item.id);
 }

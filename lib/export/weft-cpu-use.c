@@ -124,7 +124,7 @@ add (WeftCpuUse *self, Source source, gboolean to_all, int cpu, guint64 begin, g
 void
 _weft_cpu_use_add_span (WeftCpuUse *self, guint id, guint64 begin, guint64 end, WeftSpanKind kind)
 {
-  const WeftCollectedTrack *track = _weft_collector_get_track (self->collector, id);
+  const WeftTrack *track = _weft_collector_get_track (self->collector, id);
 
   if (track->kind == WEFT_TRACK_KIND_CAPABILITY &&
       (kind == WEFT_SPAN_KIND_RUNNING || kind == WEFT_SPAN_KIND_GC))
@@ -139,17 +139,17 @@ void
 _weft_cpu_use_add_sample (WeftCpuUse *self, guint track, guint64 time, int cpu, guint id,
                           guint64 period)
 {
-  const WeftCollectedEvent *event = _weft_collector_get_event (self->collector, id);
+  const WeftEvent *event = _weft_collector_get_event (self->collector, id);
   guint64 *last;
 
   if (_weft_collector_get_track (self->collector, track)->kind != WEFT_TRACK_KIND_THREAD ||
-      _weft_collector_get_owner (self->collector, track)->pid == 0 || time == 0)
+      _weft_collector_get_track (self->collector, track)->process->pid == 0 || time == 0)
     return;
-  if (g_str_equal (event->unit, "nanoseconds"))
+  if (event->kind == WEFT_EVENT_KIND_CPU_TIME)
     {
       add (self, FROM_CLOCK_SAMPLES, TRUE, cpu, time - MIN (time, period), time);
     }
-  else if (strstr (event->name, "cycles") != NULL)
+  else if (event->kind == WEFT_EVENT_KIND_CYCLES)
     {
       add (self, FROM_CYCLE_SAMPLES, TRUE, cpu, time - 1, time);
       last = _weft_array_reach (self->last_samples, track);

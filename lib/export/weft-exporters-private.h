@@ -8,14 +8,15 @@
 
 #include "weft-arrays-private.h"
 
-char *_weft_frame_dup_tag (WeftFrame *frame);
-
 /* Each is a WeftCollector. */
-GType _weft_flamegraph_get_type (void);
-GType _weft_folded_get_type (void);
 GType _weft_heap_chart_get_type (void);
-GType _weft_pprof_get_type (void);
 GType _weft_trace_get_type (void);
 
 gboolean _weft_write_syscap (WeftJob *job, GOutputStream *stream, GCancellable *cancellable,
                              GError **error);
+gboolean _weft_write_flamegraph (WeftJob *job, GOutputStream *stream, GCancellable *cancellable,
+                                 GError **error);
+gboolean _weft_write_folded (WeftJob *job, GOutputStream *stream, GCancellable *cancellable,
+                             GError **error);
+gboolean _weft_write_pprof (WeftJob *job, GOutputStream *stream, GCancellable *cancellable,
+                            GError **error);

@@ -6,12 +6,10 @@
 
 #include <glib/gi18n-lib.h>
 
-#include "weft-collector-private.h"
+#include "weft-export-private.h"
 #include "weft-exporters-private.h"
-#include "weft-names-private.h"
 #include "weft-resources.h"
 #include "weft-svg-private.h"
-#include "weft-totals-private.h"
 
 /* Roots are at the top, so that a deep graph opens on its widest part. */
 
@@ -23,101 +21,30 @@
 #define LEAST_SHARE (1.0 / 10000)
 #define MAX_DEPTH 1024
 
-G_DECLARE_FINAL_TYPE (WeftFlamegraph, _weft_flamegraph, WEFT, FLAMEGRAPH, WeftCollector)
-
-/* A distinct stack, with its process as its root. */
 typedef struct
 {
-  guint64 weight;
-  guint next_name; /* of the frame that is being laid out, plus one; 0 past the leaf */
-  guint length;
-  gsize start; /* in the names, root first */
-} Path;
-
-struct _WeftFlamegraph
-{
-  WeftCollector parent_instance;
-
-  WeftNames names;
-  GArray *kinds; /* by name */
-  GArray *frame_names;
-  WeftTotals totals;
-
-  GArray *paths;
-  GArray *path_names;
-  guint64 n_samples;
+  const WeftExport *export;
+  const WeftEvent *event;
   guint64 total;
   guint depth;
   GString *boxes;
-};
+} Graph;
 
-static guint
-intern (WeftFlamegraph *self, const char *name, WeftFrameKind kind)
+static guint64
+weigh (const Graph *self, WeftCost *node)
 {
-  guint number = _weft_names_intern (&self->names, name);
-
-  *(WeftFrameKind *) _weft_array_reach (self->kinds, number) = kind;
-  return number;
-}
-
-static gboolean
-add_frame (WeftSink *sink, guint id, WeftFrame *frame, GError **error)
-{
-  WeftFlamegraph *self = WEFT_FLAMEGRAPH (sink);
-
-  *(guint *) _weft_array_reach (self->frame_names, id) =
-      intern (self, weft_frame_get_name (frame), weft_frame_get_kind (frame));
-  return TRUE;
-}
-
-static gboolean
-add_stack (WeftSink *sink, guint id, const guint *frames, guint n_frames, GError **error)
-{
-  WeftFlamegraph *self = (WeftFlamegraph *) sink;
-
-  _weft_totals_translate (&self->totals, id, frames, n_frames, self->frame_names);
-  return TRUE;
-}
-
-static gboolean
-add_sample (WeftSink *sink, guint track, guint64 time, int cpu, guint event, guint stack,
-            guint64 period, GError **error)
-{
-  _weft_totals_add (&((WeftFlamegraph *) sink)->totals, stack,
-                    _weft_collector_get_track (sink, track)->process, period);
-  return TRUE;
-}
-
-static gboolean
-add_path (gpointer data, const guint *frames, guint n_frames, guint process, guint64 count,
-          guint64 period, GError **error)
-{
-  WeftFlamegraph *self = data;
-  Path path = { WEFT_COLLECTOR (self)->by_period ? period : count, 0, MIN (n_frames + 1, MAX_DEPTH),
-                self->path_names->len };
-  guint *names = &g_array_index (g_array_set_size (self->path_names, path.start + path.length),
-                                 guint, path.start);
-
-  names[0] = _weft_names_intern (&self->names, _weft_collector_get_process (self, process)->name);
-  for (guint i = 1; i < path.length; i++)
-    names[i] = frames[n_frames - i];
-  g_array_append_val (self->paths, path);
-  self->n_samples += count;
-  self->total += path.weight;
-  return !g_cancellable_set_error_if_cancelled (WEFT_COLLECTOR (self)->cancellable, error);
+  return self->export->by_period ? weft_cost_get_total (node) : weft_cost_get_total_samples (node);
 }
 
 static char *
-format_weight (WeftFlamegraph *self, guint64 weight)
+format_weight (Graph *self, guint64 weight)
 {
-  const WeftCollectedEvent *event = _weft_collector_get_event (self, 0);
-
-  if (!WEFT_COLLECTOR (self)->by_period)
+  if (!self->export->by_period)
     return g_strdup_printf (dngettext (GETTEXT_PACKAGE, "%llu sample", "%llu samples", weight),
                             (unsigned long long) weight);
-  if (g_str_equal (event->unit, "nanoseconds"))
+  if (g_str_equal (self->event->unit, "nanoseconds"))
     return g_strdup_printf (_ ("%.3f ms"), (double) weight / 1e6);
-  return g_strdup_printf ("%" G_GUINT64_FORMAT " %s", weight, event->name);
+  return g_strdup_printf ("%" G_GUINT64_FORMAT " %s", weight, self->event->item.name);
 }
 
 /* The hue tells the kind of code, and the shade only tells neighbours apart. */
@@ -138,7 +65,7 @@ add_colour (GString *svg, const char *name, WeftFrameKind kind)
 }
 
 static void
-add_box (WeftFlamegraph *self, const char *name, WeftFrameKind kind, guint depth, guint64 start,
+add_box (Graph *self, const char *name, WeftFrameKind kind, guint depth, guint64 start,
          guint64 weight)
 {
   double share = (double) weight / (double) MAX (self->total, 1);
@@ -167,67 +94,38 @@ add_box (WeftFlamegraph *self, const char *name, WeftFrameKind kind, guint depth
   self->depth = MAX (self->depth, depth + 1);
 }
 
-/* @ranks orders the names by the alphabet. */
 static int
-compare_paths (gconstpointer a, gconstpointer b, gpointer ranks)
+compare_names (gconstpointer a, gconstpointer b)
 {
-  guint first = ((const guint *) ranks)[((const Path *) a)->next_name];
-  guint second = ((const guint *) ranks)[((const Path *) b)->next_name];
-
-  return (first > second) - (first < second);
+  return strcmp (weft_cost_get_name (*(WeftCost *const *) a),
+                 weft_cost_get_name (*(WeftCost *const *) b));
 }
 
-/* Draws the callees of a box, whose paths these are. */
+/* Draws what is below a node, by the alphabet. The node's own time comes last. */
 static void
-lay_out (WeftFlamegraph *self, Path *paths, guint n_paths, guint depth, guint64 start, guint *ranks)
+lay_out (Graph *self, WeftCost *node, guint depth, guint64 start)
 {
-  for (Path *path = paths; path < paths + n_paths; path++)
-    path->next_name =
-        depth < path->length ? g_array_index (self->path_names, guint, path->start + depth) + 1 : 0;
-  g_qsort_with_data (paths, (int) n_paths, sizeof *paths, compare_paths, ranks);
-  for (guint first = 0, end;
-       first < n_paths && !g_cancellable_is_cancelled (WEFT_COLLECTOR (self)->cancellable);
-       first = end)
-    {
-      guint name = paths[first].next_name;
-      guint64 weight = 0;
+  g_autoptr (GListModel) list = depth < MAX_DEPTH ? weft_cost_list_children (node) : NULL;
+  g_autoptr (GPtrArray) children = g_ptr_array_new_with_free_func (g_object_unref);
 
-      for (end = first; end < n_paths && paths[end].next_name == name; end++)
-        weight += paths[end].weight;
-      if (name != 0 && weight > 0 && (double) weight >= (double) self->total * LEAST_SHARE)
+  for (guint i = 0; list != NULL && i < g_list_model_get_n_items (list); i++)
+    g_ptr_array_add (children, g_list_model_get_item (list, i));
+  g_ptr_array_sort (children, compare_names);
+  for (guint i = 0; i < children->len && !g_cancellable_is_cancelled (self->export->cancellable);
+       i++)
+    {
+      WeftCost *child = children->pdata[i];
+      guint64 weight = weigh (self, child);
+
+      if (weight > 0 && (double) weight >= (double) self->total * LEAST_SHARE)
         {
-          add_box (self, _weft_names_get (&self->names, name - 1)->str,
-                   depth == 0 ? WEFT_FRAME_KIND_LABEL
-                              : g_array_index (self->kinds, WeftFrameKind, name - 1),
-                   depth + 1, start, weight);
-          lay_out (self, paths + first, end - first, depth + 1, start, ranks);
+          add_box (self, weft_cost_get_name (child),
+                   weft_function_get_kind (WEFT_FUNCTION (weft_cost_get_item (child))), depth + 1,
+                   start, weight);
+          lay_out (self, child, depth + 1, start);
         }
       start += weight;
     }
-}
-
-static int
-compare_names (gconstpointer a, gconstpointer b, gpointer names)
-{
-  return strcmp (_weft_names_get (names, *(const guint *) a)->str,
-                 _weft_names_get (names, *(const guint *) b)->str);
-}
-
-/* By name plus one. A box's own time comes last. */
-static guint *
-rank_names (WeftNames *names)
-{
-  guint n_names = names->strings->len;
-  g_autofree guint *order = g_new (guint, n_names);
-  guint *ranks = g_new (guint, n_names + 1);
-
-  for (guint i = 0; i < n_names; i++)
-    order[i] = i;
-  g_qsort_with_data (order, (int) n_names, sizeof *order, compare_names, names);
-  ranks[0] = n_names;
-  for (guint i = 0; i < n_names; i++)
-    ranks[order[i] + 1] = i;
-  return ranks;
 }
 
 static void
@@ -253,82 +151,42 @@ add_controls (GString *svg)
 }
 
 static gboolean
-finish (WeftSink *sink, GError **error)
+write_profile (const WeftExport *export, GError **error)
 {
-  WeftFlamegraph *self = WEFT_FLAMEGRAPH (sink);
-  WeftCollector *base = WEFT_COLLECTOR (sink);
+  g_autoptr (WeftSelection) selection = weft_profile_select (export->profile);
+  g_autoptr (WeftCost) root = weft_selection_build_call_tree (selection);
   g_autoptr (GBytes) script =
       g_resource_lookup_data (_weft_get_resource (), "/weft/flamegraph.js", 0, NULL);
+  g_autoptr (GString) boxes = g_string_new (NULL);
   g_autoptr (GString) svg = NULL;
-  g_autofree guint *ranks = NULL;
   g_autofree char *total = NULL;
   g_autofree char *subtitle = NULL;
+  Graph graph = { export, weft_selection_get_event (selection), .boxes = boxes };
 
-  if (!_weft_totals_foreach (&self->totals, add_path, self, error))
-    return FALSE;
-  if (self->paths->len == 0)
-    return _weft_collector_refuse_samples (self, error);
-  ranks = rank_names (&self->names);
-  add_box (self, _ ("all"), WEFT_FRAME_KIND_LABEL, 0, 0, self->total);
-  lay_out (self, _weft_array_begin (self->paths), self->paths->len, 0, 0, ranks);
+  if (graph.event == NULL)
+    return _weft_export_refuse_samples (export, error);
+  graph.total = weigh (&graph, root);
+  add_box (&graph, weft_cost_get_name (root), WEFT_FRAME_KIND_LABEL, 0, 0, graph.total);
+  lay_out (&graph, root, 0, 0);
 
-  total = format_weight (self, self->total);
-  subtitle = g_strdup_printf (_ ("%s; samples: %llu; full width: %s"),
-                              _weft_collector_get_event (self, 0)->name,
-                              (unsigned long long) self->n_samples, total);
-  svg = _weft_svg_begin (base->job, WIDTH, TOP + (int) self->depth * ROW_HEIGHT + MARGIN,
+  total = format_weight (&graph, graph.total);
+  subtitle = g_strdup_printf (_ ("%s; samples: %llu; full width: %s"), graph.event->item.name,
+                              (unsigned long long) weft_cost_get_total_samples (root), total);
+  svg = _weft_svg_begin (export->job, WIDTH, TOP + (int) graph.depth * ROW_HEIGHT + MARGIN,
                          _ ("Flame graph"), subtitle);
   add_controls (svg);
   g_string_append_printf (svg, "<g id=\"graph\" data-left=\"%d\" data-width=\"%d", MARGIN,
                           WIDTH - 2 * MARGIN);
   _weft_svg_add_number (svg, "\" data-char=\"", WEFT_SVG_CHAR_WIDTH, "\">\n");
-  g_string_append_printf (svg, "%s</g>\n<script><![CDATA[\n%s]]></script>\n", self->boxes->str,
+  g_string_append_printf (svg, "%s</g>\n<script><![CDATA[\n%s]]></script>\n", boxes->str,
                           (const char *) g_bytes_get_data (script, NULL));
-  return _weft_svg_finish (svg, base->stream, base->cancellable, error);
+  return _weft_svg_finish (svg, export->stream, export->cancellable, error);
 }
 
-static void
-sink_init (WeftSinkInterface *iface)
+gboolean
+_weft_write_flamegraph (WeftJob *job, GOutputStream *stream, GCancellable *cancellable,
+                        GError **error)
 {
-  iface->add_frame = add_frame;
-  iface->add_stack = add_stack;
-  iface->add_sample = add_sample;
-  iface->finish = finish;
-}
-
-WEFT_DEFINE_COLLECTOR (WeftFlamegraph, _weft_flamegraph)
-
-static void
-finalize (GObject *object)
-{
-  WeftFlamegraph *self = WEFT_FLAMEGRAPH (object);
-
-  _weft_names_clear (&self->names);
-  g_array_unref (self->kinds);
-  g_array_unref (self->frame_names);
-  _weft_totals_clear (&self->totals);
-  g_array_unref (self->paths);
-  g_array_unref (self->path_names);
-  g_string_free (self->boxes, TRUE);
-
-  G_OBJECT_CLASS (_weft_flamegraph_parent_class)->finalize (object);
-}
-
-static void
-_weft_flamegraph_class_init (WeftFlamegraphClass *klass)
-{
-  G_OBJECT_CLASS (klass)->finalize = finalize;
-}
-
-static void
-_weft_flamegraph_init (WeftFlamegraph *self)
-{
-  WEFT_COLLECTOR (self)->flags = WEFT_SINK_FLAGS_ONE_EVENT | WEFT_SINK_FLAGS_SAMPLES_ONLY;
-  _weft_names_init (&self->names);
-  self->kinds = _weft_array_new (sizeof (WeftFrameKind), NULL);
-  self->frame_names = _weft_array_new (sizeof (guint), NULL);
-  _weft_totals_init (&self->totals);
-  self->paths = g_array_new (FALSE, FALSE, sizeof (Path));
-  self->path_names = g_array_new (FALSE, FALSE, sizeof (guint));
-  self->boxes = g_string_new (NULL);
+  return _weft_export_profile (job, WEFT_PROFILE_FLAGS_ONE_EVENT | WEFT_PROFILE_FLAGS_SAMPLES_ONLY,
+                               write_profile, stream, cancellable, error);
 }

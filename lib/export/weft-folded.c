@@ -4,146 +4,103 @@
 
 #include "config.h"
 
-#include "weft-collector-private.h"
+#include "weft-export-private.h"
 #include "weft-exporters-private.h"
 #include "weft-names-private.h"
 #include "weft-text-private.h"
-#include "weft-totals-private.h"
 
-/* One line for each distinct stack: "process;root;…;leaf WEIGHT". Frames and processes of the same
- * name are one, so everything is first turned into the number of its name. */
+/* One line for each distinct stack: "process;root;…;leaf WEIGHT". A line has only names, so what
+ * reads alike is added up. */
 
-G_DECLARE_FINAL_TYPE (WeftFolded, _weft_folded, WEFT, FOLDED, WeftCollector)
-
-struct _WeftFolded
+typedef struct
 {
-  WeftCollector parent_instance;
-
+  const WeftExport *export;
+  const GString **frame_names;
   WeftNames names;
-  GArray *process_names;
-  GArray *frame_names;
-  WeftTotals totals;
   WeftText text;
-};
+} Folder;
 
-static void
-set_name (WeftFolded *self, GArray *names, guint id, const char *name)
+static guint
+intern (Folder *self, const WeftItem *item)
 {
-  g_autofree char *printable = _weft_dup_printable (name);
+  g_autofree char *printable = _weft_dup_printable (item->name);
 
-  *(guint *) _weft_array_reach (names, id) =
-      _weft_names_intern (&self->names, g_strdelimit (printable, ";", ':'));
+  return _weft_names_intern (&self->names, g_strdelimit (printable, ";", ':'));
 }
 
-static gboolean
-add_process (WeftSink *sink, guint id, int pid, const char *name, GError **error)
+/* Returns, for each frame, the first that has the same name. */
+static guint *
+name_frames (Folder *self)
 {
-  set_name (WEFT_FOLDED (sink), WEFT_FOLDED (sink)->process_names, id, name);
-  return TRUE;
-}
+  const WeftProfile *profile = self->export->profile;
+  g_autofree guint *firsts = g_new (guint, profile->frames->len);
+  guint *stand_ins = g_new (guint, profile->frames->len);
 
-static gboolean
-add_frame (WeftSink *sink, guint id, WeftFrame *frame, GError **error)
-{
-  set_name (WEFT_FOLDED (sink), WEFT_FOLDED (sink)->frame_names, id, weft_frame_get_name (frame));
-  return TRUE;
-}
-
-static gboolean
-add_stack (WeftSink *sink, guint id, const guint *frames, guint n_frames, GError **error)
-{
-  WeftFolded *self = (WeftFolded *) sink;
-
-  _weft_totals_translate (&self->totals, id, frames, n_frames, self->frame_names);
-  return TRUE;
-}
-
-static gboolean
-add_sample (WeftSink *sink, guint track, guint64 time, int cpu, guint event, guint stack,
-            guint64 period, GError **error)
-{
-  WeftFolded *self = (WeftFolded *) sink;
-
-  _weft_totals_add (
-      &self->totals, stack,
-      g_array_index (self->process_names, guint, _weft_collector_get_track (self, track)->process),
-      period);
-  return TRUE;
-}
-
-static gboolean
-add_line (gpointer data, const guint *frames, guint n_frames, guint process, guint64 count,
-          guint64 period, GError **error)
-{
-  WeftFolded *self = data;
-  WeftCollector *base = data;
-
-  _weft_text_add (&self->text, _weft_names_get (&self->names, process)->str);
-  for (guint i = n_frames; i > 0; i--)
+  for (guint id = 0; id < profile->frames->len; id++)
     {
-      const GString *name = _weft_names_get (&self->names, frames[i - 1]);
-      char *out = _weft_text_extend (&self->text, 1 + name->len);
+      guint n_known = self->names.strings->len;
+      guint name = intern (self, &_weft_profile_get_frame_function (profile, id)->item);
 
-      *out = ';';
-      memcpy (out + 1, name->str, name->len);
+      if (name == n_known)
+        firsts[name] = id;
+      stand_ins[id] = firsts[name];
+      self->frame_names[id] = _weft_names_get (&self->names, name);
     }
-  _weft_text_add (&self->text, " ");
-  _weft_text_add_decimal (&self->text, base->by_period ? period : count);
+  return stand_ins;
+}
+
+/* A process without a name, as from folded stacks that were read, adds no root. */
+static gboolean
+add_line (gpointer data, WeftRow frames, guint process, guint64 count, guint64 period,
+          GError **error)
+{
+  Folder *self = data;
+  const GString *root = _weft_names_get (&self->names, process);
+
+  _weft_text_add_len (&self->text, root->str, root->len);
+  _weft_text_add_len (&self->text, ";", root->len > 0);
+  for (guint i = _weft_row_length (frames); i > 0; i--)
+    {
+      const GString *name = self->frame_names[_weft_row_get (frames, i - 1)];
+      char *out = _weft_text_extend (&self->text, name->len + 1);
+
+      memcpy (out, name->str, name->len);
+      out[name->len] = i > 1 ? ';' : ' ';
+    }
+  _weft_text_add_decimal (&self->text, self->export->by_period ? period : count);
   _weft_text_add (&self->text, "\n");
-  return _weft_text_flush_if_full (&self->text, base->stream, base->cancellable, error);
+  return _weft_text_flush_if_full (&self->text, self->export->stream, self->export->cancellable,
+                                   error);
 }
 
 static gboolean
-finish (WeftSink *sink, GError **error)
+write_profile (const WeftExport *export, GError **error)
 {
-  WeftFolded *self = WEFT_FOLDED (sink);
-  WeftCollector *base = WEFT_COLLECTOR (sink);
+  const GPtrArray *tracks = export->profile->tracks;
+  g_autoptr (WeftSelection) selection = weft_profile_select (export->profile);
+  g_autoptr (GString) buffer = g_string_new (NULL);
+  g_autofree const GString **frame_names = g_new (const GString *, export->profile->frames->len);
+  g_autofree guint *process_names = g_new (guint, tracks->len);
+  g_autofree guint *stand_ins = NULL;
+  Folder self = { export, frame_names, .text.string = buffer };
+  gboolean written;
 
-  if (self->totals.stacks->len == 0)
-    return _weft_collector_refuse_samples (self, error);
-  return _weft_totals_foreach (&self->totals, add_line, self, error) &&
-         _weft_text_flush (&self->text, base->stream, base->cancellable, error);
+  if (weft_selection_get_event (selection) == NULL)
+    return _weft_export_refuse_samples (export, error);
+  _weft_names_init (&self.names);
+  stand_ins = name_frames (&self);
+  for (guint id = 0; id < tracks->len; id++)
+    process_names[id] = intern (&self, &WEFT_TRACK (tracks->pdata[id])->process->item);
+  written =
+      weft_private_selection_group (selection, stand_ins, process_names, add_line, &self, error) &&
+      _weft_text_flush (&self.text, export->stream, export->cancellable, error);
+  _weft_names_clear (&self.names);
+  return written;
 }
 
-static void
-sink_init (WeftSinkInterface *iface)
+gboolean
+_weft_write_folded (WeftJob *job, GOutputStream *stream, GCancellable *cancellable, GError **error)
 {
-  iface->add_process = add_process;
-  iface->add_frame = add_frame;
-  iface->add_stack = add_stack;
-  iface->add_sample = add_sample;
-  iface->finish = finish;
-}
-
-WEFT_DEFINE_COLLECTOR (WeftFolded, _weft_folded)
-
-static void
-finalize (GObject *object)
-{
-  WeftFolded *self = WEFT_FOLDED (object);
-
-  _weft_names_clear (&self->names);
-  g_array_unref (self->process_names);
-  g_array_unref (self->frame_names);
-  _weft_totals_clear (&self->totals);
-  g_string_free (self->text.string, TRUE);
-
-  G_OBJECT_CLASS (_weft_folded_parent_class)->finalize (object);
-}
-
-static void
-_weft_folded_class_init (WeftFoldedClass *klass)
-{
-  G_OBJECT_CLASS (klass)->finalize = finalize;
-}
-
-static void
-_weft_folded_init (WeftFolded *self)
-{
-  WEFT_COLLECTOR (self)->flags = WEFT_SINK_FLAGS_ONE_EVENT | WEFT_SINK_FLAGS_SAMPLES_ONLY;
-  _weft_names_init (&self->names);
-  self->process_names = _weft_array_new (sizeof (guint), NULL);
-  self->frame_names = _weft_array_new (sizeof (guint), NULL);
-  _weft_totals_init (&self->totals);
-  self->text.string = g_string_new (NULL);
+  return _weft_export_profile (job, WEFT_PROFILE_FLAGS_ONE_EVENT | WEFT_PROFILE_FLAGS_SAMPLES_ONLY,
+                               write_profile, stream, cancellable, error);
 }

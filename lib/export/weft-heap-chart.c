@@ -125,14 +125,14 @@ add_counter_value (WeftSink *sink, guint id, guint64 time, double value, GError 
                     WEFT_COUNTER_GROUP_HEAP_PROFILE) ||
       !(value >= 0 && value <= 0x1p64))
     return TRUE;
-  if (self->is_open && _weft_collector_get_counter (self, id)->process != self->process)
+  if (self->is_open && _weft_collector_get_counter (self, id)->process->item.id != self->process)
     {
       g_set_error_literal (
           error, WEFT_ERROR, WEFT_ERROR_UNSUPPORTED,
           _ ("a heap chart shows one program; choose it with --pid, or convert each log alone"));
       return FALSE;
     }
-  self->process = _weft_collector_get_counter (self, id)->process;
+  self->process = _weft_collector_get_counter (self, id)->process->item.id;
   if (self->is_open && time != self->time)
     close_census (self, FALSE);
   self->is_open = TRUE;
@@ -292,7 +292,7 @@ add_layers (WeftHeapChart *self, GString *svg, double seconds, double top)
     {
       const Band *band = order->pdata[i - 1];
 
-      add_layer (self, svg, i - 1, _weft_collector_get_counter (self, band->counter)->name,
+      add_layer (self, svg, i - 1, _weft_collector_get_counter (self, band->counter)->item.name,
                  band->peak, seconds, top);
     }
 }
@@ -312,8 +312,8 @@ finish (WeftSink *sink, GError **error)
   if (self->is_open)
     close_census (self, TRUE);
   if (self->peak == 0)
-    return _weft_collector_refuse (
-        self, _ ("there is no heap profile"),
+    return _weft_export_refuse (
+        &base->export, _ ("there is no heap profile"),
         _ ("run a Haskell program with +RTS -hT -l, or a profiled one with +RTS -hc -l"), error);
   step = MAX (choose_step (self->peak, 7), 1);
   top = ceil (self->peak / step) * step;
@@ -321,10 +321,10 @@ finish (WeftSink *sink, GError **error)
   subtitle = g_strdup_printf (
       _ ("Live bytes, at most %s; censuses: %llu. The legend gives each band's peak."), peak,
       (unsigned long long) self->n_seen);
-  svg = _weft_svg_begin (base->job, WIDTH, HEIGHT, _ ("Heap profile"), subtitle);
+  svg = _weft_svg_begin (base->export.job, WIDTH, HEIGHT, _ ("Heap profile"), subtitle);
   add_axes (self, svg, seconds, top, step);
   add_layers (self, svg, seconds, top);
-  return _weft_svg_finish (svg, base->stream, base->cancellable, error);
+  return _weft_svg_finish (svg, base->export.stream, base->export.cancellable, error);
 }
 
 static void

@@ -4,11 +4,10 @@
 
 #include "config.h"
 
-#include "weft-collector-private.h"
+#include "weft-export-private.h"
 #include "weft-exporters-private.h"
 #include "weft-names-private.h"
 #include "weft-profile.pb-c.h"
-#include "weft-totals-private.h"
 
 /* Messages that follow each other merge into one, so the profile is written a part at a time and is
  * never whole in memory. Its ids count from 1. */
@@ -16,52 +15,41 @@
 #define FLUSH_SIZE (256 << 10)
 #define MAX_LABELS 4
 
-G_DECLARE_FINAL_TYPE (WeftPprof, _weft_pprof, WEFT, PPROF, WeftCollector)
-
 typedef struct
 {
   guint function;
   guint mapping;
   guint line;
+  guint64 address;
   gboolean is_inlined;
   guint location; /* where it stands alone; 0 until it does */
 } Frame;
 
-/* The samples of one event on one track. */
+/* Those of one track. */
 typedef struct
 {
-  guint track;
-  guint event;
   Weft__Pprof__Label labels[MAX_LABELS];
   guint n_labels;
-} Group;
+} Labels;
 
 typedef struct
 {
-  guint column;   /* plus one; 0 while it has no samples */
-  GArray *groups; /* plus one, by track */
-} Event;
-
-struct _WeftPprof
-{
-  WeftCollector parent_instance;
-
+  const WeftExport *export;
   WeftNames strings;
-  GArray *frames;
+  Frame *frames;
   WeftStackTable functions; /* name and file */
   WeftStackTable mappings;  /* file and build id */
   WeftStackTable locations; /* frames, innermost first */
   gboolean has_lines;
-  WeftTotals totals;
-  GArray *events;
-  GArray *groups;
-  GArray *comments;
+  gboolean has_addresses;
+  GHashTable *labels; /* by track */
   GArray *scratch;
 
   GOutputStream *packer;
   GByteArray *output;
-  GArray *values;
-};
+  GArray *values; /* one for each event that has samples */
+  guint column;   /* of the event that is being written */
+} WeftPprof;
 
 static guint
 intern (WeftPprof *self, const char *text)
@@ -77,73 +65,56 @@ intern_pair (WeftPprof *self, WeftStackTable *table, const char *first, const ch
   return _weft_stack_table_intern (table, pair, 2) + 1;
 }
 
-static gboolean
-add_frame (WeftSink *sink, guint id, WeftFrame *frame, GError **error)
+static void
+read_frames (WeftPprof *self)
 {
-  WeftPprof *self = WEFT_PPROF (sink);
-  const char *library = weft_frame_get_library (frame);
+  const WeftProfile *profile = self->export->profile;
 
-  *(Frame *) _weft_array_reach (self->frames, id) = (Frame){
-    intern_pair (self, &self->functions, weft_frame_get_name (frame),
-                 weft_frame_get_source_file (frame)),
-    library != NULL ? intern_pair (self, &self->mappings, library, weft_frame_get_build_id (frame))
-                    : 0,
-    weft_frame_get_line (frame), weft_frame_get_kind (frame) == WEFT_FRAME_KIND_INLINED
-  };
-  self->has_lines |= weft_frame_get_line (frame) > 0;
-  return TRUE;
+  for (guint id = 0; id < profile->frames->len; id++)
+    {
+      WeftFrame *frame = profile->frames->pdata[id];
+      const char *library = weft_frame_get_library (frame);
+
+      self->frames[id] = (Frame){
+        .function = intern_pair (self, &self->functions,
+                                 _weft_profile_get_frame_function (profile, id)->item.name,
+                                 weft_frame_get_source_file (frame)),
+        .mapping = library != NULL ? intern_pair (self, &self->mappings, library,
+                                                  weft_frame_get_build_id (frame))
+                                   : 0,
+        .line = weft_frame_get_line (frame),
+        .address = weft_frame_get_address (frame),
+        .is_inlined = weft_frame_get_kind (frame) == WEFT_FRAME_KIND_INLINED,
+      };
+      self->has_lines |= self->frames[id].line > 0;
+      self->has_addresses |= self->frames[id].address > 0;
+    }
 }
 
-/* Inlined frames share a location with the frame that they were inlined into. */
-static gboolean
-add_stack (WeftSink *sink, guint id, const guint *frames, guint n_frames, GError **error)
+/* Leaves a stack's locations in the scratch array, and returns their number. Inlined frames share a
+ * location with the frame that they were inlined into. */
+static guint
+locate (WeftPprof *self, WeftRow stack)
 {
-  WeftPprof *self = (WeftPprof *) sink;
-  guint *row = (guint *) (gpointer) g_array_set_size (self->scratch, n_frames)->data;
+  guint n_frames = _weft_row_length (stack);
+  guint *ids = (guint *) (gpointer) g_array_set_size (self->scratch, n_frames)->data;
   guint length = 0;
 
   for (guint first = 0, last = 0; last < n_frames; last++)
     {
-      Frame *frame = &g_array_index (self->frames, Frame, frames[last]);
+      Frame *frame = &self->frames[ids[last] = _weft_row_get (stack, last)];
 
       if (frame->is_inlined && last + 1 < n_frames)
         continue;
       if (first == last && frame->location == 0)
-        frame->location = _weft_stack_table_intern (&self->locations, frames + first, 1) + 1;
-      row[length++] =
+        frame->location = _weft_stack_table_intern (&self->locations, ids + first, 1) + 1;
+      ids[length++] =
           first == last
               ? frame->location
-              : _weft_stack_table_intern (&self->locations, frames + first, last - first + 1) + 1;
+              : _weft_stack_table_intern (&self->locations, ids + first, last - first + 1) + 1;
       first = last + 1;
     }
-  _weft_totals_set_row (&self->totals, id, row, length);
-  return TRUE;
-}
-
-static gboolean
-add_sample (WeftSink *sink, guint track, guint64 time, int cpu, guint id, guint stack,
-            guint64 period, GError **error)
-{
-  WeftPprof *self = (WeftPprof *) sink;
-  Event *event = _weft_array_reach (self->events, id);
-  guint *group;
-
-  if (G_UNLIKELY (event->groups == NULL))
-    event->groups = _weft_array_new (sizeof (guint), NULL);
-  group = _weft_array_reach (event->groups, track);
-  if (G_UNLIKELY (*group == 0))
-    *group = g_array_append_vals (self->groups, &(Group){ track, id }, 1)->len;
-  _weft_totals_add (&self->totals, stack, *group - 1, period);
-  return TRUE;
-}
-
-static gboolean
-add_notice (WeftSink *sink, WeftNotice *notice, GError **error)
-{
-  gint64 comment = intern (WEFT_PPROF (sink), weft_notice_get_message (notice));
-
-  g_array_append_val (WEFT_PPROF (sink)->comments, comment);
-  return TRUE;
+  return length;
 }
 
 static gboolean
@@ -153,7 +124,7 @@ flush (WeftPprof *self, GError **error)
 
   g_byte_array_set_size (self->output, 0);
   return g_output_stream_write_all (self->packer, self->output->data, size, NULL,
-                                    WEFT_COLLECTOR (self)->cancellable, error);
+                                    self->export->cancellable, error);
 }
 
 static gboolean
@@ -176,77 +147,92 @@ write_part (WeftPprof *self, const Weft__Pprof__Profile *part, GError **error)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 static void
-add_label (WeftPprof *self, Group *group, const char *key, const char *text, int number)
+add_label (WeftPprof *self, Labels *labels, const char *key, const char *text, int number)
 {
-  group->labels[group->n_labels++] =
+  labels->labels[labels->n_labels++] =
       (Weft__Pprof__Label){ PROTOBUF_C_MESSAGE_INIT (&weft__pprof__label__descriptor),
-                            intern (self, key), intern (self, text), number };
+                            .key = intern (self, key), .str = intern (self, text), .num = number };
 }
 
-static void
-label_group (WeftPprof *self, Group *group)
+static Labels *
+get_labels (WeftPprof *self, WeftTrack *track)
 {
-  const WeftCollectedTrack *track = _weft_collector_get_track (self, group->track);
-  const WeftCollectedProcess *process = _weft_collector_get_owner (self, group->track);
+  Labels *labels = g_hash_table_lookup (self->labels, track);
 
-  add_label (self, group, "process", process->name, 0);
-  add_label (self, group, "thread", track->name, 0);
-  if (process->pid > 0)
-    add_label (self, group, "pid", NULL, process->pid);
+  if (labels != NULL)
+    return labels;
+  g_hash_table_insert (self->labels, track, labels = g_new0 (Labels, 1));
+  add_label (self, labels, "process", track->process->item.name, 0);
+  add_label (self, labels, "thread", track->item.name, 0);
+  if (track->process->pid > 0)
+    add_label (self, labels, "pid", NULL, track->process->pid);
   if (track->kind == WEFT_TRACK_KIND_THREAD && track->number > 0)
-    add_label (self, group, "tid", NULL, track->number);
+    add_label (self, labels, "tid", NULL, track->number);
+  return labels;
 }
 
 static gboolean
-write_sample (gpointer data, const guint *locations, guint n_locations, guint index, guint64 count,
-              guint64 period, GError **error)
+write_sample (gpointer data, WeftRow stack, guint track, guint64 count, guint64 period,
+              GError **error)
 {
   WeftPprof *self = data;
-  Group *group = &g_array_index (self->groups, Group, index);
+  Labels *own = get_labels (self, self->export->profile->tracks->pdata[track]);
   gint64 *values = memset (self->values->data, 0, self->values->len * sizeof (gint64));
-  Weft__Pprof__Label *labels[MAX_LABELS] = { group->labels, group->labels + 1, group->labels + 2,
-                                             group->labels + 3 };
+  Weft__Pprof__Label *labels[MAX_LABELS] = { own->labels, own->labels + 1, own->labels + 2,
+                                             own->labels + 3 };
+  guint n_locations = locate (self, stack);
   Weft__Pprof__Sample sample = { PROTOBUF_C_MESSAGE_INIT (&weft__pprof__sample__descriptor),
-                                 n_locations,
-                                 (guint32 *) locations,
-                                 self->values->len,
-                                 values,
-                                 0,
-                                 labels };
+                                 .n_location_id = n_locations,
+                                 .location_id = (guint32 *) (gpointer) self->scratch->data,
+                                 .n_value = self->values->len,
+                                 .value = values,
+                                 .n_label = own->n_labels,
+                                 .label = labels };
 
-  if (group->n_labels == 0)
-    label_group (self, group);
-  sample.n_label = group->n_labels;
-  values[g_array_index (self->events, Event, group->event).column - 1] =
-      (gint64) (WEFT_COLLECTOR (self)->by_period ? period : count);
+  values[self->column] = (gint64) (self->export->by_period ? period : count);
   return WRITE_ONE (self, sample, Weft__Pprof__Sample, &sample, error);
 }
 
 static gboolean
-write_types (WeftPprof *self, GError **error)
+write_events (WeftPprof *self, WeftSelection *all, GError **error)
 {
-  WeftCollector *base = WEFT_COLLECTOR (self);
-  Weft__Pprof__Profile facts = WEFT__PPROF__PROFILE__INIT;
+  const GPtrArray *events = self->export->profile->events;
 
-  for (guint id = 0; id < self->events->len; id++)
+  for (guint id = 0; id < events->len; id++)
+    if (weft_event_get_n_samples (events->pdata[id]) > 0)
+      g_array_set_size (self->values, self->values->len + 1);
+  for (guint id = 0; id < events->len; id++)
     {
-      Event *event = &g_array_index (self->events, Event, id);
+      WeftEvent *event = events->pdata[id];
+      g_autoptr (WeftSelection) selection = NULL;
       Weft__Pprof__ValueType type = WEFT__PPROF__VALUE_TYPE__INIT;
 
-      if (event->groups == NULL)
+      if (event->n_samples == 0)
         continue;
-      event->column = g_array_set_size (self->values, self->values->len + 1)->len;
-      type.type = intern (self, _weft_collector_get_event (self, id)->name);
-      type.unit =
-          intern (self, base->by_period ? _weft_collector_get_event (self, id)->unit : "count");
-      if (event->column == 1)
-        facts.default_sample_type = type.type;
-      if (!WRITE_ONE (self, sample_type, Weft__Pprof__ValueType, &type, error))
+      selection = weft_selection_with_event (all, event);
+      type.type = intern (self, event->item.name);
+      type.unit = intern (self, self->export->by_period ? event->unit : "count");
+      if (!WRITE_ONE (self, sample_type, Weft__Pprof__ValueType, &type, error) ||
+          !weft_private_selection_group (selection, NULL, NULL, write_sample, self, error))
         return FALSE;
+      self->column++;
     }
-  facts.duration_nanos = (gint64) (base->end - base->begin);
-  facts.n_comment = self->comments->len;
-  facts.comment = (gint64 *) (gpointer) self->comments->data;
+  return TRUE;
+}
+
+static gboolean
+write_facts (WeftPprof *self, const WeftEvent *shown, GError **error)
+{
+  const WeftProfile *profile = self->export->profile;
+  g_autofree gint64 *comments = g_new (gint64, profile->notices->len);
+  Weft__Pprof__Profile facts = WEFT__PPROF__PROFILE__INIT;
+
+  for (guint i = 0; i < profile->notices->len; i++)
+    comments[i] = intern (self, weft_notice_get_message (profile->notices->pdata[i]));
+  facts.default_sample_type = intern (self, shown->item.name);
+  facts.duration_nanos = (gint64) (profile->end - profile->begin);
+  facts.n_comment = profile->notices->len;
+  facts.comment = comments;
   return write_part (self, &facts, error);
 }
 
@@ -257,21 +243,23 @@ get_row (WeftPprof *self, const WeftStackTable *table, guint id)
   return (const guint *) (gpointer) self->scratch->data;
 }
 
-/* Frames have no addresses. The ranges are only there to keep pprof from uniting the mappings. */
+/* A mapping of the whole address space tells pprof that the addresses are the binary's own. Without
+ * addresses, the ranges are only there to keep it from uniting the mappings. */
 static gboolean
 write_mapping (WeftPprof *self, guint id, GError **error)
 {
   const guint *strings = get_row (self, &self->mappings, id);
   Weft__Pprof__Mapping mapping = { PROTOBUF_C_MESSAGE_INIT (&weft__pprof__mapping__descriptor),
-                                   id,
-                                   (guint64) id << 32,
-                                   ((guint64) id << 32) + 1,
-                                   strings[0],
-                                   strings[1],
-                                   TRUE,
-                                   self->has_lines,
-                                   self->has_lines,
-                                   self->has_lines };
+                                   .id = id,
+                                   .memory_start = self->has_addresses ? 0 : (guint64) id << 32,
+                                   .memory_limit =
+                                       self->has_addresses ? G_MAXUINT64 : ((guint64) id << 32) + 1,
+                                   .filename = strings[0],
+                                   .build_id = strings[1],
+                                   .has_functions = TRUE,
+                                   .has_filenames = self->has_lines,
+                                   .has_line_numbers = self->has_lines,
+                                   .has_inline_frames = self->has_lines };
 
   return WRITE_ONE (self, mapping, Weft__Pprof__Mapping, &mapping, error);
 }
@@ -312,16 +300,17 @@ write_location (WeftPprof *self, guint id, GError **error)
   g_autofree Weft__Pprof__Line *lines = g_new (Weft__Pprof__Line, n_lines);
   g_autofree Weft__Pprof__Line **pointers = g_new (Weft__Pprof__Line *, n_lines);
   Weft__Pprof__Location location = { PROTOBUF_C_MESSAGE_INIT (&weft__pprof__location__descriptor),
-                                     id, 0, n_lines, pointers };
+                                     .id = id, .n_line = n_lines, .line = pointers };
 
   for (guint i = 0; i < n_lines; i++)
     {
-      const Frame *frame = &g_array_index (self->frames, Frame, frames[i]);
+      const Frame *frame = &self->frames[frames[i]];
 
       lines[i] = (Weft__Pprof__Line){ PROTOBUF_C_MESSAGE_INIT (&weft__pprof__line__descriptor),
                                       frame->function, frame->line };
       pointers[i] = &lines[i];
       location.mapping_id = frame->mapping;
+      location.address = frame->address;
     }
   return WRITE_ONE (self, location, Weft__Pprof__Location, &location, error);
 }
@@ -340,83 +329,62 @@ write_tables (WeftPprof *self, GError **error)
   return written;
 }
 
-static gboolean
-finish (WeftSink *sink, GError **error)
-{
-  WeftPprof *self = WEFT_PPROF (sink);
-  g_autoptr (GZlibCompressor) gzip = g_zlib_compressor_new (G_ZLIB_COMPRESSOR_FORMAT_GZIP, 1);
-
-  if (self->groups->len == 0)
-    return _weft_collector_refuse_samples (self, error);
-  self->packer = g_converter_output_stream_new (WEFT_COLLECTOR (self)->stream, G_CONVERTER (gzip));
-  g_filter_output_stream_set_close_base_stream (G_FILTER_OUTPUT_STREAM (self->packer), FALSE);
-  return write_types (self, error) &&
-         _weft_totals_foreach (&self->totals, write_sample, self, error) &&
-         write_tables (self, error) && flush (self, error) &&
-         g_output_stream_close (self->packer, WEFT_COLLECTOR (self)->cancellable, error);
-}
-
 static void
-sink_init (WeftSinkInterface *iface)
+pprof_clear (WeftPprof *self)
 {
-  iface->add_frame = add_frame;
-  iface->add_stack = add_stack;
-  iface->add_sample = add_sample;
-  iface->add_notice = add_notice;
-  iface->finish = finish;
-}
-
-WEFT_DEFINE_COLLECTOR (WeftPprof, _weft_pprof)
-
-static void
-finalize (GObject *object)
-{
-  WeftPprof *self = WEFT_PPROF (object);
-
   _weft_names_clear (&self->strings);
-  g_array_unref (self->frames);
+  g_free (self->frames);
   _weft_stack_table_clear (&self->functions);
   _weft_stack_table_clear (&self->mappings);
   _weft_stack_table_clear (&self->locations);
-  _weft_totals_clear (&self->totals);
-  g_array_unref (self->events);
-  g_array_unref (self->groups);
-  g_array_unref (self->comments);
+  g_hash_table_unref (self->labels);
   g_array_unref (self->scratch);
-  g_clear_object (&self->packer);
+  g_object_unref (self->packer);
   g_byte_array_unref (self->output);
   g_array_unref (self->values);
-
-  G_OBJECT_CLASS (_weft_pprof_parent_class)->finalize (object);
 }
 
 static void
-_weft_pprof_class_init (WeftPprofClass *klass)
+pprof_init (WeftPprof *self, const WeftExport *export)
 {
-  G_OBJECT_CLASS (klass)->finalize = finalize;
-}
+  g_autoptr (GZlibCompressor) gzip = g_zlib_compressor_new (G_ZLIB_COMPRESSOR_FORMAT_GZIP, 1);
 
-static void
-event_clear (gpointer data)
-{
-  g_clear_pointer (&((Event *) data)->groups, g_array_unref);
-}
-
-static void
-_weft_pprof_init (WeftPprof *self)
-{
-  WEFT_COLLECTOR (self)->flags = WEFT_SINK_FLAGS_SAMPLES_ONLY;
+  *self = (WeftPprof){ .export = export,
+                       .frames = g_new (Frame, export->profile->frames->len),
+                       .labels = g_hash_table_new_full (NULL, NULL, NULL, g_free),
+                       .scratch = g_array_new (FALSE, FALSE, sizeof (guint)),
+                       .packer = g_converter_output_stream_new (export->stream, G_CONVERTER (gzip)),
+                       .output = g_byte_array_new (),
+                       .values = g_array_new (FALSE, FALSE, sizeof (gint64)) };
+  g_filter_output_stream_set_close_base_stream (G_FILTER_OUTPUT_STREAM (self->packer), FALSE);
   _weft_names_init (&self->strings);
   intern (self, "");
-  self->frames = _weft_array_new (sizeof (Frame), NULL);
   _weft_stack_table_init (&self->functions);
   _weft_stack_table_init (&self->mappings);
   _weft_stack_table_init (&self->locations);
-  _weft_totals_init (&self->totals);
-  self->events = _weft_array_new (sizeof (Event), event_clear);
-  self->groups = _weft_array_new (sizeof (Group), NULL);
-  self->comments = _weft_array_new (sizeof (gint64), NULL);
-  self->scratch = g_array_new (FALSE, FALSE, sizeof (guint));
-  self->output = g_byte_array_new ();
-  self->values = _weft_array_new (sizeof (gint64), NULL);
+}
+
+static gboolean
+write_profile (const WeftExport *export, GError **error)
+{
+  g_autoptr (WeftSelection) all = weft_profile_select (export->profile);
+  WeftPprof self;
+  gboolean written;
+
+  if (weft_selection_get_event (all) == NULL)
+    return _weft_export_refuse_samples (export, error);
+  pprof_init (&self, export);
+  read_frames (&self);
+  written = write_facts (&self, weft_selection_get_event (all), error) &&
+            write_events (&self, all, error) && write_tables (&self, error) &&
+            flush (&self, error) && g_output_stream_close (self.packer, export->cancellable, error);
+  pprof_clear (&self);
+  return written;
+}
+
+gboolean
+_weft_write_pprof (WeftJob *job, GOutputStream *stream, GCancellable *cancellable, GError **error)
+{
+  return _weft_export_profile (job, WEFT_PROFILE_FLAGS_SAMPLES_ONLY, write_profile, stream,
+                               cancellable, error);
 }

@@ -12,7 +12,6 @@ typedef struct
   guint64 period;
   guint track;
   guint stack;
-  guint root;
   int cpu;
 } WeftWeightedSample;
 

@@ -10,7 +10,6 @@
 #include "weft-cpu-use-private.h"
 #include "weft-exporters-private.h"
 #include "weft-resampler-private.h"
-#include "weft-stack-table-private.h"
 #include "weft-syscap-symbols-private.h"
 
 /* Newer Sysprof drops deeper stacks in silence. */
@@ -31,18 +30,6 @@ typedef struct
   char group[sizeof ((SysprofCaptureMark *) NULL)->group];
 } Track;
 
-typedef struct
-{
-  guint symbol;
-  gboolean is_activity;
-} Frame;
-
-typedef struct
-{
-  guint row;
-  gboolean has_activity; /* which says more than the thread's name */
-} Stack;
-
 struct _WeftSyscap
 {
   WeftCollector parent_instance;
@@ -53,12 +40,7 @@ struct _WeftSyscap
   WeftResampler samples;
   GArray *tracks;
   GArray *counter_ids;
-  GArray *frames;
-  GArray *stacks;
-  WeftStackTable rows;
   GArray *scratch;
-
-  GHashTable *roots; /* by thread name */
   guint truncated;
 };
 
@@ -97,60 +79,72 @@ add_track (WeftSink *sink, guint id, guint process, WeftTrackKind kind, int numb
            const char *name, GError **error)
 {
   WeftSyscap *self = WEFT_SYSCAP (sink);
-  const WeftCollectedProcess *owner = _weft_collector_get_process (self, process);
+  WeftProfile *profile = _weft_forwarder_get_profile (self);
+  int pid = _weft_collector_get_pid (self, profile->processes->pdata[process]);
   Track *track = _weft_array_reach (self->tracks, id);
   g_autofree char *group = NULL;
-  gpointer root;
 
-  _weft_collector_get_interface ()->add_track (sink, id, process, kind, number, name, error);
-  *track = (Track){ owner->unique_pid, kind == WEFT_TRACK_KIND_THREAD ? number : owner->unique_pid,
-                    NO_ROOT };
+  *track = (Track){ pid, kind == WEFT_TRACK_KIND_THREAD ? number : pid, NO_ROOT };
   /* Sysprof gives each group of marks a row, and threads often share a name. */
   if (kind == WEFT_TRACK_KIND_THREAD)
     group = g_strdup_printf ("%d %s", number, name);
   copy_cut (track->group, sizeof track->group, group != NULL ? group : name);
-  if (kind != WEFT_TRACK_KIND_THREAD || g_str_equal (name, owner->name))
-    return TRUE;
-  if (!g_hash_table_lookup_extended (self->roots, name, NULL, &root))
+  return weft_sink_add_track (WEFT_SINK (profile), id, process, kind, number, name, error);
+}
+
+/* A function's symbol has the function's id. The others follow. */
+static void
+make_symbols (WeftSyscap *self)
+{
+  const WeftProfile *profile = _weft_forwarder_get_profile (self);
+  g_autoptr (GHashTable) roots = g_hash_table_new (g_str_hash, g_str_equal);
+
+  for (guint id = 0; id < profile->functions->len; id++)
     {
-      root = GUINT_TO_POINTER (_weft_syscap_symbols_add (self->symbols, name, "Thread"));
-      g_hash_table_insert (self->roots, g_strdup (name), root);
+      const WeftFunction *function = profile->functions->pdata[id];
+      g_autofree char *tag = _weft_frame_dup_tag (function->frame);
+
+      _weft_syscap_symbols_add (self->symbols, function->item.name, tag);
     }
-  track->root = GPOINTER_TO_UINT (root);
-  return TRUE;
+  self->truncated = _weft_syscap_symbols_add (self->symbols, "[truncated]", "");
+  for (guint id = 0; id < profile->tracks->len; id++)
+    {
+      const WeftTrack *track = profile->tracks->pdata[id];
+      char *name = track->item.name;
+
+      if (track->kind != WEFT_TRACK_KIND_THREAD || g_str_equal (name, track->process->item.name))
+        continue;
+      if (!g_hash_table_contains (roots, name))
+        g_hash_table_insert (
+            roots, name,
+            GUINT_TO_POINTER (_weft_syscap_symbols_add (self->symbols, name, "Thread")));
+      g_array_index (self->tracks, Track, id).root =
+          GPOINTER_TO_UINT (g_hash_table_lookup (roots, name));
+    }
 }
 
-static gboolean
-add_frame (WeftSink *sink, guint id, WeftFrame *frame, GError **error)
+/* Leaves the sample's symbols in the scratch array. An activity says more than a thread's name. */
+static void
+list_symbols (WeftSyscap *self, const WeftWeightedSample *sample)
 {
-  WeftSyscap *self = WEFT_SYSCAP (sink);
-  g_autofree char *tag = _weft_frame_dup_tag (frame);
-
-  *(Frame *) _weft_array_reach (self->frames, id) =
-      (Frame){ _weft_syscap_symbols_add (self->symbols, weft_frame_get_name (frame), tag),
-               weft_frame_get_kind (frame) == WEFT_FRAME_KIND_ACTIVITY };
-  return TRUE;
-}
-
-static gboolean
-add_stack (WeftSink *sink, guint id, const guint *frames, guint n_frames, GError **error)
-{
-  WeftSyscap *self = (WeftSyscap *) sink;
-  guint depth = MIN (n_frames, MAX_DEPTH - 1);
-  guint *symbols = (guint *) (gpointer) g_array_set_size (self->scratch, depth)->data;
-
-  const Frame *root = &g_array_index (self->frames, Frame, frames[n_frames - 1]);
+  const WeftProfile *profile = _weft_forwarder_get_profile (self);
+  WeftRow frames = _weft_stack_table_peek (&profile->stacks, sample->stack);
+  guint root = _weft_row_get (frames, _weft_row_length (frames) - 1);
+  gboolean has_activity =
+      weft_frame_get_kind (profile->frames->pdata[root]) == WEFT_FRAME_KIND_ACTIVITY;
+  guint depth = MIN (_weft_row_length (frames), MAX_DEPTH - 1);
+  guint *symbols = (guint *) (gpointer) self->scratch->data;
 
   for (guint i = 0; i < depth; i++)
-    symbols[i] = g_array_index (self->frames, Frame, frames[i]).symbol;
-  if (depth < n_frames)
+    symbols[i] = profile->frame_functions[_weft_row_get (frames, i)];
+  if (depth < _weft_row_length (frames))
     {
-      symbols[depth - 1] = root->symbol;
-      symbols[depth - 1 - root->is_activity] = self->truncated;
+      symbols[depth - 1] = profile->frame_functions[root];
+      symbols[depth - 1 - has_activity] = self->truncated;
     }
-  *(Stack *) _weft_array_reach (self->stacks, id) =
-      (Stack){ _weft_stack_table_intern (&self->rows, symbols, depth), root->is_activity };
-  return TRUE;
+  if (get_track (self, sample->track)->root != NO_ROOT && !has_activity)
+    symbols[depth++] = get_track (self, sample->track)->root;
+  self->scratch->len = depth;
 }
 
 static gboolean
@@ -162,21 +156,21 @@ add_sample (WeftSink *sink, guint track, guint64 time, int cpu, guint event, gui
   _weft_cpu_use_add_sample (self->cpu_use, track, time, cpu, event, period);
   return _weft_resampler_add (
       &self->samples,
-      &(WeftWeightedSample){ time, self->parent_instance.by_period ? period : 1, track, stack,
-                             get_track (self, track)->root, cpu },
+      &(WeftWeightedSample){ .time = time,
+                             .period = self->parent_instance.export.by_period ? period : 1,
+                             .track = track,
+                             .stack = stack,
+                             .cpu = cpu },
       error);
 }
 
 static gboolean
-write_sample (WeftSyscap *self, const WeftWeightedSample *sample, const Stack *stack,
-              GError **error)
+write_sample (WeftSyscap *self, const WeftWeightedSample *sample, GError **error)
 {
   int pid = get_track (self, sample->track)->pid;
   SysprofCaptureAddress addresses[MAX_DEPTH];
 
-  _weft_stack_table_get (&self->rows, stack->row, self->scratch);
-  if (sample->root != NO_ROOT && !stack->has_activity)
-    g_array_append_val (self->scratch, sample->root);
+  list_symbols (self, sample);
   _weft_syscap_symbols_get_addresses (self->symbols, self->scratch, pid, addresses);
   return _weft_capture_check (
       &self->file,
@@ -190,14 +184,12 @@ static gboolean
 write_samples (const WeftWeightedSample *samples, guint n_samples, gpointer data, GError **error)
 {
   WeftSyscap *self = data;
-  Stack stacks[WEFT_RESAMPLER_BATCH];
 
   for (guint i = 0; i < n_samples; i++)
-    stacks[i] = g_array_index (self->stacks, Stack, samples[i].stack);
+    _weft_stack_table_prefetch_number (&_weft_forwarder_get_profile (self)->stacks,
+                                       samples[i].stack);
   for (guint i = 0; i < n_samples; i++)
-    _weft_stack_table_prefetch_number (&self->rows, stacks[i].row);
-  for (guint i = 0; i < n_samples; i++)
-    if (!write_sample (self, &samples[i], &stacks[i], error))
+    if (!write_sample (self, &samples[i], error))
       return FALSE;
   return TRUE;
 }
@@ -272,9 +264,11 @@ add_counter (WeftSink *sink, guint id, guint process, const char *group, const c
   WeftSyscap *self = WEFT_SYSCAP (sink);
   g_autofree char *description = g_strdup_printf ("%s: %s", unit, name);
 
-  _weft_collector_get_interface ()->add_counter (sink, id, process, group, name, unit, error);
-  return define_counter (self, _weft_collector_get_process (self, process)->unique_pid, group, name,
-                         description, _weft_array_reach (self->counter_ids, id), error);
+  return weft_sink_add_counter (WEFT_SINK (_weft_forwarder_get_profile (self)), id, process, group,
+                                name, unit, error) &&
+         define_counter (
+             self, _weft_collector_get_pid (self, _weft_collector_get_counter (self, id)->process),
+             group, name, description, _weft_array_reach (self->counter_ids, id), error);
 }
 
 static gboolean
@@ -283,9 +277,7 @@ add_counter_value (WeftSink *sink, guint id, guint64 time, double value, GError 
   WeftSyscap *self = (WeftSyscap *) sink;
 
   return set_counter (
-      self,
-      _weft_collector_get_process (self, _weft_collector_get_counter (self, id)->process)
-          ->unique_pid,
+      self, _weft_collector_get_pid (self, _weft_collector_get_counter (self, id)->process),
       g_array_index (self->counter_ids, guint, id), time, value, error);
 }
 
@@ -355,19 +347,23 @@ static gboolean
 finish (WeftSink *sink, GError **error)
 {
   WeftSyscap *self = WEFT_SYSCAP (sink);
-
   WeftCollector *base = WEFT_COLLECTOR (sink);
+  WeftProfile *profile = base->export.profile;
 
-  for (guint i = 0; i < base->processes->len; i++)
+  if (!weft_sink_finish (WEFT_SINK (profile), error))
+    return FALSE;
+  make_symbols (self);
+  for (guint i = 0; i < profile->processes->len; i++)
     {
-      const WeftCollectedProcess *process = _weft_collector_get_process (self, i);
+      const WeftProcess *process = profile->processes->pdata[i];
       g_autofree char *copy = NULL;
 
-      if (!_weft_capture_check (&self->file,
-                                sysprof_capture_writer_add_process (
-                                    self->file.writer, (gint64) base->begin, -1,
-                                    process->unique_pid, limit (process->name, &copy)),
-                                error))
+      if (!_weft_capture_check (
+              &self->file,
+              sysprof_capture_writer_add_process (self->file.writer, (gint64) base->begin, -1,
+                                                  _weft_collector_get_pid (self, process),
+                                                  limit (process->item.name, &copy)),
+              error))
         return FALSE;
     }
   if (self->samples.periods_differ)
@@ -377,22 +373,20 @@ finish (WeftSink *sink, GError **error)
           _ ("Sysprof's samples have no weight, so they were resampled by their periods"),
           _ ("Keep each sample once with --weight samples."));
 
-      weft_job_add_notice (base->job, notice);
+      weft_job_add_notice (base->export.job, notice);
     }
-  return _weft_resampler_replay (&self->samples, write_samples, self, base->cancellable, error) &&
+  return _weft_resampler_replay (&self->samples, write_samples, self, base->export.cancellable,
+                                 error) &&
          _weft_cpu_use_foreach (self->cpu_use, write_cpu_use, self, error) &&
          write_symbols (self, error) &&
          _weft_capture_file_finish (&self->file, base->begin, MAX (base->end, base->begin + 1),
-                                    base->cancellable, error);
+                                    base->export.cancellable, error);
 }
 
 static void
 sink_init (WeftSinkInterface *iface)
 {
-
   iface->add_track = add_track;
-  iface->add_frame = add_frame;
-  iface->add_stack = add_stack;
   iface->add_sample = add_sample;
   iface->add_span = add_span;
   iface->add_instant = add_instant;
@@ -417,12 +411,7 @@ finalize (GObject *object)
   _weft_cpu_use_free (self->cpu_use);
   g_array_unref (self->tracks);
   g_array_unref (self->counter_ids);
-  g_array_unref (self->frames);
-  g_array_unref (self->stacks);
-  _weft_stack_table_clear (&self->rows);
   g_array_unref (self->scratch);
-
-  g_hash_table_unref (self->roots);
 
   G_OBJECT_CLASS (_weft_syscap_parent_class)->finalize (object);
 }
@@ -437,18 +426,12 @@ static void
 _weft_syscap_init (WeftSyscap *self)
 {
   self->symbols = _weft_syscap_symbols_new ();
-  self->truncated = _weft_syscap_symbols_add (self->symbols, "[truncated]", "");
   _weft_resampler_init (&self->samples);
   WEFT_COLLECTOR (self)->flags = WEFT_SINK_FLAGS_ONE_EVENT;
   self->cpu_use = _weft_cpu_use_new (WEFT_COLLECTOR (self));
   self->tracks = _weft_array_new (sizeof (Track), NULL);
   self->counter_ids = _weft_array_new (sizeof (guint), NULL);
-  self->frames = _weft_array_new (sizeof (Frame), NULL);
-  self->stacks = _weft_array_new (sizeof (Stack), NULL);
-  _weft_stack_table_init (&self->rows);
-  self->scratch = g_array_new (FALSE, FALSE, sizeof (guint));
-
-  self->roots = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  self->scratch = g_array_sized_new (FALSE, FALSE, sizeof (guint), MAX_DEPTH);
 }
 
 gboolean

@@ -23,12 +23,6 @@ G_DECLARE_FINAL_TYPE (WeftTrace, _weft_trace, WEFT, TRACE, WeftCollector)
 
 typedef struct
 {
-  char *name; /* as JSON */
-  char *category;
-} Frame;
-
-typedef struct
-{
   guint node; /* its leaf's in the tree of calls, from 1 */
   guint leaf;
 } Stack;
@@ -42,7 +36,7 @@ struct _WeftTrace
   WeftText *target;
   gboolean has_events;
   guint64 n_user_spans;
-  GArray *frames;
+  GPtrArray *frame_names; /* as JSON */
   GArray *stacks;
   WeftStackTable nodes; /* parent and frame */
   WeftText samples;
@@ -88,10 +82,11 @@ add_microseconds (WeftText *text, guint64 time)
 static void
 add_ids (WeftTrace *self, WeftText *text, guint id)
 {
-  const WeftCollectedTrack *track = _weft_collector_get_track (self, id);
+  const WeftTrack *track = _weft_collector_get_track (self, id);
 
   _weft_text_add (text, "\"pid\":");
-  _weft_text_add_decimal (text, _weft_collector_get_owner (self, id)->unique_pid);
+  _weft_text_add_decimal (
+      text, _weft_collector_get_pid (self, _weft_collector_get_track (self, id)->process));
   _weft_text_add (text, ",\"tid\":");
   _weft_text_add_decimal (text, track->kind == WEFT_TRACK_KIND_THREAD && track->number > 0
                                     ? (guint) track->number
@@ -121,19 +116,17 @@ static inline gboolean
 close_event (WeftTrace *self, const char *end, GError **error)
 {
   _weft_text_add (&self->text, end);
-  return _weft_text_flush_if_full (&self->text, self->parent_instance.stream,
-                                   self->parent_instance.cancellable, error);
+  return _weft_text_flush_if_full (&self->text, self->parent_instance.export.stream,
+                                   self->parent_instance.export.cancellable, error);
 }
 
 static gboolean
 add_frame (WeftSink *sink, guint id, WeftFrame *frame, GError **error)
 {
   WeftTrace *self = WEFT_TRACE (sink);
-  g_autofree char *tag = _weft_frame_dup_tag (frame);
 
-  *(Frame *) _weft_array_reach (self->frames, id) =
-      (Frame){ dup_json (self, weft_frame_get_name (frame)), dup_json (self, tag) };
-  return TRUE;
+  g_ptr_array_add (self->frame_names, dup_json (self, weft_frame_get_name (frame)));
+  return weft_sink_add_frame (WEFT_SINK (self->parent_instance.export.profile), id, frame, error);
 }
 
 static gboolean
@@ -157,7 +150,7 @@ add_sample (WeftSink *sink, guint track, guint64 time, int cpu, guint event, gui
   WeftText *text = &self->samples;
 
   open_event (self, "{\"ph\":\"i\",\"s\":\"t\",\"cat\":\"sample\",", track, time);
-  _weft_text_add (&self->text, g_array_index (self->frames, Frame, stack->leaf).name);
+  _weft_text_add (&self->text, self->frame_names->pdata[stack->leaf]);
 
   _weft_text_add (text, self->has_samples ? ",\n{" : "\n],\"samples\":[\n{");
   self->has_samples = TRUE;
@@ -165,7 +158,7 @@ add_sample (WeftSink *sink, guint track, guint64 time, int cpu, guint event, gui
   _weft_text_add (text, ",\"ts\":");
   add_microseconds (text, time);
   _weft_text_add (text, ",\"name\":");
-  add_string (self, text, _weft_collector_get_event (self, event)->name);
+  add_string (self, text, _weft_collector_get_event (self, event)->item.name);
   _weft_text_add (text, ",\"sf\":");
   _weft_text_add_decimal (text, stack->node);
   if (cpu >= 0)
@@ -174,7 +167,7 @@ add_sample (WeftSink *sink, guint track, guint64 time, int cpu, guint event, gui
       _weft_text_add_decimal (text, cpu);
     }
   _weft_text_add (text, ",\"weight\":");
-  _weft_text_add_decimal (text, self->parent_instance.by_period ? period : 1);
+  _weft_text_add_decimal (text, self->parent_instance.export.by_period ? period : 1);
   _weft_text_add (text, "}");
 
   if (self->spool == NULL)
@@ -249,15 +242,14 @@ static gboolean
 add_counter_value (WeftSink *sink, guint id, guint64 time, double value, GError **error)
 {
   WeftTrace *self = (WeftTrace *) sink;
-  const WeftCollectedCounter *counter = _weft_collector_get_counter (self, id);
-  g_autofree char *name = g_strconcat (counter->group, ": ", counter->name, NULL);
+  const WeftCounter *counter = _weft_collector_get_counter (self, id);
+  g_autofree char *name = g_strconcat (counter->group, ": ", counter->item.name, NULL);
   char digits[G_ASCII_DTOSTR_BUF_SIZE];
 
   if (!__builtin_isfinite (value))
     return TRUE;
   open_object (self, "{\"ph\":\"C\",\"pid\":");
-  _weft_text_add_decimal (&self->text,
-                          _weft_collector_get_process (self, counter->process)->unique_pid);
+  _weft_text_add_decimal (&self->text, _weft_collector_get_pid (self, counter->process));
   _weft_text_add (&self->text, ",\"ts\":");
   add_microseconds (&self->text, time);
   _weft_text_add (&self->text, ",\"name\":");
@@ -291,23 +283,24 @@ name_tracks (WeftTrace *self, GError **error)
                                  [WEFT_TRACK_KIND_GREEN_THREAD] = 3,
                                  [WEFT_TRACK_KIND_THREAD] = 4 };
   WeftCollector *base = WEFT_COLLECTOR (self);
+  const GPtrArray *processes = base->export.profile->processes;
   gboolean written = TRUE;
 
-  for (guint id = 0; written && id < base->processes->len; id++)
+  for (guint id = 0; written && id < processes->len; id++)
     {
       open_object (self, "{\"ph\":\"M\",\"name\":\"process_name\",\"pid\":");
-      _weft_text_add_decimal (&self->text, _weft_collector_get_process (self, id)->unique_pid);
+      _weft_text_add_decimal (&self->text, _weft_collector_get_pid (self, processes->pdata[id]));
       _weft_text_add (&self->text, ",\"args\":{\"name\":");
-      add_string (self, &self->text, _weft_collector_get_process (self, id)->name);
+      add_string (self, &self->text, weft_item_get_name (processes->pdata[id]));
       written = close_event (self, "}}", error);
     }
-  for (guint id = 0; written && id < base->tracks->len; id++)
+  for (guint id = 0; written && id < base->export.profile->tracks->len; id++)
     {
-      const WeftCollectedTrack *track = _weft_collector_get_track (self, id);
+      const WeftTrack *track = _weft_collector_get_track (self, id);
 
       open_event (self, "{\"ph\":\"M\",", id, base->begin);
       _weft_text_add (&self->text, "\"thread_name\",\"args\":{\"name\":");
-      add_string (self, &self->text, track->name);
+      add_string (self, &self->text, track->item.name);
       _weft_text_add (&self->text, "}}");
       open_event (self, "{\"ph\":\"M\",", id, base->begin);
       _weft_text_add (&self->text, "\"thread_sort_index\",\"args\":{\"sort_index\":");
@@ -324,32 +317,50 @@ write_samples (WeftTrace *self, GError **error)
 {
   WeftCollector *base = WEFT_COLLECTOR (self);
 
-  return _weft_text_flush (&self->text, base->stream, base->cancellable, error) &&
-         g_seekable_seek (G_SEEKABLE (self->spool), 0, G_SEEK_SET, base->cancellable, error) &&
-         g_output_stream_splice (base->stream,
-                                 g_io_stream_get_input_stream (G_IO_STREAM (self->spool)),
-                                 G_OUTPUT_STREAM_SPLICE_NONE, base->cancellable, error) >= 0 &&
-         _weft_text_flush (&self->samples, base->stream, base->cancellable, error);
+  return _weft_text_flush (&self->text, base->export.stream, base->export.cancellable, error) &&
+         g_seekable_seek (G_SEEKABLE (self->spool), 0, G_SEEK_SET, base->export.cancellable,
+                          error) &&
+         g_output_stream_splice (
+             base->export.stream, g_io_stream_get_input_stream (G_IO_STREAM (self->spool)),
+             G_OUTPUT_STREAM_SPLICE_NONE, base->export.cancellable, error) >= 0 &&
+         _weft_text_flush (&self->samples, base->export.stream, base->export.cancellable, error);
+}
+
+/* Returns the JSON of each function's name and category. */
+static GPtrArray *
+describe_functions (WeftTrace *self, const GPtrArray *functions)
+{
+  GPtrArray *descriptions = g_ptr_array_new_full (functions->len, g_free);
+
+  for (guint id = 0; id < functions->len; id++)
+    {
+      const WeftFunction *function = functions->pdata[id];
+      g_autofree char *tag = _weft_frame_dup_tag (function->frame);
+      WeftText text = { g_string_new ("\":{\"name\":") };
+
+      add_string (self, &text, function->item.name);
+      _weft_text_add (&text, ",\"category\":");
+      add_string (self, &text, tag);
+      g_ptr_array_add (descriptions, g_string_free (text.string, FALSE));
+    }
+  return descriptions;
 }
 
 static gboolean
 write_nodes (WeftTrace *self, GError **error)
 {
+  const WeftProfile *profile = self->parent_instance.export.profile;
+  g_autoptr (GPtrArray) functions = describe_functions (self, profile->functions);
   g_autoptr (GArray) pair = g_array_new (FALSE, FALSE, sizeof (guint));
   gboolean written = TRUE;
 
   for (guint node = 1; written && node <= self->nodes.places->len; node++)
     {
-      const Frame *frame;
-
       _weft_stack_table_get (&self->nodes, node - 1, pair);
-      frame = &g_array_index (self->frames, Frame, g_array_index (pair, guint, 1));
       _weft_text_add (&self->text, node == 1 ? "\n],\"stackFrames\":{\n\"" : ",\n\"");
       _weft_text_add_decimal (&self->text, node);
-      _weft_text_add (&self->text, "\":{\"name\":");
-      _weft_text_add (&self->text, frame->name);
-      _weft_text_add (&self->text, ",\"category\":");
-      _weft_text_add (&self->text, frame->category);
+      _weft_text_add (&self->text,
+                      functions->pdata[profile->frame_functions[g_array_index (pair, guint, 1)]]);
       if (g_array_index (pair, guint, 0) != 0)
         {
           _weft_text_add (&self->text, ",\"parent\":");
@@ -367,13 +378,13 @@ add_units (WeftTrace *self)
   WeftCollector *base = WEFT_COLLECTOR (self);
 
   _weft_text_add (&self->text, "\n},\"otherData\":{\"weight_units\":{");
-  for (guint id = 0; id < base->events->len; id++)
+  for (guint id = 0; id < base->export.profile->events->len; id++)
     {
       _weft_text_add (&self->text, id > 0 ? "," : "");
-      add_string (self, &self->text, _weft_collector_get_event (self, id)->name);
+      add_string (self, &self->text, _weft_collector_get_event (self, id)->item.name);
       _weft_text_add (&self->text, ":");
       add_string (self, &self->text,
-                  base->by_period ? _weft_collector_get_event (self, id)->unit : "samples");
+                  base->export.by_period ? _weft_collector_get_event (self, id)->unit : "samples");
     }
   _weft_text_add (&self->text, "}}");
 }
@@ -384,7 +395,7 @@ finish (WeftSink *sink, GError **error)
   WeftTrace *self = WEFT_TRACE (sink);
   WeftCollector *base = WEFT_COLLECTOR (sink);
 
-  if (!name_tracks (self, error))
+  if (!weft_sink_finish (WEFT_SINK (base->export.profile), error) || !name_tracks (self, error))
     return FALSE;
   if (!self->has_events)
     open_object (self, "");
@@ -395,7 +406,7 @@ finish (WeftSink *sink, GError **error)
   else
     return FALSE;
   _weft_text_add (&self->text, "}\n");
-  return _weft_text_flush (&self->text, base->stream, base->cancellable, error);
+  return _weft_text_flush (&self->text, base->export.stream, base->export.cancellable, error);
 }
 
 static void
@@ -406,6 +417,7 @@ sink_init (WeftSinkInterface *iface)
   iface->add_sample = add_sample;
   iface->add_span = add_span;
   iface->add_instant = add_instant;
+  iface->set_counter_kind = NULL; /* its stack is not in the profile */
   iface->add_counter_value = add_counter_value;
   iface->add_log = add_log;
   iface->add_notice = add_notice;
@@ -421,7 +433,7 @@ finalize (GObject *object)
 
   g_string_free (self->text.string, TRUE);
   yajl_gen_free (self->json);
-  g_array_unref (self->frames);
+  g_ptr_array_unref (self->frame_names);
   g_array_unref (self->stacks);
   _weft_stack_table_clear (&self->nodes);
   g_string_free (self->samples.string, TRUE);
@@ -437,19 +449,12 @@ _weft_trace_class_init (WeftTraceClass *klass)
 }
 
 static void
-frame_clear (gpointer data)
-{
-  g_free (((Frame *) data)->name);
-  g_free (((Frame *) data)->category);
-}
-
-static void
 _weft_trace_init (WeftTrace *self)
 {
   self->text.string = g_string_new (NULL);
   self->json = yajl_gen_alloc (NULL);
   yajl_gen_config (self->json, yajl_gen_print_callback, print_json, self);
-  self->frames = _weft_array_new (sizeof (Frame), frame_clear);
+  self->frame_names = g_ptr_array_new_with_free_func (g_free);
   self->stacks = _weft_array_new (sizeof (Stack), NULL);
   _weft_stack_table_init (&self->nodes);
   self->samples.string = g_string_new (NULL);

@@ -13,6 +13,7 @@ host_headers = files(
   'weft-span.h', 'weft-types.h', 'weft-live-reader.h', 'weft-recording-options.h',
 )
 host_sources = files(
+  'weft-builder.c', 'weft-event-choice.c', 'weft-job-parts.c',
   'weft-error.c', 'weft-exporter.c', 'weft-filter.c', 'weft-frame.c', 'weft-growth.c',
   'weft-importer.c', 'weft-input.c', 'weft-job-async.c', 'weft-job-save.c', 'weft-job.c',
   'weft-lifetime.c', 'weft-notice.c', 'weft-reader-open.c', 'weft-reader-operations.c',
@@ -35,7 +36,7 @@ host_inc = include_directories('.')
 # Private helpers that both libraries link and neither exports.
 plumbing_lib = static_library('weft-plumbing',
   'weft-channel.c', 'weft-expansion.c', 'weft-filtering.c', 'weft-frame-table.c',
-  'weft-scratch.c', 'weft-foreign.c', 'weft-output-file.c', 'weft-ids.c',
+  'weft-scratch.c', 'weft-foreign.c', 'weft-output-file.c', 'weft-ids.c', 'weft-names.c',
   'weft-stack-table.c', version_h, host_enums[1],
   c_args: library_c_args,
   dependencies: gio_dep,

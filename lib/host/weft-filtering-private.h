@@ -4,7 +4,7 @@
 
 #pragma once
 
-#include "weft-filter.h"
+#include "weft-job.h"
 
 void _weft_filter_get_window (WeftFilter *filter, guint64 origin, guint64 *begin, guint64 *end);
 gboolean _weft_filter_has (WeftFilter *filter, WeftFilterKey key);
@@ -16,3 +16,8 @@ gboolean _weft_filter_refuse_labels (WeftFilter *filter, GError **error);
 gboolean _weft_filter_accepts_event (WeftFilter *filter, const char *name, GPtrArray *names);
 gboolean _weft_filter_check_events (WeftFilter *filter, GPtrArray *names, const char *subject,
                                     GError **error);
+gboolean _weft_filter_accepts_activity (WeftFilter *filter, const char *name);
+
+void _weft_list_event_left_out (GString *list, const char *name, guint64 n_samples);
+void _weft_explain_event_choice (WeftJob *job, const char *chosen, const char *left_out);
+void _weft_explain_empty_choice (WeftJob *job);

@@ -104,3 +104,41 @@ _weft_filter_check_events (WeftFilter *filter, GPtrArray *names, const char *sub
     }
   return TRUE;
 }
+
+/* @name is an activity's or a green thread's, such as "thread LABEL". */
+gboolean
+_weft_filter_accepts_activity (WeftFilter *filter, const char *name)
+{
+  return weft_filter_accepts_name (filter, WEFT_FILTER_KEY_LABEL,
+                                   g_str_has_prefix (name, "thread ") ? name + strlen ("thread ")
+                                                                      : NULL);
+}
+
+void
+_weft_list_event_left_out (GString *list, const char *name, guint64 n_samples)
+{
+  g_string_append (list, list->len > 0 ? ", " : "");
+  g_string_append_printf (
+      list, g_dngettext (GETTEXT_PACKAGE, "%s (%llu sample)", "%s (%llu samples)", n_samples), name,
+      (unsigned long long) n_samples);
+}
+
+void
+_weft_explain_event_choice (WeftJob *job, const char *chosen, const char *left_out)
+{
+  g_autofree char *message = g_strdup_printf (_ ("the output shows the event %s"), chosen);
+  g_autofree char *advice = g_strdup_printf (_ ("Choose another with --event: %s."), left_out);
+  g_autoptr (WeftNotice) notice =
+      weft_notice_new_full ("event-chosen", WEFT_SEVERITY_INFO, 0, -1, message, advice);
+
+  weft_job_add_notice (job, notice);
+}
+
+void
+_weft_explain_empty_choice (WeftJob *job)
+{
+  g_autoptr (WeftNotice) notice = weft_notice_new (
+      "nothing-chosen", 0, _ ("nothing in the recording passes the filters"), NULL);
+
+  weft_job_add_notice (job, notice);
+}

@@ -6,8 +6,8 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "weft-builder-private.h"
 #include "weft-error.h"
-#include "weft-job.h"
 
 /**
  * WeftImporter:
@@ -138,7 +138,7 @@ weft_importer_open_reader (WeftImporter *self, WeftInput *input, GCancellable *c
  * @error: return location for an error
  *
  * Feeds the job's inputs to a sink, and leaves the sink unfinished. Hosts call
- * [method@Weft.Job.load], which leads here.
+ * [method@Weft.Job.load], which also finishes it.
  *
  * Returns: whether all was read and was sound
  *
@@ -148,25 +148,9 @@ gboolean
 weft_importer_load (WeftImporter *self, WeftJob *job, WeftSink *sink, GCancellable *cancellable,
                     GError **error)
 {
-  GError *failure = NULL;
+  g_return_val_if_fail (WEFT_IS_IMPORTER (self) && WEFT_IS_JOB (job) && WEFT_IS_SINK (sink), FALSE);
 
-  g_return_val_if_fail (WEFT_IS_IMPORTER (self) && WEFT_IS_SINK (sink), FALSE);
-
-  if (weft_job_get_inputs (job)->len > 1 &&
-      !(weft_importer_get_flags (self) & WEFT_IMPORTER_FLAGS_JOINS))
-    g_set_error (&failure, WEFT_ERROR, WEFT_ERROR_UNSUPPORTED,
-                 _ ("the %s importer reads one file at a time"), weft_importer_get_name (self));
-  else if (!weft_filter_is_empty (weft_job_get_filter (job)) &&
-           !(weft_importer_get_flags (self) & WEFT_IMPORTER_FLAGS_FILTERS))
-    g_set_error (&failure, WEFT_ERROR, WEFT_ERROR_UNSUPPORTED, _ ("the %s importer cannot filter"),
-                 weft_importer_get_name (self));
-  else if (WEFT_IMPORTER_GET_IFACE (self)->load (self, job, sink, cancellable, &failure))
-    return TRUE;
-  else if (failure == NULL)
-    g_set_error (&failure, WEFT_ERROR, WEFT_ERROR_FAILED, _ ("%s failed in %s"),
-                 G_OBJECT_TYPE_NAME (self), "load");
-  g_propagate_error (error, failure);
-  return FALSE;
+  return _weft_build (job, self, sink, cancellable, error);
 }
 
 /**

@@ -35,7 +35,8 @@ G_BEGIN_DECLS
  * @WEFT_IMPORTER_FLAGS_INTERNS: it declares no frame and no stack twice, which saves the job the
  *   time and memory to see to that; since 1.1
  *
- * What an importer can do. A job that needs more fails, and does not give a wrong result.
+ * What an importer does itself. The job does the rest for it: it filters what the importer
+ * delivers, and loads several inputs one after another.
  *
  * Since: 1.0
  */

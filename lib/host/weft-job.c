@@ -6,9 +6,9 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "weft-builder-private.h"
 #include "weft-error.h"
 #include "weft-job-private.h"
-#include "weft-registry.h"
 
 /* Each step wakes the caller's thread, which takes a core from the work. */
 #define PROGRESS_STEPS 100
@@ -114,12 +114,22 @@ weft_job_new (void)
   return g_object_new (WEFT_TYPE_JOB, NULL);
 }
 
+WeftJob *
+_weft_job_new_with_options_of (WeftJob *other)
+{
+  WeftJob *self = weft_job_new ();
+
+  g_hash_table_unref (self->options);
+  self->options = g_hash_table_ref (other->options);
+  return self;
+}
+
 /**
  * weft_job_add_input:
  * @self: the job
  * @input: the recording
  *
- * Adds a recording. Several are put on one timeline.
+ * Adds a recording. Several are put on one timeline, and may be of different formats.
  *
  * Since: 1.0
  */
@@ -447,20 +457,13 @@ gboolean
 weft_job_load (WeftJob *self, WeftSink *sink, GCancellable *cancellable, GError **error)
 {
   g_autoptr (GError) failure = NULL;
-  WeftImporter *importer;
 
   g_return_val_if_fail (WEFT_IS_JOB (self) && WEFT_IS_SINK (sink), FALSE);
   if (!check_ready (self, self->has_loaded, error))
     return FALSE;
   self->has_loaded = TRUE;
 
-  importer = self->importer != NULL
-                 ? self->importer
-                 : weft_registry_find_importer (weft_registry_get_default (),
-                                                self->inputs->pdata[0], cancellable, error);
-  if (importer == NULL)
-    return FALSE;
-  if (weft_importer_load (importer, self, sink, cancellable, &failure) ||
+  if (_weft_build (self, self->importer, sink, cancellable, &failure) ||
       weft_error_is_damage (failure))
     {
       if (!finish_sink (self, sink, error))

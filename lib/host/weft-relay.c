@@ -64,6 +64,7 @@ struct _WeftRelay
   WeftChannel *channel;
   Page *filling;   /* the worker's */
   Page *replaying; /* the main context's */
+  GPtrArray *tape; /* of pages; NULL unless it is one */
 };
 
 static void
@@ -94,6 +95,11 @@ send (WeftSink *sink, Call call, GError **error)
 
   if (self->filling->n_calls < CALLS_PER_PAGE && call.method != FINISH)
     return TRUE;
+  if (self->tape != NULL)
+    {
+      g_ptr_array_add (self->tape, g_steal_pointer (&self->filling));
+      return TRUE;
+    }
   if (_weft_channel_push (self->channel, g_steal_pointer (&self->filling)))
     return TRUE;
   g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_CANCELLED, _ ("The import was stopped"));
@@ -359,6 +365,7 @@ _weft_relay_finalize (GObject *object)
 
   g_clear_pointer (&self->filling, page_free);
   g_clear_pointer (&self->replaying, page_free);
+  g_clear_pointer (&self->tape, g_ptr_array_unref);
   _weft_channel_free (self->channel);
 
   G_OBJECT_CLASS (_weft_relay_parent_class)->finalize (object);
@@ -414,5 +421,58 @@ _weft_relay_replay (WeftRelay *self, WeftSink *sink, GCancellable *cancellable, 
         g_clear_pointer (&self->replaying, page_free);
     }
   while (g_get_monotonic_time () < deadline);
+  return TRUE;
+}
+
+WeftRelay *
+_weft_relay_new_tape (WeftSinkFlags flags)
+{
+  WeftRelay *self = _weft_relay_new (flags);
+
+  self->tape = g_ptr_array_new_with_free_func (page_free);
+  return self;
+}
+
+/* Ends the tape. Returns the times that the importer stated, or else those that it used. */
+WeftExtent
+_weft_relay_measure_tape (WeftRelay *self)
+{
+  WeftExtent extent = WEFT_NO_EXTENT;
+
+  if (self->filling != NULL)
+    g_ptr_array_add (self->tape, g_steal_pointer (&self->filling));
+  for (guint i = 0; i < self->tape->len; i++)
+    {
+      const Page *page = self->tape->pdata[i];
+
+      for (const Call *call = page->calls; call < page->calls + page->n_calls; call++)
+        {
+          gboolean is_span = call->method == SPAN || call->method == LINKED_SPAN;
+
+          if (call->method == TIME_RANGE)
+            return (WeftExtent){ call->wide[0], call->wide[1], call->wide[2] };
+          if (!is_span && call->method != SAMPLE && call->method != SAMPLES &&
+              call->method != INSTANT && call->method != LOG && call->method != COUNTER_VALUE)
+            continue;
+          extent.origin = extent.begin = MIN (extent.begin, call->wide[0]);
+          extent.end = MAX (extent.end, call->wide[is_span]);
+        }
+    }
+  return extent;
+}
+
+gboolean
+_weft_relay_play_tape (WeftRelay *self, WeftSink *sink, GCancellable *cancellable, GError **error)
+{
+  for (guint i = 0; i < self->tape->len; i++)
+    {
+      const Page *page = self->tape->pdata[i];
+
+      if (g_cancellable_set_error_if_cancelled (cancellable, error))
+        return FALSE;
+      for (const Call *call = page->calls; call < page->calls + page->n_calls; call++)
+        if (!replay (call, sink, error))
+          return FALSE;
+    }
   return TRUE;
 }

@@ -7,7 +7,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "weft-error.h"
-#include "weft-sink.h"
+#include "weft-sink-private.h"
 
 /**
  * WeftSink:
@@ -18,6 +18,10 @@
  * with ids that count from 0 for each of the six. Times are nanoseconds on the recording's
  * clock. Samples come nearly in time order, and a span some time after its end. Strings are
  * valid UTF-8 and are only lent.
+ *
+ * A job sees to it that its sink can rely on all this. An importer that uses an id before it has
+ * declared it, or skips one, gets an error. It may declare equal frames and stacks more than once,
+ * and the sink hears of each once.
  *
  * Later versions may add kinds, flags and optional methods. A sink must pass over a kind or a flag
  * that it does not know. In a binding too, each method returns %TRUE to go on.
@@ -32,8 +36,8 @@ weft_sink_default_init (WeftSinkInterface *iface)
 }
 
 /* An exception in a Python sink arrives as FALSE with no error. */
-static gboolean
-explain (WeftSink *self, const char *method, GError **error)
+gboolean
+_weft_sink_explain_failure (WeftSink *self, const char *method, GError **error)
 {
   if (error != NULL && *error == NULL)
     g_set_error (error, WEFT_ERROR, WEFT_ERROR_FAILED,
@@ -45,7 +49,7 @@ explain (WeftSink *self, const char *method, GError **error)
 #define RETURN_CALL(method, ...)                                                                   \
   WeftSinkInterface *iface = WEFT_SINK_GET_IFACE (self);                                           \
   return iface->method == NULL || iface->method (self, __VA_ARGS__) ||                             \
-         explain (self, #method, error)
+         _weft_sink_explain_failure (self, #method, error)
 
 /**
  * weft_sink_get_flags:

@@ -4,27 +4,11 @@
 
 #include "config.h"
 
-#include <glib/gi18n-lib.h>
-
 #include "weft-filtering-private.h"
 
 #include "weft-interpreters-private.h"
 
 /* Drives an interpreter for each of a job's inputs, into one sink. */
-
-static gboolean
-check_events (WeftTimeline *timeline, WeftRecordings *recordings, GError **error)
-{
-  const char *const *wanted = weft_filter_get_values (timeline->filter, WEFT_FILTER_KEY_EVENT);
-
-  if (wanted != NULL && wanted[1] != NULL && (timeline->flags & WEFT_SINK_FLAGS_ONE_EVENT))
-    {
-      g_set_error_literal (error, WEFT_ERROR, WEFT_ERROR_INVALID_OPTION,
-                           _ ("this format shows one event, and several were chosen"));
-      return FALSE;
-    }
-  return _weft_recordings_check_events (recordings, error);
-}
 
 static gboolean
 start (WeftTimeline *timeline, WeftRecordings *recordings, GError **error)
@@ -43,7 +27,7 @@ start (WeftTimeline *timeline, WeftRecordings *recordings, GError **error)
       if (strand->consumer == NULL)
         return FALSE;
     }
-  return check_events (timeline, recordings, error);
+  return _weft_recordings_check_events (recordings, error);
 }
 
 static gboolean
@@ -71,8 +55,7 @@ run (WeftTimeline *timeline, WeftRecordings *recordings, GError **error)
   if (recordings->failure == NULL &&
       (timeline->n_shown == 0 || (timeline->chooses_threads && !timeline->has_found_thread)) &&
       !weft_filter_is_empty (timeline->filter))
-    _weft_job_take_notice (timeline->job, "nothing-chosen", 0,
-                           g_strdup (_ ("nothing in the recording passes the filters")), NULL);
+    _weft_explain_empty_choice (timeline->job);
   return _weft_timeline_finish (timeline, _weft_recordings_steal_outcome (recordings), error);
 }
 

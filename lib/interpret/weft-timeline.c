@@ -4,8 +4,6 @@
 
 #include "config.h"
 
-#include <glib/gi18n-lib.h>
-
 #include "weft-arrays-private.h"
 #include "weft-filtering-private.h"
 #include "weft-timeline-private.h"
@@ -97,10 +95,7 @@ _weft_timeline_add_sample (WeftTimeline *self, WeftSampleFacts facts, const guin
 gboolean
 _weft_timeline_shows_thread (WeftTimeline *self, const char *name)
 {
-  gboolean passes =
-      !self->chooses_threads ||
-      (g_str_has_prefix (name, "thread ") &&
-       weft_filter_accepts_name (self->filter, WEFT_FILTER_KEY_LABEL, name + strlen ("thread ")));
+  gboolean passes = !self->chooses_threads || _weft_filter_accepts_activity (self->filter, name);
 
   self->has_found_thread |= passes;
   return passes;
@@ -132,22 +127,11 @@ static void
 explain_event_choice (WeftTimeline *self)
 {
   g_autoptr (GString) list = g_string_new (NULL);
-  g_autofree char *advice = NULL;
 
   for (guint i = 0; i < self->events_left_out->len; i++)
-    {
-      guint64 count = g_array_index (self->samples_left_out, guint64, i);
-
-      g_string_append (list, i > 0 ? ", " : "");
-      g_string_append_printf (
-          list, g_dngettext (GETTEXT_PACKAGE, "%s (%llu sample)", "%s (%llu samples)", count),
-          (char *) self->events_left_out->pdata[i], (unsigned long long) count);
-    }
-  advice = g_strdup_printf (_ ("Choose another with --event: %s."), list->str);
-  _weft_job_take_info (
-      self->job, "event-chosen",
-      g_strdup_printf (_ ("the output shows the event %s"), (char *) self->event_names->pdata[0]),
-      advice);
+    _weft_list_event_left_out (list, self->events_left_out->pdata[i],
+                               g_array_index (self->samples_left_out, guint64, i));
+  _weft_explain_event_choice (self->job, self->event_names->pdata[0], list->str);
 }
 
 /* Inputs share an event of the same name. @taken holds the ids that this input has already. */

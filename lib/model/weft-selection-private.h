@@ -42,6 +42,7 @@ struct _WeftSelection
 typedef struct
 {
   WeftRow frames; /* leaf first */
+  guint stack;    /* their number among the selection's stacks */
   WeftTrack *track;
   guint64 count;
   guint64 period;
@@ -56,11 +57,11 @@ WeftStackIter _weft_selection_iterate (WeftSelection *self);
 gboolean _weft_stack_iter_next (WeftStackIter *self);
 
 /* Returning FALSE ends the walk. */
-typedef gboolean (*WeftGroupFunc) (gpointer data, WeftRow keys, guint track_key, guint64 count,
+typedef gboolean (*WeftGroupFunc) (gpointer data, WeftRow frames, guint track_key, guint64 count,
                                    guint64 period, GError **error);
 
 WEFT_AVAILABLE_IN_1_1
-gboolean weft_private_selection_group (WeftSelection *self, const guint *frame_keys,
+gboolean weft_private_selection_group (WeftSelection *self, const guint *stand_ins,
                                        const guint *track_keys, WeftGroupFunc func, gpointer data,
                                        GError **error);
 

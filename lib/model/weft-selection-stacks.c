@@ -171,6 +171,7 @@ _weft_stack_iter_next (WeftStackIter *self)
     if (!_weft_sums_next (selection->sums, &self->position, &sum))
       return FALSE;
   while (!selection->has_series[sum.group]);
+  self->stack = sum.row;
   self->frames = _weft_stack_table_peek (selection->stacks, sum.row);
   self->track = g_array_index (selection->profile->series, WeftSeries, sum.group).track;
   self->count = sum.count;
@@ -178,31 +179,56 @@ _weft_stack_iter_next (WeftStackIter *self)
   return TRUE;
 }
 
-/* For an output that writes each stack once. It gives every frame and every track a key, and
- * @func gets the samples added up by the keys of their frames and of their track. */
+/* For each frame, whether it stands for another or another for it. */
+static guint8 *
+mark_namesakes (const WeftProfile *profile, const guint *stand_ins)
+{
+  guint8 *marks = g_malloc0 (profile->frames->len);
+
+  for (guint id = 0; stand_ins != NULL && id < profile->frames->len; id++)
+    if (stand_ins[id] != id)
+      marks[id] = marks[stand_ins[id]] = TRUE;
+  return marks;
+}
+
+/* For an output that writes each stack once, and may not tell all frames or tracks apart. Each
+ * frame is replaced by its stand-in and each track by its key, and @func gets the samples added up
+ * by what is left. NULL leaves the frames, or the tracks' ids, as they are. */
 gboolean
-weft_private_selection_group (WeftSelection *self, const guint *frame_keys, const guint *track_keys,
+weft_private_selection_group (WeftSelection *self, const guint *stand_ins, const guint *track_keys,
                               WeftGroupFunc func, gpointer data, GError **error)
 {
-  g_autofree guint *keys = g_new (guint, WEFT_STACK_TABLE_MAX_DEPTH);
-  g_auto (WeftStackTable) rows = { 0 };
+  g_autofree guint8 *is_namesake = mark_namesakes (self->profile, stand_ins);
+  g_autofree guint *frames = g_new (guint, WEFT_STACK_TABLE_MAX_DEPTH);
+  g_auto (WeftStackTable) merged = { 0 }; /* numbered after the selection's own stacks */
   g_auto (WeftSums) sums = { 0 };
+  WeftStackIter iter = _weft_selection_iterate (self);
+  guint n_stacks = self->stacks->places->len;
   WeftSum sum;
 
-  _weft_stack_table_init (&rows);
+  _weft_stack_table_init (&merged);
   _weft_sums_init (&sums);
-  for (WeftStackIter iter = _weft_selection_iterate (self); _weft_stack_iter_next (&iter);)
+  while (_weft_stack_iter_next (&iter))
     {
       guint depth = _weft_row_length (iter.frames);
+      gboolean may_repeat = self->steps->len > 0;
+      guint track = iter.track->item.id;
 
-      for (guint i = 0; i < depth; i++)
-        keys[i] = frame_keys[_weft_row_get (iter.frames, i)];
-      _weft_sums_add (&sums, _weft_stack_table_intern (&rows, keys, depth),
-                      track_keys[iter.track->item.id], iter.count, iter.period);
+      for (guint i = 0; stand_ins != NULL && i < depth; i++)
+        may_repeat |= is_namesake[_weft_row_get (iter.frames, i)];
+      for (guint i = 0; may_repeat && i < depth; i++)
+        frames[i] = stand_ins != NULL ? stand_ins[_weft_row_get (iter.frames, i)]
+                                      : _weft_row_get (iter.frames, i);
+      _weft_sums_add (&sums,
+                      may_repeat ? n_stacks + _weft_stack_table_intern (&merged, frames, depth)
+                                 : iter.stack,
+                      track_keys != NULL ? track_keys[track] : track, iter.count, iter.period);
     }
   for (gsize at = 0; _weft_sums_next (&sums, &at, &sum);)
-    if (!func (data, _weft_stack_table_peek (&rows, sum.row), sum.group, sum.count, sum.period,
-               error))
+    if (!func (data,
+               sum.row < n_stacks ? _weft_stack_table_peek (self->stacks, sum.row)
+                                  : _weft_stack_table_peek (&merged, sum.row - n_stacks),
+               sum.group, sum.count, sum.period, error))
       return FALSE;
   return TRUE;
 }

@@ -4,7 +4,6 @@
 
 #include "config.h"
 
-#include "weft-exporters-private.h"
 #include "weft-names-private.h"
 
 static void
@@ -39,15 +38,4 @@ _weft_names_intern (WeftNames *self, const char *name)
   g_hash_table_insert (self->numbers, string->str, GUINT_TO_POINTER (self->strings->len));
   g_ptr_array_add (self->strings, string);
   return self->strings->len - 1;
-}
-
-/* A short name for where the frame's code is from; it may be empty. */
-char *
-_weft_frame_dup_tag (WeftFrame *frame)
-{
-  const char *library = weft_frame_get_library (frame);
-
-  if (weft_frame_get_kind (frame) == WEFT_FRAME_KIND_KERNEL)
-    return g_strdup ("Kernel");
-  return library != NULL ? g_path_get_basename (library) : g_strdup ("");
 }
