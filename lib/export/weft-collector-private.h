@@ -19,6 +19,7 @@ struct _WeftCollector
   WeftExport export;
   GArray *unique_pids; /* by process, for formats in which a pid has one name */
   GHashTable *used_pids;
+  guint64 origin;
   guint64 begin;
   guint64 end;
 };

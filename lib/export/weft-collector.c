@@ -31,6 +31,7 @@ add_process (WeftSink *sink, guint id, int pid, const char *name, GError **error
 static gboolean
 set_time_range (WeftSink *sink, guint64 origin, guint64 begin, guint64 end, GError **error)
 {
+  WEFT_COLLECTOR (sink)->origin = origin;
   WEFT_COLLECTOR (sink)->begin = begin;
   WEFT_COLLECTOR (sink)->end = end;
   return TRUE;
