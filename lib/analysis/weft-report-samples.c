@@ -103,6 +103,21 @@ sort_by_total (GListModel *costs)
   return G_LIST_MODEL (store);
 }
 
+/* How many functions have samples of their own. */
+static guint
+count_leaves (GListModel *functions)
+{
+  guint count = 0;
+
+  for (guint i = 0; i < g_list_model_get_n_items (functions); i++)
+    {
+      g_autoptr (WeftCost) cost = g_list_model_get_item (functions, i);
+
+      count += weft_cost_get_self_samples (cost) > 0;
+    }
+  return count;
+}
+
 /* Adds the list @key, and its whole length as @count_key. */
 static void
 add_list (GVariantDict *dict, const char *key, const char *count_key, GListModel *costs,
@@ -127,6 +142,7 @@ describe_event (WeftSelection *selection, guint limit)
   g_variant_dict_insert (&dict, "unit", "s", event->unit);
   g_variant_dict_insert (&dict, "samples", "t", weft_selection_get_n_samples (selection));
   g_variant_dict_insert (&dict, "total", "t", weft_selection_get_total (selection));
+  g_variant_dict_insert (&dict, "leaf_count", "u", count_leaves (functions));
   add_list (&dict, "functions", "function_count", functions, limit, describe_function);
   add_list (&dict, "functions_by_total", "function_count", by_total, limit, describe_function);
   add_list (&dict, "processes", "process_count", processes, limit, describe_process);

@@ -69,8 +69,11 @@ def test_importer_from_outside():
     for format in "syscap", "flamegraph", "pprof", "trace":
         weft("convert", "stacks", "--to", format)
     assert b"work" in weft("report", "stacks").stdout
-    assert b"cannot filter" in weft("report", "stacks", "--pid", 1, status=1).stderr
-    assert b"one file" in weft("report", "stacks", SPIN, status=1).stderr
+    # The example can neither filter nor join, and gives each line a millisecond.
+    assert weft("convert", "stacks", "--to", "folded", "-o", "-", "--time", "1ms..2ms").stdout \
+        == b"stacks;main;rest;sleep 2\n"
+    both = weft("report", "stacks", SPIN, "--top", 3).stdout
+    assert b"work" in both and b"cpu-clock" in both
 
 
 def test_broken_plugins():

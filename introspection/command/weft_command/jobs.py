@@ -11,7 +11,8 @@ from gi.repository import GLib, Weft
 
 from .runner import open_input, printable, say_notices
 
-OPTIONS = ("weight", "green-threads", "clock-offset", "inline", "sysroot", "debug-dir", "kallsyms")
+OPTIONS = ("weight", "green-threads", "clock-offset", "inline", "lines", "addresses",
+           "sysroot", "debug-dir", "kallsyms")
 
 
 def parse_duration(arguments: argparse.Namespace, flag: str, text: str) -> int:

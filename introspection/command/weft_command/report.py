@@ -13,7 +13,8 @@ from gi.repository import GLib, Weft
 
 from .jobs import make_job
 from .progress import Progress
-from .report_text import ROOMIEST, Page
+from .report_text import ROOMIEST, fit, in_full
+from .report_text.page import Page
 from .runner import DAMAGED, DONE, Runner, is_terminal, report_error, unpack, write_text
 
 JSON_LIMIT = 20
@@ -41,6 +42,6 @@ def report(runner: Runner, arguments: argparse.Namespace) -> int:
         return status
     screen = os.get_terminal_size() if is_terminal(sys.stdout) else DEFAULT_SCREEN
     page = Page(summary, max(screen.columns or DEFAULT_SCREEN.columns, 60))
-    write_text("\n".join(page.in_full(arguments.top) if arguments.top
-                         else page.fit((screen.lines or DEFAULT_SCREEN.lines) - 1)))
+    write_text("\n".join(in_full(page, arguments.top) if arguments.top
+                         else fit(page, (screen.lines or DEFAULT_SCREEN.lines) - 1)))
     return status

@@ -27,12 +27,18 @@ static const struct
   const char *group;
   const char *name;
   const char *unit;
+  WeftCounterKind kind;
 } counters[N_COUNTERS] = {
-  { "Heap", "Allocated", "bytes" },    { "Sparks", "Created", "count" },
-  { "Sparks", "Converted", "count" },  { "Sparks", "Remaining", "count" },
-  { "Sparks", "Overflowed", "count" }, { "Sparks", "Dud", "count" },
-  { "Sparks", "Collected", "count" },  { "Sparks", "Fizzled", "count" },
-  { "Heap", "Size", "bytes" },         { "Heap", "Live", "bytes" },
+  { "Heap", "Allocated", "bytes", WEFT_COUNTER_KIND_HEAP_ALLOCATED },
+  { "Sparks", "Created", "count" },
+  { "Sparks", "Converted", "count" },
+  { "Sparks", "Remaining", "count" },
+  { "Sparks", "Overflowed", "count" },
+  { "Sparks", "Dud", "count" },
+  { "Sparks", "Collected", "count" },
+  { "Sparks", "Fizzled", "count" },
+  { "Heap", "Size", "bytes", WEFT_COUNTER_KIND_HEAP_SIZE },
+  { "Heap", "Live", "bytes", WEFT_COUNTER_KIND_HEAP_LIVE },
   { "Heap", "Blocks", "bytes" },
 };
 
@@ -79,6 +85,8 @@ set_counter (WeftGhcCounters *self, Counter counter, guint64 time, guint64 value
       WEFT_TIMELINE_SEND (timeline, add_counter, self->ids[counter],
                           _weft_ghc_program_get_process (self->program), counters[counter].group,
                           counters[counter].name, counters[counter].unit);
+      WEFT_TIMELINE_SEND (timeline, set_counter_kind, self->ids[counter], counters[counter].kind,
+                          -1);
     }
   self->totals[counter] = value;
   _weft_timeline_add_counter_value (timeline, self->ids[counter], time, value);

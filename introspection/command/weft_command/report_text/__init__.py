@@ -1,0 +1,48 @@
+# SPDX-License-Identifier: LGPL-2.1-or-later
+# SPDX-FileCopyrightText: 2026 The Weft authors
+"""The report as text. A section is a module with lay_out, and with SHORTEST: the least length of
+each of its lists."""
+
+from __future__ import annotations
+
+from ..runner import printable
+from . import events, gc, green_threads, health, off_cpu
+from .page import Lengths, Page, bold, cut, duration
+
+SECTIONS = [events, green_threads, gc, off_cpu, health]
+SHORTEST: Lengths = {key: length for section in SECTIONS
+                     for key, length in section.SHORTEST.items()}
+ROOMIEST = 15
+# The lists that go on growing once each has had a few more rows.
+FAVOURED = ["self", "total", "notices"]
+
+
+def title(page: Page) -> str:
+    summary = page.summary
+    return bold(cut(printable(" + ".join(summary["files"])), page.width - 12)
+                + f": {duration(summary['end_time'] - summary['begin_time'])}")
+
+
+def lay_out(page: Page, lengths: Lengths) -> list[str]:
+    return [title(page), *(line for section in SECTIONS for block in section.lay_out(page, lengths)
+                           if block for line in ["", *block])]
+
+
+def in_full(page: Page, length: int) -> list[str]:
+    lengths = dict.fromkeys(SHORTEST, length) | {"notices": len(page.summary["notices"])}
+    return lay_out(page, lengths)
+
+
+def fit(page: Page, height: int) -> list[str]:
+    """Lengthens the lists in turn while they fit. A low screen does without blank lines."""
+    page.events = page.events[:1]
+    lengths, growing = SHORTEST, dict.fromkeys(SHORTEST)
+    for turn in range(ROOMIEST):
+        for key in ["self", "total", *SHORTEST] if turn < 4 else FAVOURED:
+            longer = lengths | {key: lengths[key] + 1}
+            if key in growing and longer[key] <= ROOMIEST and len(lay_out(page, longer)) <= height:
+                lengths = longer
+            else:
+                growing.pop(key, None)
+    lines = lay_out(page, lengths)
+    return lines if len(lines) <= height else [line for line in lines if line]
