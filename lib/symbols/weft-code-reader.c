@@ -35,6 +35,8 @@ _weft_code_reader_new (WeftJob *job, const char *library, const char *build_id,
   _weft_namer_init (&self->namer, NULL, &self->frames);
   self->namer.detail = WEFT_DETAIL_LINES | WEFT_DETAIL_INLINED | WEFT_DETAIL_ADDRESSES;
   self->search.recording_path = input != NULL ? g_file_get_path (input) : NULL;
+  for (guint i = 0; i < inputs->len; i++)
+    _weft_search_use_archives_of (&self->search, inputs->pdata[i]);
   self->region = _weft_region_new (WEFT_REGION_FILE, library);
   self->region->binary = _weft_binary_new (&self->search, library, recorded_id);
   if (!_weft_search_configure (&self->search, job, cancellable, error))

@@ -84,6 +84,7 @@ _weft_processes_new_unconnected (WeftPerfReader *reader)
   if (weft_input_is_folder (input) && self->search.recording_path != NULL)
     self->kernel->copied_kallsyms =
         g_build_filename (self->search.recording_path, "kcore_dir", "kallsyms", NULL);
+  _weft_search_use_archives_of (&self->search, input);
   _weft_processes_learn_machine (self, header);
   while (_weft_perf_read_build_id (&table, &entry))
     _weft_processes_add_build_id (self, entry.cpu_mode, &entry.filename, &entry.id);

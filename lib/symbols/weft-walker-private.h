@@ -55,8 +55,9 @@ typedef struct
   guint *frames;
   guint n_frames;
   guint n_user_sites;
-  const WeftSite *leaf; /* NULL if that is a label */
-  const WeftSite *root; /* the outermost in user code, or NULL */
+  guint n_unmapped_sites; /* among those */
+  const WeftSite *leaf;   /* NULL if that is a label */
+  const WeftSite *root;   /* the outermost in user code, but for unmapped callers; or NULL */
   WeftStackEnd end;
   WeftStackSource source;
   gboolean leaf_is_in_kernel;

@@ -188,7 +188,9 @@ push_user (WeftStack *stack, const CachedSite *cached)
 {
   if (stack->n_frames == 0)
     stack->leaf = cached->site;
-  stack->root = cached->site;
+  if ((cached->flags & WEFT_SITE_UNMAPPED) == 0 || stack->root == NULL)
+    stack->root = cached->site;
+  stack->n_unmapped_sites += (cached->flags & WEFT_SITE_UNMAPPED) != 0;
   stack->n_user_sites++;
   return push (stack, cached);
 }

@@ -15,6 +15,7 @@ sources = files(
   'weft-kernel.c',
   'weft-search.c',
   'weft-stubs.c',
+  'weft-symbol-files.c',
   'weft-symtab.c',
 )
 

@@ -34,8 +34,12 @@ try_shared_debug (WeftBinary *self, const char *path, const char *build_id)
 {
   g_auto (WeftElfFile) file = _weft_elf_file_open (path);
   g_autofree char *found = file.elf != NULL ? _weft_elf_dup_build_id (file.elf) : NULL;
+  g_autofree char *name = _weft_symbol_name_for_id (build_id, "debug");
 
-  return g_strcmp0 (found, build_id) == 0 && _weft_debug_file_read (&self->shared_debug, &file);
+  if (g_strcmp0 (found, build_id) != 0 || !_weft_debug_file_read (&self->shared_debug, &file))
+    return FALSE;
+  _weft_search_note_use (self->search, name, path);
+  return TRUE;
 }
 
 static gboolean
@@ -44,8 +48,10 @@ load_shared_debug (WeftBinary *self, const char *link, const char *build_id)
   g_autoptr (GPtrArray) paths =
       _weft_search_list_debug_files (self->search, self->path, build_id, NULL);
   g_autofree char *folder = dup_debug_folder (self);
+  g_autofree char *name = _weft_symbol_name_for_id (build_id, "debug");
   g_autofree char *downloaded = NULL;
 
+  g_ptr_array_insert (paths, 0, g_strdup (_weft_search_find_archived (self->search, name)));
   g_ptr_array_add (paths, link[0] == '/' ? _weft_search_dup_rooted (self->search, link)
                                          : g_build_filename (folder, link, NULL));
   if (link[0] == '/' && self->search->sysroot != NULL)

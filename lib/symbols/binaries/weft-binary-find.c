@@ -182,13 +182,37 @@ try_own_vdso (WeftBinary *self)
   return self->image != NULL;
 }
 
+/* What an archive calls its file of this @kind. Without a build id, the inode tells it from other
+ * files that were mapped from the same path. */
+static char *
+dup_archive_name (WeftBinary *self, const char *kind)
+{
+  g_autofree char *place = g_strdup_printf ("%s/%" G_GUINT64_FORMAT "-%" G_GUINT64_FORMAT, kind,
+                                            self->evidence.inode, self->evidence.generation);
+
+  return self->build_id != NULL ? _weft_symbol_name_for_id (self->build_id, kind)
+                                : _weft_symbol_name_for_path (self->path, place);
+}
+
+static char *
+dup_own_archive_name (WeftBinary *self)
+{
+  return dup_archive_name (self, self->path[0] == '/' ? "elf" : "vdso");
+}
+
 static gboolean
 find_locally (WeftBinary *self)
 {
+  g_autofree char *name = NULL;
+
   self->state = WEFT_BINARY_MISSING;
   if (has_id_of_another_file (self))
     g_clear_pointer (&self->build_id, g_free);
-  return try_usual_places (self) || try_process (self) || try_own_vdso (self);
+  name = dup_own_archive_name (self);
+  return try_path (self, _weft_search_find_archived (self->search, name), TRUE) ||
+         try_usual_places (self) || try_process (self) || try_own_vdso (self) ||
+         (self->build_id != NULL &&
+          try_path (self, _weft_search_find_beside (self->search, name), TRUE));
 }
 
 /* Sets the state, and where the file is. */
@@ -198,9 +222,14 @@ _weft_binary_find_file (WeftBinary *self)
   g_autofree char *downloaded =
       find_locally (self) ? NULL
                           : _weft_download_binary (self->build_id, self->search->cancellable);
+  g_autofree char *name = dup_own_archive_name (self);
 
   if (downloaded != NULL)
     try_path (self, downloaded, FALSE);
+  if (self->found_path != NULL)
+    _weft_search_note_use (self->search, name, self->found_path);
+  else if (self->image != NULL)
+    _weft_symbol_files_add_bytes (self->search->files[WEFT_SYMBOLS_USED], name, self->image);
 }
 
 /* Whether the binary is on this machine. */
@@ -254,11 +283,21 @@ _weft_binary_find_debug_file (WeftBinary *self, Elf *elf)
   const char *link = elf != NULL ? dwelf_elf_gnu_debuglink (elf, &checksum) : NULL;
   g_autoptr (GPtrArray) paths =
       _weft_search_list_debug_files (self->search, self->path, self->build_id, link);
+  g_autofree char *name = dup_archive_name (self, "debug");
   g_autofree char *downloaded = NULL;
+  gboolean is_found =
+      try_debug_file (self, _weft_search_find_archived (self->search, name), checksum);
 
-  for (guint i = 0; i < paths->len; i++)
-    if (try_debug_file (self, paths->pdata[i], checksum))
-      return;
-  downloaded = _weft_download_debug_file (self->build_id, self->search->cancellable);
-  try_debug_file (self, downloaded, checksum);
+  for (guint i = 0; i < paths->len && !is_found; i++)
+    is_found = try_debug_file (self, paths->pdata[i], checksum);
+  /* Few binaries have a debug file, so that alone is no reason to unpack perf's archive. */
+  if (!is_found &&
+      !try_debug_file (
+          self, _weft_symbol_files_find (self->search->files[WEFT_SYMBOLS_BESIDE], name), checksum))
+    {
+      downloaded = _weft_download_debug_file (self->build_id, self->search->cancellable);
+      try_debug_file (self, downloaded, checksum);
+    }
+  if (self->debug_path != NULL)
+    _weft_search_note_use (self->search, name, self->debug_path);
 }

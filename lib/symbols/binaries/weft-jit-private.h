@@ -12,6 +12,8 @@ typedef struct _WeftJit WeftJit;
 void _weft_jit_free (WeftJit *self);
 WeftJit *_weft_jit_read_map (const char *path);
 WeftJit *_weft_jit_read_dump (const char *path);
+const char *_weft_jit_get_path (const WeftJit *self);
+gboolean _weft_jit_is_dump (const WeftJit *self);
 gboolean _weft_jit_reuses_addresses (const WeftJit *self);
 gboolean _weft_jit_has_code_in (const WeftJit *self, guint64 start, guint64 end);
 const char *_weft_jit_lookup (const WeftJit *self, guint64 address, guint64 time);

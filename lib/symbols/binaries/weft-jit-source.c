@@ -140,6 +140,27 @@ read_candidates (WeftJitSource *self)
     }
 }
 
+/* What an archive calls the process's file. */
+static char *
+dup_archive_name (WeftJitSource *self, gboolean is_dump)
+{
+  g_autofree char *name = g_strdup_printf (is_dump ? "jit-%d.dump" : "perf-%d.map", self->pid);
+
+  return _weft_symbol_name_for_path ("/tmp", name);
+}
+
+static WeftJit *
+read_archived (WeftJitSource *self)
+{
+  g_autofree char *dump = dup_archive_name (self, TRUE);
+  g_autofree char *map = dup_archive_name (self, FALSE);
+  WeftJit *jit = self->dump_path != NULL
+                     ? _weft_jit_read_dump (_weft_search_find_archived (self->search, dump))
+                     : NULL;
+
+  return jit != NULL ? jit : _weft_jit_read_map (_weft_search_find_archived (self->search, map));
+}
+
 static void
 load_once (WeftJitSource *self)
 {
@@ -147,10 +168,13 @@ load_once (WeftJitSource *self)
   const WeftSearch *search = self->search;
   int inner_pid;
 
-  /* Nothing ties these files to the recording but the pid, which means nothing elsewhere. */
-  if (self->is_loaded || (!search->same_host && search->sysroot == NULL))
+  if (self->is_loaded)
     return;
   self->is_loaded = TRUE;
+  self->own = read_archived (self);
+  /* Nothing ties these files to the recording but the pid, which means nothing elsewhere. */
+  if (self->own != NULL || (!search->same_host && search->sysroot == NULL))
+    return;
   self->own =
       read_files (search->sysroot != NULL ? search->sysroot : "/", self->dump_path, self->pid);
   inner_pid = self->own == NULL && search->same_host ? find_inner_pid (self->pid) : 0;
@@ -194,6 +218,12 @@ _weft_jit_source_lookup (WeftJitSource *self, WeftJitArea area, guint64 address,
   const char *name = jit != NULL ? _weft_jit_lookup (jit, address, time) : NULL;
   gboolean ignored;
 
+  if (name != NULL && self->search->files[WEFT_SYMBOLS_USED] != NULL)
+    {
+      g_autofree char *archived = dup_archive_name (self, _weft_jit_is_dump (jit));
+
+      _weft_search_note_use (self->search, archived, _weft_jit_get_path (jit));
+    }
   *depends_on_time = jit != NULL && _weft_jit_reuses_addresses (jit);
   return name != NULL || self->parent == NULL
              ? name

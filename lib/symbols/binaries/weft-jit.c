@@ -30,19 +30,35 @@ typedef struct
 
 struct _WeftJit
 {
+  const char *path;
+  gboolean is_dump;
   GArray *codes;
   GStringChunk *names;
   gboolean reuses_addresses;
 };
 
 static WeftJit *
-jit_new (void)
+jit_new (const char *path, gboolean is_dump)
 {
   WeftJit *self = g_new0 (WeftJit, 1);
 
   self->codes = g_array_new (FALSE, FALSE, sizeof (Code));
   self->names = g_string_chunk_new (1 << 14);
+  self->path = g_string_chunk_insert (self->names, path);
+  self->is_dump = is_dump;
   return self;
+}
+
+const char *
+_weft_jit_get_path (const WeftJit *self)
+{
+  return self->path;
+}
+
+gboolean
+_weft_jit_is_dump (const WeftJit *self)
+{
+  return self->is_dump;
 }
 
 void
@@ -82,7 +98,7 @@ WeftJit *
 _weft_jit_read_map (const char *path)
 {
   FILE *file = _weft_fopen_regular (path);
-  WeftJit *self = file != NULL ? jit_new () : NULL;
+  WeftJit *self = file != NULL ? jit_new (path, FALSE) : NULL;
   gboolean is_line_start = TRUE;
   char line[MAX_LINE];
 
@@ -137,7 +153,7 @@ _weft_jit_read_dump (const char *path)
 {
   g_autoptr (GHashTable) by_index = g_hash_table_new (NULL, NULL);
   FILE *file = _weft_fopen_regular (path);
-  WeftJit *self = file != NULL ? jit_new () : NULL;
+  WeftJit *self = file != NULL ? jit_new (path, TRUE) : NULL;
   guint8 buffer[MAX_LINE];
   WeftCursor cursor;
   gboolean has_times;

@@ -78,12 +78,21 @@ parse_address (char *text, char **rest)
   return address;
 }
 
+/* What an archive calls the kernel's list. */
+static char *
+dup_archive_name (WeftKernel *self)
+{
+  return self->build_id != NULL ? _weft_symbol_name_for_id (self->build_id, "kallsyms")
+                                : _weft_symbol_name_for_path ("/proc", "kallsyms");
+}
+
 /* Each line is "ADDRESS TYPE NAME", and for a module a tab and "[MODULE]". */
 static gboolean
 read_kallsyms (WeftKernel *self, const char *path)
 {
   g_autoptr (WeftSymtab) symtab = NULL;
   FILE *file = _weft_fopen_regular (path);
+  g_autofree char *name = dup_archive_name (self);
   gboolean is_hidden = FALSE;
   char line[1024];
 
@@ -118,6 +127,7 @@ read_kallsyms (WeftKernel *self, const char *path)
         self->state = WEFT_KERNEL_HIDDEN;
       return FALSE;
     }
+  _weft_search_note_use (self->search, name, path);
   _weft_symtab_finish (symtab, TRUE);
   self->symtab = g_steal_pointer (&symtab);
   return TRUE;
@@ -183,6 +193,7 @@ load (WeftKernel *self)
 {
   g_autofree char *cached =
       self->build_id != NULL ? _weft_search_dup_cached (self->build_id, "/kallsyms") : NULL;
+  g_autofree char *name = dup_archive_name (self);
 
   self->state = WEFT_KERNEL_MISSING;
   if (self->build_id != NULL && g_strcmp0 (self->search->kallsyms, RUNNING_KALLSYMS) == 0)
@@ -194,8 +205,11 @@ load (WeftKernel *self)
   /* The kernel takes several times as long to print its list as a copy takes to read. */
   if (self->search->kallsyms != NULL
           ? read_kallsyms (self, self->search->kallsyms)
-          : read_kallsyms (self, self->copied_kallsyms) || read_kallsyms (self, cached) ||
-                read_running_kallsyms (self) || (self->build_id != NULL && read_vmlinux (self)))
+          : read_kallsyms (self, _weft_search_find_archived (self->search, name)) ||
+                read_kallsyms (self, self->copied_kallsyms) || read_kallsyms (self, cached) ||
+                read_running_kallsyms (self) ||
+                read_kallsyms (self, _weft_search_find_beside (self->search, name)) ||
+                (self->build_id != NULL && read_vmlinux (self)))
     self->state = WEFT_KERNEL_FOUND;
 }
 
@@ -219,11 +233,14 @@ _weft_kernel_is_foreign (WeftKernel *self)
   g_autofree char *running = self->build_id != NULL ? _weft_kernel_dup_running_build_id () : NULL;
   g_autofree char *cached =
       running != NULL ? _weft_search_dup_cached (self->build_id, "/kallsyms") : NULL;
+  g_autofree char *name = dup_archive_name (self);
 
   return running != NULL && !_weft_build_id_matches (self->build_id, running) &&
          self->search->kallsyms == NULL && !g_file_test (cached, G_FILE_TEST_EXISTS) &&
          (self->copied_kallsyms == NULL ||
-          !g_file_test (self->copied_kallsyms, G_FILE_TEST_EXISTS));
+          !g_file_test (self->copied_kallsyms, G_FILE_TEST_EXISTS)) &&
+         _weft_search_find_archived (self->search, name) == NULL &&
+         _weft_search_find_beside (self->search, name) == NULL;
 }
 
 /* Whether it is too late to set the build id and the anchor. */

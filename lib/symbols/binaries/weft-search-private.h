@@ -9,6 +9,7 @@
 #include <stdio.h>
 
 #include "weft-slice-private.h"
+#include "weft-symbol-files-private.h"
 
 /* In hexadecimal digits. */
 #define WEFT_MAX_RECORDED_ID_LENGTH 40
@@ -26,6 +27,7 @@ typedef struct
   gboolean same_release;    /* and it names the running kernel's release */
   gboolean release_is_unknown;
   gboolean same_boot; /* and its file was written here, since this machine started */
+  WeftSymbolFiles *files[WEFT_N_SYMBOLS_ROLES]; /* each may be NULL */
   GCancellable *cancellable;
 } WeftSearch;
 
@@ -44,6 +46,11 @@ GPtrArray *_weft_search_list_binaries (const WeftSearch *self, const char *path,
                                        const char *build_id);
 GPtrArray *_weft_search_list_debug_files (const WeftSearch *self, const char *path,
                                           const char *build_id, const char *link);
+
+void _weft_search_use_archives_of (WeftSearch *self, WeftInput *input);
+const char *_weft_search_find_archived (const WeftSearch *self, const char *name);
+const char *_weft_search_find_beside (const WeftSearch *self, const char *name);
+void _weft_search_note_use (const WeftSearch *self, const char *name, const char *path);
 
 char *_weft_download_binary (const char *build_id, GCancellable *cancellable);
 char *_weft_download_debug_file (const char *build_id, GCancellable *cancellable);

@@ -24,17 +24,49 @@ _weft_search_clear (WeftSearch *self)
   g_free (self->kallsyms);
   g_free (self->recording_path);
   g_ptr_array_unref (self->debug_dirs);
+  for (guint role = 0; role < WEFT_N_SYMBOLS_ROLES; role++)
+    g_clear_pointer (&self->files[role], _weft_symbol_files_unref);
+}
+
+void
+_weft_search_use_archives_of (WeftSearch *self, WeftInput *input)
+{
+  for (guint role = 0; role < WEFT_N_SYMBOLS_ROLES; role++)
+    if (self->files[role] == NULL && _weft_input_get_symbols (input, role) != NULL)
+      self->files[role] = _weft_symbol_files_ref (_weft_input_get_symbols (input, role));
+}
+
+/* The path of the file called @name in an archive that has been unpacked, or NULL. */
+const char *
+_weft_search_find_archived (const WeftSearch *self, const char *name)
+{
+  return _weft_symbol_files_find (self->files[WEFT_SYMBOLS_ARCHIVED], name);
+}
+
+/* The same for perf's archive beside the recording. Ask last, because this unpacks it. */
+const char *
+_weft_search_find_beside (const WeftSearch *self, const char *name)
+{
+  _weft_symbol_files_load (self->files[WEFT_SYMBOLS_BESIDE], self->cancellable);
+  return _weft_symbol_files_find (self->files[WEFT_SYMBOLS_BESIDE], name);
+}
+
+/* An archive that is being made gets the file at @path as @name. */
+void
+_weft_search_note_use (const WeftSearch *self, const char *name, const char *path)
+{
+  _weft_symbol_files_add (self->files[WEFT_SYMBOLS_USED], name, path);
 }
 
 /* Returns -1 for anything but a regular file. Even opening a device can have effects. */
 int
 _weft_open_regular (const char *path)
 {
+  int fd = path != NULL ? _weft_symbol_files_reopen (path) : -1;
   struct stat status;
-  int fd;
 
-  if (path == NULL || stat (path, &status) != 0 || !S_ISREG (status.st_mode))
-    return -1;
+  if (fd >= 0 || path == NULL || stat (path, &status) != 0 || !S_ISREG (status.st_mode))
+    return fd;
   fd = open (path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
   if (fd < 0 || (fstat (fd, &status) == 0 && S_ISREG (status.st_mode)))
     return fd;
