@@ -54,6 +54,14 @@ add_span (WeftSink *sink, guint id, guint64 begin, guint64 end, WeftSpanKind kin
 }
 
 static gboolean
+add_linked_span (WeftSink *sink, guint id, guint64 begin, guint64 end, WeftSpanKind kind,
+                 WeftSpanFlags flags, const char *name, const char *detail, int stack,
+                 int waker_track, int waker_stack, const char *waker, GError **error)
+{
+  return add_span (sink, id, begin, end, kind, flags, name, detail, error);
+}
+
+static gboolean
 add_lifetime (WeftSink *sink, guint process, WeftLifetime *lifetime, GError **error)
 {
   if (!weft_sink_add_lifetime (WEFT_SINK (_weft_forwarder_get_profile (sink)), process, lifetime,
@@ -67,6 +75,7 @@ static void
 sink_init (WeftSinkInterface *iface)
 {
   iface->add_span = add_span;
+  iface->add_linked_span = add_linked_span;
   iface->add_lifetime = add_lifetime;
 }
 

@@ -18,6 +18,9 @@ gboolean _weft_filter_check_events (WeftFilter *filter, GPtrArray *names, const 
                                     GError **error);
 gboolean _weft_filter_accepts_activity (WeftFilter *filter, const char *name);
 
+/* For an event that is left out before its samples have been worked out. */
+#define WEFT_UNCOUNTED G_MAXUINT64
+
 void _weft_list_event_left_out (GString *list, const char *name, guint64 n_samples);
 void _weft_explain_event_choice (WeftJob *job, const char *chosen, const char *left_out);
 void _weft_explain_empty_choice (WeftJob *job);

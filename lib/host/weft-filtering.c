@@ -118,9 +118,12 @@ void
 _weft_list_event_left_out (GString *list, const char *name, guint64 n_samples)
 {
   g_string_append (list, list->len > 0 ? ", " : "");
-  g_string_append_printf (
-      list, g_dngettext (GETTEXT_PACKAGE, "%s (%llu sample)", "%s (%llu samples)", n_samples), name,
-      (unsigned long long) n_samples);
+  if (n_samples == WEFT_UNCOUNTED)
+    g_string_append (list, name);
+  else
+    g_string_append_printf (
+        list, g_dngettext (GETTEXT_PACKAGE, "%s (%llu sample)", "%s (%llu samples)", n_samples),
+        name, (unsigned long long) n_samples);
 }
 
 void

@@ -13,6 +13,15 @@ typedef struct
   guint64 time;
 } Part;
 
+typedef struct
+{
+  char *reason;
+  char *waker;
+  int stack;
+  guint64 count;
+  guint64 time;
+} Wait;
+
 /**
  * WeftLifetime:
  *
@@ -28,6 +37,8 @@ struct _WeftLifetime
   guint64 begin;
   guint64 end;
   GArray *parts;
+  GArray *waits; /* NULL while there are none */
+  gboolean is_runtime;
 };
 
 G_DEFINE_BOXED_TYPE (WeftLifetime, weft_lifetime, weft_lifetime_ref, weft_lifetime_unref)
@@ -39,10 +50,18 @@ part_clear (gpointer data)
 }
 
 static void
+wait_clear (gpointer data)
+{
+  g_free (((Wait *) data)->reason);
+  g_free (((Wait *) data)->waker);
+}
+
+static void
 lifetime_clear (gpointer data)
 {
   g_free (((WeftLifetime *) data)->name);
   g_array_unref (((WeftLifetime *) data)->parts);
+  g_clear_pointer (&((WeftLifetime *) data)->waits, g_array_unref);
 }
 
 /**
@@ -225,4 +244,118 @@ weft_lifetime_get_part (WeftLifetime *self, guint index, WeftSpanKind *kind, con
   *kind = part->kind;
   *reason = part->reason;
   return part->time;
+}
+
+/**
+ * weft_lifetime_add_wait:
+ * @self: the lifetime
+ * @reason: that of one of the blocked parts
+ * @waker: (nullable): the name of what ended the waits
+ * @stack: the sink's id of the stack that the thread had, or -1
+ * @count: how many such waits there were
+ * @time: their nanoseconds in all
+ *
+ * For importers: says for whom or where some of the blocked time was spent.
+ *
+ * Since: 1.1
+ */
+void
+weft_lifetime_add_wait (WeftLifetime *self, const char *reason, const char *waker, int stack,
+                        guint64 count, guint64 time)
+{
+  Wait wait;
+
+  g_return_if_fail (self != NULL && reason != NULL);
+
+  if (self->waits == NULL)
+    {
+      self->waits = g_array_new (FALSE, FALSE, sizeof (Wait));
+      g_array_set_clear_func (self->waits, wait_clear);
+    }
+  wait = (Wait){ .reason = g_strdup (reason),
+                 .waker = g_strdup (waker),
+                 .stack = stack,
+                 .count = count,
+                 .time = time };
+  g_array_append_val (self->waits, wait);
+}
+
+/**
+ * weft_lifetime_get_n_waits:
+ * @self: the lifetime
+ *
+ * Counts the kinds of waits that have been added.
+ *
+ * Returns: how many there are
+ *
+ * Since: 1.1
+ */
+guint
+weft_lifetime_get_n_waits (WeftLifetime *self)
+{
+  return self->waits != NULL ? self->waits->len : 0;
+}
+
+/**
+ * weft_lifetime_get_wait:
+ * @self: the lifetime
+ * @index: which kind of waits
+ * @reason: (out) (transfer none): what the thread waited for
+ * @waker: (out) (transfer none) (nullable): the name of what ended the waits
+ * @stack: (out): the id of the stack that the thread had, or -1
+ * @count: (out): how many such waits there were
+ *
+ * Gets one kind of waits.
+ *
+ * Returns: their nanoseconds in all
+ *
+ * Since: 1.1
+ */
+guint64
+weft_lifetime_get_wait (WeftLifetime *self, guint index, const char **reason, const char **waker,
+                        int *stack, guint64 *count)
+{
+  const Wait *wait;
+
+  g_return_val_if_fail (self != NULL && index < weft_lifetime_get_n_waits (self), 0);
+
+  wait = &g_array_index (self->waits, Wait, index);
+  *reason = wait->reason;
+  *waker = wait->waker;
+  *stack = wait->stack;
+  *count = wait->count;
+  return wait->time;
+}
+
+/**
+ * weft_lifetime_set_runtime:
+ * @self: the lifetime
+ * @is_runtime: whether the thread is the runtime's own
+ *
+ * For importers: marks a thread, such as an IO manager, that waits whenever it has no work.
+ *
+ * Since: 1.1
+ */
+void
+weft_lifetime_set_runtime (WeftLifetime *self, gboolean is_runtime)
+{
+  g_return_if_fail (self != NULL);
+
+  self->is_runtime = is_runtime;
+}
+
+/**
+ * weft_lifetime_is_runtime:
+ * @self: the lifetime
+ *
+ * Tells the runtime's own threads from the program's.
+ *
+ * Returns: whether it is the runtime's
+ *
+ * Since: 1.1
+ */
+gboolean
+weft_lifetime_is_runtime (WeftLifetime *self)
+{
+  return self->is_runtime;
 }

@@ -40,6 +40,18 @@ guint weft_lifetime_get_n_parts (WeftLifetime *self);
 WEFT_AVAILABLE_IN_1_0
 guint64 weft_lifetime_get_part (WeftLifetime *self, guint index, WeftSpanKind *kind,
                                 const char **reason);
+WEFT_AVAILABLE_IN_1_1
+void weft_lifetime_add_wait (WeftLifetime *self, const char *reason, const char *waker, int stack,
+                             guint64 count, guint64 time);
+WEFT_AVAILABLE_IN_1_1
+guint weft_lifetime_get_n_waits (WeftLifetime *self);
+WEFT_AVAILABLE_IN_1_1
+guint64 weft_lifetime_get_wait (WeftLifetime *self, guint index, const char **reason,
+                                const char **waker, int *stack, guint64 *count);
+WEFT_AVAILABLE_IN_1_1
+void weft_lifetime_set_runtime (WeftLifetime *self, gboolean is_runtime);
+WEFT_AVAILABLE_IN_1_1
+gboolean weft_lifetime_is_runtime (WeftLifetime *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WeftLifetime, weft_lifetime_unref)
 

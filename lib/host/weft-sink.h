@@ -33,6 +33,10 @@ G_BEGIN_DECLS
  * @WEFT_SINK_FLAGS_ONE_EVENT: the sink cannot keep events apart, so it is given only one
  * @WEFT_SINK_FLAGS_SAMPLES_ONLY: the sink has no use for spans, instants, counters and logs
  * @WEFT_SINK_FLAGS_LIFETIMES: the sink wants each green thread's [struct@Weft.Lifetime]
+ * @WEFT_SINK_FLAGS_LINKS: the sink wants the stacks and wakers of spans, which take time to find;
+ *   since 1.1
+ * @WEFT_SINK_FLAGS_DERIVED_EVENTS: the sink wants `off-cpu` and `wall` wherever a recording has the
+ *   stacks for them, and not only if the filter names them; since 1.1
  *
  * What a sink tells importers about itself.
  *
@@ -45,6 +49,8 @@ typedef enum /*< flags >*/
   WEFT_SINK_FLAGS_ONE_EVENT = 1 << 1,
   WEFT_SINK_FLAGS_SAMPLES_ONLY = 1 << 2,
   WEFT_SINK_FLAGS_LIFETIMES = 1 << 3,
+  WEFT_SINK_FLAGS_LINKS = 1 << 4,
+  WEFT_SINK_FLAGS_DERIVED_EVENTS = 1 << 5,
 } WeftSinkFlags;
 
 /**

@@ -23,8 +23,10 @@ G_BEGIN_DECLS
  * @WEFT_SPAN_KIND_GC_PAUSE: on a process's track, one whole collection with its sync
  * @WEFT_SPAN_KIND_STOPPED_FOR_GC: a green thread could have run, but for a pause
  * @WEFT_SPAN_KIND_PREEMPTED: the kernel gave the thread's processor to another
- * @WEFT_SPAN_KIND_RUNNABLE: a green thread waited for a capability
+ * @WEFT_SPAN_KIND_RUNNABLE: a thread that had been woken waited for a processor, or a green
+ *   thread for a capability
  * @WEFT_SPAN_KIND_BLOCKED: a thread waited for something else, which the detail may name
+ * @WEFT_SPAN_KIND_UNKNOWN: the records do not tell what a thread did; since 1.1
  *
  * What happened during a span. Except for the first kind, the spans of a track do not overlap.
  *
@@ -45,6 +47,7 @@ typedef enum
   WEFT_SPAN_KIND_PREEMPTED,
   WEFT_SPAN_KIND_RUNNABLE,
   WEFT_SPAN_KIND_BLOCKED,
+  WEFT_SPAN_KIND_UNKNOWN,
 } WeftSpanKind;
 
 /**
@@ -52,8 +55,11 @@ typedef enum
  * @WEFT_SPAN_FLAGS_NONE: both ends were recorded
  * @WEFT_SPAN_FLAGS_UNFINISHED: the recording lacks the span's end, so the true end is not
  *   known
+ * @WEFT_SPAN_FLAGS_PARKED: a blocked thread had no work, as a runtime's spare worker has; since 1.1
+ * @WEFT_SPAN_FLAGS_WAKER_ASLEEP: what a GC sync waited for was asleep in the kernel; since 1.1
+ * @WEFT_SPAN_FLAGS_WAKER_PREEMPTED: what a GC sync waited for had no processor; since 1.1
  *
- * How far a span can be trusted.
+ * How far a span can be trusted, and what else is known of it.
  *
  * Since: 1.0
  */
@@ -61,6 +67,9 @@ typedef enum /*< flags >*/
 {
   WEFT_SPAN_FLAGS_NONE = 0,
   WEFT_SPAN_FLAGS_UNFINISHED = 1 << 0,
+  WEFT_SPAN_FLAGS_PARKED = 1 << 1,
+  WEFT_SPAN_FLAGS_WAKER_ASLEEP = 1 << 2,
+  WEFT_SPAN_FLAGS_WAKER_PREEMPTED = 1 << 3,
 } WeftSpanFlags;
 
 G_END_DECLS

@@ -4,11 +4,40 @@
 
 #include "config.h"
 
+#include <glib/gi18n-lib.h>
+
 #include "weft-filtering-private.h"
 
 #include "weft-interpreters-private.h"
 
 /* Drives an interpreter for each of a job's inputs, into one sink. */
+
+static gboolean
+check_events (WeftTimeline *timeline, WeftRecordings *recordings, GError **error)
+{
+  const char *const *wanted = weft_filter_get_values (timeline->filter, WEFT_FILTER_KEY_EVENT);
+  g_autoptr (GPtrArray) derived = g_ptr_array_new ();
+  gboolean can_derive = FALSE;
+
+  WEFT_FOR_EACH_STRAND (strand, recordings)
+    can_derive |=
+        strand->format == WEFT_FORMAT_PERF && _weft_perf_can_derive_events (strand->consumer);
+  if (can_derive)
+    {
+      g_ptr_array_add (derived, WEFT_OFF_CPU);
+      g_ptr_array_add (derived, WEFT_WALL);
+    }
+  else if (wanted != NULL &&
+           (g_strv_contains (wanted, WEFT_OFF_CPU) || g_strv_contains (wanted, WEFT_WALL)))
+    {
+      g_set_error (error, WEFT_ERROR, WEFT_ERROR_INVALID_OPTION,
+                   _ ("%s: the events off-cpu and wall need context switches, and it has none; "
+                      "record with weft record --off-cpu"),
+                   weft_input_get_name (recordings->strands[0].input));
+      return FALSE;
+    }
+  return _weft_recordings_check_events (recordings, derived, error);
+}
 
 static gboolean
 start (WeftTimeline *timeline, WeftRecordings *recordings, GError **error)
@@ -27,7 +56,7 @@ start (WeftTimeline *timeline, WeftRecordings *recordings, GError **error)
       if (strand->consumer == NULL)
         return FALSE;
     }
-  return _weft_recordings_check_events (recordings, error);
+  return check_events (timeline, recordings, error);
 }
 
 static gboolean

@@ -74,6 +74,17 @@ typedef struct
   const char *detail;
 } WeftSpan;
 
+/* Where a thread was during a span, and what ended the span. */
+typedef struct
+{
+  int stack; /* these three may be -1 */
+  int waker_track;
+  int waker_stack;
+  const char *waker; /* may be NULL */
+} WeftLink;
+
+#define WEFT_NO_LINK ((WeftLink){ -1, -1, -1 })
+
 #define WEFT_TIMELINE_SEND(self, method, ...)                                                      \
   ((void) ((self)->error == NULL && weft_sink_##method ((self)->sink, __VA_ARGS__, &(self)->error)))
 
@@ -84,12 +95,15 @@ void _weft_timeline_leave_event_out (WeftTimeline *self, const char *name, guint
 void _weft_timeline_flush_samples (WeftTimeline *self);
 void _weft_timeline_add_sample (WeftTimeline *self, WeftSampleFacts facts, const guint *frames,
                                 guint n_frames, guint root);
+int _weft_timeline_add_stack (WeftTimeline *self, const guint *frames, guint n_frames, guint root);
+void _weft_timeline_add_sample_of_stack (WeftTimeline *self, WeftSampleFacts facts, int stack);
 void _weft_timeline_set_origin (WeftTimeline *self, guint64 origin);
 guint _weft_timeline_add_event (WeftTimeline *self, const char *name, const char *unit,
                                 const GArray *taken);
 guint _weft_timeline_add_track (WeftTimeline *self, guint process, WeftTrackKind kind, int number,
                                 const char *name);
 void _weft_timeline_add_span (WeftTimeline *self, guint track, WeftSpan span);
+void _weft_timeline_add_linked_span (WeftTimeline *self, guint track, WeftSpan span, WeftLink link);
 void _weft_timeline_add_counter_value (WeftTimeline *self, guint counter, guint64 time,
                                        guint64 value);
 

@@ -35,6 +35,25 @@ _weft_timeline_clear (WeftTimeline *self)
   g_clear_pointer (&self->queued_frames, g_free);
 }
 
+static void
+declare_frames (WeftTimeline *self)
+{
+  for (; self->n_frames < self->frames.frames->len; self->n_frames++)
+    WEFT_TIMELINE_SEND (self, add_frame, self->n_frames,
+                        self->frames.frames->pdata[self->n_frames]);
+}
+
+static inline guint
+declare_stack (WeftTimeline *self, const guint *frames, guint n_frames, guint32 hash)
+{
+  guint n_known = self->stacks.places->len;
+  guint stack = _weft_stack_table_intern_hashed (&self->stacks, frames, n_frames, hash);
+
+  if (stack == n_known)
+    WEFT_TIMELINE_SEND (self, add_stack, stack, frames, n_frames);
+  return stack;
+}
+
 /* Sends the queued samples. It must come before a change that is not to apply to them. */
 void
 _weft_timeline_flush_samples (WeftTimeline *self)
@@ -43,24 +62,59 @@ _weft_timeline_flush_samples (WeftTimeline *self)
 
   for (WeftQueuedSample *sample = self->queue; sample < end; sample++)
     _weft_stack_table_prefetch_row (&self->stacks, sample->hash);
-  for (; self->n_queued > 0 && self->n_frames < self->frames.frames->len; self->n_frames++)
-    WEFT_TIMELINE_SEND (self, add_frame, self->n_frames,
-                        self->frames.frames->pdata[self->n_frames]);
+  if (self->n_queued > 0)
+    declare_frames (self);
   for (WeftQueuedSample *sample = self->queue; sample < end; sample++)
-    {
-      const guint *frames = self->queued_frames + sample->first_frame;
-      guint n_known = self->stacks.places->len;
-
-      sample->stack =
-          _weft_stack_table_intern_hashed (&self->stacks, frames, sample->n_frames, sample->hash);
-      if (sample->stack == n_known)
-        WEFT_TIMELINE_SEND (self, add_stack, sample->stack, frames, sample->n_frames);
-    }
+    sample->stack = declare_stack (self, self->queued_frames + sample->first_frame,
+                                   sample->n_frames, sample->hash);
   for (const WeftQueuedSample *sample = self->queue; sample < end; sample++)
     WEFT_TIMELINE_SEND (self, add_sample, sample->facts.track, sample->facts.time,
                         sample->facts.cpu, sample->facts.event, sample->stack,
                         sample->facts.period);
   self->n_queued = self->n_queued_frames = 0;
+}
+
+/* Puts a stack behind the queued ones. Returns its length, or 0 if the filter does not want it. */
+static inline guint
+stage_stack (WeftTimeline *self, const guint *frames, guint n_frames, guint root)
+{
+  guint *copy = self->queued_frames + self->n_queued_frames;
+
+  if (G_UNLIKELY (self->chooses_threads) &&
+      (root == WEFT_NO_ROOT ||
+       !_weft_timeline_shows_thread (self, weft_frame_get_name (self->frames.frames->pdata[root]))))
+    return 0;
+  n_frames = MIN (n_frames, WEFT_STACK_TABLE_MAX_DEPTH - 1);
+  memcpy (copy, frames, n_frames * sizeof *frames);
+  if (root != WEFT_NO_ROOT)
+    copy[n_frames++] = root;
+  return n_frames;
+}
+
+/* For a stack whose id is needed at once. Returns -1 if the filter does not want it. */
+int
+_weft_timeline_add_stack (WeftTimeline *self, const guint *frames, guint n_frames, guint root)
+{
+  const guint *copy = self->queued_frames + self->n_queued_frames;
+
+  n_frames = stage_stack (self, frames, n_frames, root);
+  if (n_frames == 0)
+    return -1;
+  declare_frames (self);
+  return (int) declare_stack (self, copy, n_frames, _weft_stack_hash (copy, n_frames));
+}
+
+/* @stack comes from _weft_timeline_add_stack(). */
+void
+_weft_timeline_add_sample_of_stack (WeftTimeline *self, WeftSampleFacts facts, int stack)
+{
+  if (stack < 0 || facts.event == WEFT_UNWANTED)
+    return;
+  if (self->n_queued > 0)
+    _weft_timeline_flush_samples (self);
+  self->n_shown++;
+  WEFT_TIMELINE_SEND (self, add_sample, facts.track, facts.time, facts.cpu, facts.event, stack,
+                      facts.period);
 }
 
 /* Queues a sample whose frames are numbered by self->frames. @root goes below them all. */
@@ -69,18 +123,12 @@ _weft_timeline_add_sample (WeftTimeline *self, WeftSampleFacts facts, const guin
                            guint n_frames, guint root)
 {
   WeftQueuedSample *sample = &self->queue[self->n_queued];
-  guint *copy = self->queued_frames + self->n_queued_frames;
+  const guint *copy = self->queued_frames + self->n_queued_frames;
 
-  if (G_UNLIKELY (self->chooses_threads) &&
-      (root == WEFT_NO_ROOT ||
-       !_weft_timeline_shows_thread (self, weft_frame_get_name (self->frames.frames->pdata[root]))))
+  n_frames = stage_stack (self, frames, n_frames, root);
+  if (n_frames == 0)
     return;
   self->n_queued++;
-
-  n_frames = MIN (n_frames, WEFT_STACK_TABLE_MAX_DEPTH - 1);
-  memcpy (copy, frames, n_frames * sizeof *frames);
-  if (root != WEFT_NO_ROOT)
-    copy[n_frames++] = root;
   *sample = (WeftQueuedSample){ facts, self->n_queued_frames, n_frames,
                                 _weft_stack_hash (copy, n_frames) };
   _weft_stack_table_prefetch_slot (&self->stacks, sample->hash);
@@ -113,6 +161,7 @@ _weft_timeline_set_origin (WeftTimeline *self, guint64 origin)
 void
 _weft_timeline_leave_event_out (WeftTimeline *self, const char *name, guint64 n_samples)
 {
+  guint64 *sum;
   guint index;
 
   if (!g_ptr_array_find_with_equal_func (self->events_left_out, name, g_str_equal, &index))
@@ -120,7 +169,8 @@ _weft_timeline_leave_event_out (WeftTimeline *self, const char *name, guint64 n_
       index = self->events_left_out->len;
       g_ptr_array_add (self->events_left_out, g_strdup (name));
     }
-  *(guint64 *) _weft_array_reach (self->samples_left_out, index) += n_samples;
+  sum = _weft_array_reach (self->samples_left_out, index);
+  *sum += MIN (n_samples, WEFT_UNCOUNTED - *sum);
 }
 
 static void
@@ -165,18 +215,38 @@ _weft_timeline_add_track (WeftTimeline *self, guint process, WeftTrackKind kind,
   return self->n_tracks++;
 }
 
+/* Cuts @span to the filter's time range. Returns whether the sink is to get it. */
+static inline gboolean
+fit_span (WeftTimeline *self, guint track, WeftSpan *span)
+{
+  guint64 begin = MAX (span->begin, self->window_begin);
+  guint64 end = MIN (MAX (span->end, span->begin), self->window_end);
+
+  if (track == WEFT_UNWANTED || (begin >= end && !_weft_timeline_shows (self, track, span->begin)))
+    return FALSE;
+  self->n_shown++;
+  span->begin = begin;
+  span->end = end;
+  return !(self->flags & WEFT_SINK_FLAGS_SAMPLES_ONLY);
+}
+
 void
 _weft_timeline_add_span (WeftTimeline *self, guint track, WeftSpan span)
 {
-  guint64 begin = MAX (span.begin, self->window_begin);
-  guint64 end = MIN (MAX (span.end, span.begin), self->window_end);
+  if (fit_span (self, track, &span))
+    WEFT_TIMELINE_SEND (self, add_span, track, span.begin, span.end, span.kind, span.flags,
+                        span.name, span.detail);
+}
 
-  if (track == WEFT_UNWANTED || (begin >= end && !_weft_timeline_shows (self, track, span.begin)))
-    return;
-  self->n_shown++;
-  if (!(self->flags & WEFT_SINK_FLAGS_SAMPLES_ONLY))
-    WEFT_TIMELINE_SEND (self, add_span, track, begin, end, span.kind, span.flags, span.name,
-                        span.detail);
+void
+_weft_timeline_add_linked_span (WeftTimeline *self, guint track, WeftSpan span, WeftLink link)
+{
+  if (link.stack < 0 && link.waker_track < 0 && link.waker_stack < 0 && link.waker == NULL)
+    _weft_timeline_add_span (self, track, span);
+  else if (fit_span (self, track, &span))
+    WEFT_TIMELINE_SEND (self, add_linked_span, track, span.begin, span.end, span.kind, span.flags,
+                        span.name, span.detail, link.stack, link.waker_track, link.waker_stack,
+                        link.waker != NULL ? link.waker : "");
 }
 
 void

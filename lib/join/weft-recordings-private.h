@@ -89,7 +89,7 @@ WeftStrand *_weft_recordings_find_log (WeftRecordings *self, const WeftStrand *p
 const char *_weft_strand_get_program (const WeftStrand *log);
 int _weft_strand_get_pid (const WeftStrand *log);
 gboolean _weft_strand_passes (const WeftStrand *log, WeftFilter *filter);
-gboolean _weft_recordings_check_events (WeftRecordings *self, GError **error);
+gboolean _weft_recordings_check_events (WeftRecordings *self, GPtrArray *derived, GError **error);
 gboolean _weft_recordings_align (WeftRecordings *self, GError **error);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (WeftRecordings, _weft_recordings_clear)

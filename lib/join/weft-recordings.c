@@ -240,9 +240,10 @@ _weft_strand_passes (const WeftStrand *log, WeftFilter *filter)
                                        _weft_strand_get_program (log), NULL);
 }
 
-/* Refuses a filter's event that no input has. The perf recordings must have their readers. */
+/* Refuses a filter's event that no input has. The perf recordings must have their readers.
+ * @derived names further events, and may be NULL. */
 gboolean
-_weft_recordings_check_events (WeftRecordings *self, GError **error)
+_weft_recordings_check_events (WeftRecordings *self, GPtrArray *derived, GError **error)
 {
   g_autoptr (GPtrArray) names = g_ptr_array_new_null_terminated (1, NULL, TRUE);
 
@@ -251,6 +252,8 @@ _weft_recordings_check_events (WeftRecordings *self, GError **error)
       _weft_perf_header_list_events (_weft_format_reader_get_header (strand->reader), names);
   if (self->n_logs > 0)
     g_ptr_array_add (names, WEFT_TIME_PROFILE);
+  if (derived != NULL)
+    g_ptr_array_extend (names, derived, NULL, NULL);
   return _weft_filter_check_events (weft_job_get_filter (self->job), names,
                                     weft_input_get_name (self->strands[0].input), error);
 }

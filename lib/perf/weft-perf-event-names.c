@@ -87,6 +87,26 @@ _weft_perf_event_derive_generic_name (const WeftPerfEvent *self)
                       NULL);
 }
 
+WeftEventKind
+_weft_perf_event_get_kind (const WeftPerfEvent *self)
+{
+  /* A PMU has numbers of its own, so there only the name tells. */
+  static const char *const cycles_on_pmu = "^(\\w+/)?((cpu|ref)[-_])?cycles([/:,]|$)";
+  guint32 config = (guint32) self->config;
+
+  if (self->is_off_cpu)
+    return WEFT_EVENT_KIND_OFF_CPU;
+  if (self->type == WEFT_PERF_PMU_SOFTWARE)
+    return self->config <= WEFT_PERF_SOFTWARE_TASK_CLOCK ? WEFT_EVENT_KIND_CPU_TIME
+                                                         : WEFT_EVENT_KIND_OTHER;
+  if (self->type == WEFT_PERF_PMU_HARDWARE
+          ? config == WEFT_PERF_HARDWARE_CYCLES || config == WEFT_PERF_HARDWARE_REF_CYCLES
+          : strstr (self->name, "cycles") != NULL &&
+                g_regex_match_simple (cycles_on_pmu, self->name, 0, 0))
+    return WEFT_EVENT_KIND_CYCLES;
+  return WEFT_EVENT_KIND_OTHER;
+}
+
 static gboolean
 find_name (const char *const *names, guint n_names, const char *name, guint64 *index)
 {

@@ -56,6 +56,7 @@ WeftPerfEvent *_weft_perf_event_copy_renamed (const WeftPerfEvent *self, const W
                                               WeftNaming naming);
 gboolean _weft_perf_event_is_dummy (const WeftPerfEvent *self);
 gboolean _weft_perf_event_is_twin (const WeftPerfEvent *self, const WeftPerfEvent *other);
+WeftEventKind _weft_perf_event_get_kind (const WeftPerfEvent *self);
 char *_weft_perf_event_derive_name (const WeftPerfEvent *self);
 char *_weft_perf_event_derive_generic_name (const WeftPerfEvent *self);
 gboolean _weft_perf_event_parse_name (const char *name, guint32 *type, guint64 *config);

@@ -296,10 +296,10 @@ weft_perf_event_get_name (WeftPerfEvent *self)
 const char *
 weft_perf_event_get_unit (WeftPerfEvent *self)
 {
-  return self->is_off_cpu || (self->type == WEFT_PERF_PMU_SOFTWARE &&
-                              self->config <= WEFT_PERF_SOFTWARE_TASK_CLOCK)
-             ? "nanoseconds"
-             : "count";
+  WeftEventKind kind = _weft_perf_event_get_kind (self);
+
+  return kind == WEFT_EVENT_KIND_CPU_TIME || kind == WEFT_EVENT_KIND_OFF_CPU ? "nanoseconds"
+                                                                             : "count";
 }
 
 /**

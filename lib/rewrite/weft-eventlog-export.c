@@ -296,7 +296,7 @@ prepare (Export *self, GError **error)
         strand->consumer = _weft_perf_events_new (
             recordings, strand, recordings->n_logs > 0 ? &self->base : NULL, &self->n_perf_numbers);
       }
-  return _weft_recordings_check_events (recordings, error);
+  return _weft_recordings_check_events (recordings, NULL, error);
 }
 
 static gboolean

@@ -96,7 +96,7 @@ _weft_write_perf (WeftJob *job, GOutputStream *stream, GCancellable *cancellable
     }
   reader = weft_perf_reader_new (input, cancellable, error);
   recordings.strands->reader = WEFT_READER (reader);
-  if (reader == NULL || !_weft_recordings_check_events (&recordings, error))
+  if (reader == NULL || !_weft_recordings_check_events (&recordings, NULL, error))
     return FALSE;
 
   /* It may hold copies of stacks, and so is private as perf's own files are. */

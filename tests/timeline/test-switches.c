@@ -83,7 +83,7 @@ test_lost_return (void)
   add_switch (&builder, 150, 7, 0, BLOCKS);
   add_switch (&builder, 170, 7, 0, IN);
   text = finish (&builder, 0, G_MAXUINT64);
-  assert_contains (text, "track 0 0 7 :7\nspan 0 150-170 blocked ()\n");
+  assert_contains (text, "track 0 0 7 :7\nspan 0 100-150 unknown ()\nspan 0 150-170 blocked ()\n");
   assert_contains (text, "notice missing-switches 1\n");
 }
 

@@ -4,7 +4,7 @@
 
 #pragma once
 
-#include "weft-ghc-scheduler-private.h"
+#include "weft-ghc-holdups-private.h"
 
 /* Collections, and the wait for all capabilities to stop that comes before each. */
 typedef struct _WeftGhcCollections WeftGhcCollections;
@@ -19,15 +19,13 @@ typedef struct
   guint64 last_end; /* of the pause before */
 } WeftGhcPause;
 
-WeftGhcCollections *_weft_ghc_collections_new (WeftGhcProgram *program);
+WeftGhcCollections *_weft_ghc_collections_new (WeftGhcProgram *program, WeftGhcHoldups *holdups);
 void _weft_ghc_collections_free (WeftGhcCollections *self);
 const WeftGhcPause *_weft_ghc_collections_get_pause (const WeftGhcCollections *self);
 gboolean _weft_ghc_collections_is_collecting (WeftGhcCollections *self, guint cap);
 gboolean _weft_ghc_collections_takes_part (WeftGhcCollections *self, guint cap);
 
 void _weft_ghc_collections_request (WeftGhcCollections *self, guint cap, guint64 time);
-void _weft_ghc_collections_note_stop (WeftGhcCollections *self, const WeftGhcRun *run,
-                                      guint64 time);
 void _weft_ghc_collections_start (WeftGhcCollections *self, guint cap, guint64 time);
 void _weft_ghc_collections_end (WeftGhcCollections *self, guint cap, guint64 time);
 void _weft_ghc_collections_add_stats (WeftGhcCollections *self,

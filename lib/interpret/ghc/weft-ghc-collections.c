@@ -29,19 +29,18 @@ struct _WeftGhcCollections
   WeftGhcProgram *program;
   GPtrArray *caps;
   WeftGhcPause pause;
-  GString *last_runner; /* the name of the last thread to stop for the pause */
-  guint64 holdup;       /* for how much of the wait it ran */
+  WeftGhcHoldups *holdups;
   WeftText detail;
 };
 
 WeftGhcCollections *
-_weft_ghc_collections_new (WeftGhcProgram *program)
+_weft_ghc_collections_new (WeftGhcProgram *program, WeftGhcHoldups *holdups)
 {
   WeftGhcCollections *self = g_new (WeftGhcCollections, 1);
 
   *self = (WeftGhcCollections){ .program = program,
                                 .caps = _weft_ghc_caps_new (),
-                                .last_runner = g_string_new (NULL),
+                                .holdups = holdups,
                                 .detail.string = g_string_new (NULL) };
   return self;
 }
@@ -50,7 +49,6 @@ void
 _weft_ghc_collections_free (WeftGhcCollections *self)
 {
   g_ptr_array_unref (self->caps);
-  g_string_free (self->last_runner, TRUE);
   g_string_free (self->detail.string, TRUE);
   g_free (self);
 }
@@ -145,7 +143,8 @@ lead (WeftGhcCollections *self, const Cap *cap, guint64 time)
   if (!self->pause.is_on)
     {
       self->pause.start = time;
-      self->holdup = 0;
+      if (cap->is_syncing)
+        _weft_ghc_holdups_begin (self->holdups, time);
     }
   self->pause.is_on = TRUE;
   self->pause.is_syncing = cap->is_syncing;
@@ -164,29 +163,20 @@ _weft_ghc_collections_request (WeftGhcCollections *self, guint number, guint64 t
   lead (self, cap, time);
 }
 
-/* For a run that is about to end during a sync. The last to end is what the others waited for. */
-void
-_weft_ghc_collections_note_stop (WeftGhcCollections *self, const WeftGhcRun *run, guint64 time)
-{
-  self->holdup = time - MIN (time, MAX (run->since, self->pause.start));
-  g_string_assign (self->last_runner,
-                   _weft_ghc_names_get_thread (self->program->names, run->thread));
-}
-
-/* A thread is to blame if it ran for most of the wait. Otherwise the wait was for the kernel to
- * wake a capability's worker. */
 static void
 end_sync (WeftGhcCollections *self, Cap *leader, guint64 time, WeftSpanFlags flags)
 {
-  gboolean is_held_up = self->holdup > (time - leader->syncing_since) / 2;
+  WeftLink link = _weft_ghc_holdups_end (self->holdups, leader->syncing_since, time, &flags);
   WeftSpan span = { .begin = leader->syncing_since,
                     .end = time,
                     .kind = WEFT_SPAN_KIND_GC_SYNC,
                     .flags = flags,
                     .name = "GC sync",
-                    .detail = is_held_up ? self->last_runner->str : "" };
+                    .detail = link.waker != NULL ? link.waker : "" };
 
-  send_span (self, leader->number, span);
+  _weft_timeline_add_linked_span (self->program->timeline,
+                                  _weft_ghc_program_get_track (self->program, leader->number), span,
+                                  link);
   leader->is_syncing = FALSE;
   if (self->pause.leader == leader->number)
     self->pause.is_syncing = FALSE;
@@ -197,7 +187,9 @@ end_sync (WeftGhcCollections *self, Cap *leader, guint64 time, WeftSpanFlags fla
       if (cap == NULL || !cap->is_collecting || cap->start < self->pause.start)
         continue;
       span.begin = cap->start;
-      send_span (self, cap->number, span);
+      _weft_timeline_add_linked_span (self->program->timeline,
+                                      _weft_ghc_program_get_track (self->program, cap->number),
+                                      span, link);
       cap->start = time;
     }
 }
@@ -210,6 +202,8 @@ _weft_ghc_collections_start (WeftGhcCollections *self, guint number, guint64 tim
   flush_collection (self, cap, time);
   if (cap->is_syncing)
     end_sync (self, cap, time, WEFT_SPAN_FLAGS_NONE);
+  else if (self->pause.is_syncing)
+    _weft_ghc_holdups_note_arrival (self->holdups, number, time);
   if (!self->pause.is_on)
     lead (self, cap, time);
   cap->is_collecting = TRUE;

@@ -175,7 +175,11 @@ _weft_ghc_evidence_weigh_switch (WeftGhcEvidence *self, int tid, guint64 time, W
     return;
   /* No state is that of a kernel thread that has ended. */
   task->kernel.state = state != 0 ? state : WEFT_SPAN_KIND_BLOCKED;
-  task->kernel.state_since = time;
+  /* One that has been woken is still off its processor, and now waits for it. */
+  if (state == WEFT_SPAN_KIND_RUNNABLE)
+    task->kernel.state = WEFT_SPAN_KIND_PREEMPTED;
+  else
+    task->kernel.state_since = time;
   if (time <= task->cap->known_until && self->program->strand->batch != NULL)
     tell_state (self, task, time);
 }

@@ -22,6 +22,7 @@ struct _WeftGhc
   gboolean is_paused; /* by either collector */
 
   WeftGhcScheduler *scheduler;
+  WeftGhcHoldups *holdups;
   WeftGhcCollections *collections;
   WeftGhcNonmoving *nonmoving;
   WeftGhcAttribution *attribution;
@@ -42,7 +43,8 @@ _weft_ghc_new (WeftTimeline *timeline, WeftStrand *strand)
 
   _weft_ghc_program_init (program, timeline, strand);
   self->scheduler = _weft_ghc_scheduler_new (program);
-  self->collections = _weft_ghc_collections_new (program);
+  self->holdups = _weft_ghc_holdups_new (program);
+  self->collections = _weft_ghc_collections_new (program, self->holdups);
   self->pause = _weft_ghc_collections_get_pause (self->collections);
   self->nonmoving = _weft_ghc_nonmoving_new (program, self->pause);
   self->attribution = _weft_ghc_attribution_new (program, self->collections);
@@ -66,6 +68,7 @@ _weft_ghc_free (WeftGhc *self)
   _weft_ghc_attribution_free (self->attribution);
   _weft_ghc_nonmoving_free (self->nonmoving);
   _weft_ghc_collections_free (self->collections);
+  _weft_ghc_holdups_free (self->holdups);
   _weft_ghc_scheduler_free (self->scheduler);
   _weft_ghc_program_clear (&self->program);
   g_free (self);
@@ -142,6 +145,7 @@ _weft_ghc_start (WeftGhc *self)
     {
       self->tasks = _weft_ghc_tasks_new (program, self->scheduler);
       self->evidence = _weft_ghc_evidence_new (program, self->tasks, self->lives);
+      _weft_ghc_holdups_join (self->holdups, self->tasks);
       _weft_ghc_attribution_join (self->attribution, self->tasks, self->evidence, self->lives);
     }
   if (program->is_wanted && strand->batch != NULL)
@@ -179,7 +183,7 @@ note_holdup (WeftGhc *self, guint cap, guint64 time)
   const WeftGhcRun *run = _weft_ghc_scheduler_get_run (self->scheduler, cap);
 
   if (run->is_running)
-    _weft_ghc_collections_note_stop (self->collections, run, time);
+    _weft_ghc_holdups_note_stop (self->holdups, run, time);
 }
 
 static void
@@ -333,10 +337,12 @@ interpret (WeftGhc *self, const WeftEventlogStorage *record)
       _weft_ghc_tasks_unbind (self->tasks, record->create_spark_thread_record.thread);
       break;
     case WEFT_EVENTLOG_KIND_THREAD_WAKEUP:
-      _weft_ghc_lives_wake (self->lives, time, record->thread_wakeup_record.thread);
+      _weft_ghc_lives_wake (self->lives, time, record->thread_wakeup_record.thread,
+                            _weft_ghc_scheduler_get_run (self->scheduler, cap));
       break;
     case WEFT_EVENTLOG_KIND_THREAD_RUNNABLE:
-      _weft_ghc_lives_wake (self->lives, time, record->thread_runnable_record.thread);
+      _weft_ghc_lives_wake (self->lives, time, record->thread_runnable_record.thread,
+                            _weft_ghc_scheduler_get_run (self->scheduler, cap));
       break;
     case WEFT_EVENTLOG_KIND_THREAD_LABEL:
       _weft_ghc_names_set_label (self->program.names, &record->thread_label_record);
@@ -383,10 +389,62 @@ _weft_ghc_attribute (WeftGhc *self, int tid, guint64 time, WeftCode code, int *c
   return _weft_ghc_attribution_get_frame (self->attribution, activity);
 }
 
-void
-_weft_ghc_set_kernel_state (WeftGhc *self, int tid, guint64 time, WeftSpanKind state)
+/* The Haskell thread that the task runs or makes a foreign call for, or 0. */
+static guint32
+get_served_thread (const WeftGhcTask *task)
 {
+  if (task == NULL)
+    return 0;
+  if (_weft_ghc_task_runs_thread (task))
+    return task->cap->run->thread;
+  return task->calls->len > 0 && !task->is_call_doubtful ? _weft_ghc_task_get_caller (task) : 0;
+}
+
+/* @link has the stack of a kernel thread that does not run, and the name of what has woken it. */
+void
+_weft_ghc_set_kernel_state (WeftGhc *self, int tid, guint64 time, WeftSpanKind state, WeftLink link)
+{
+  const WeftGhcTask *task = _weft_ghc_tasks_find (self->tasks, tid);
+  guint32 thread = self->lives != NULL ? get_served_thread (task) : 0;
+
+  if (task != NULL)
+    _weft_ghc_holdups_note_switch (self->holdups, task, time,
+                                   state == WEFT_SPAN_KIND_BLOCKED ? link.stack : -1);
+  if (thread != 0 && state == WEFT_SPAN_KIND_RUNNABLE)
+    _weft_ghc_lives_explain_sleep (self->lives, thread, link.waker, link.stack);
   _weft_ghc_evidence_weigh_switch (self->evidence, tid, time, state);
+  if (thread != 0 && state == WEFT_SPAN_KIND_BLOCKED)
+    _weft_ghc_lives_explain_sleep (self->lives, thread, NULL, link.stack);
+}
+
+/* Whether a kernel thread that blocks now does so for want of work. Of those that are no task, only
+ * the ticker is the runtime's. */
+gboolean
+_weft_ghc_is_parked (WeftGhc *self, int tid, const char *name)
+{
+  const WeftGhcTask *task = _weft_ghc_tasks_find (self->tasks, tid);
+  guint32 thread = get_served_thread (task);
+
+  if (task == NULL)
+    return g_strcmp0 (name, "ghc_ticker") == 0;
+  return thread == 0 || _weft_ghc_names_is_runtime_thread (self->program.names, thread);
+}
+
+/* Whether a collection waits for this kernel thread, so that its samples' stacks are of use. */
+gboolean
+_weft_ghc_is_awaited (WeftGhc *self, int tid)
+{
+  const WeftGhcTask *task =
+      self->pause->is_syncing ? _weft_ghc_tasks_find (self->tasks, tid) : NULL;
+
+  return task != NULL && _weft_ghc_task_runs_thread (task);
+}
+
+void
+_weft_ghc_note_awaited_stack (WeftGhc *self, int tid, guint leaf, int stack)
+{
+  _weft_ghc_holdups_note_sample (self->holdups, _weft_ghc_tasks_find (self->tasks, tid), leaf,
+                                 stack);
 }
 
 void

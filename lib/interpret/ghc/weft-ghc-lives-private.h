@@ -13,7 +13,9 @@ WeftGhcLives *_weft_ghc_lives_new (WeftGhcProgram *program, gboolean has_tracks)
 void _weft_ghc_lives_free (WeftGhcLives *self);
 void _weft_ghc_lives_create (WeftGhcLives *self, guint64 time, guint32 thread);
 void _weft_ghc_lives_run (WeftGhcLives *self, const WeftGhcRun *run, int tid);
-void _weft_ghc_lives_wake (WeftGhcLives *self, guint64 time, guint32 thread);
+void _weft_ghc_lives_wake (WeftGhcLives *self, guint64 time, guint32 thread, const WeftGhcRun *run);
+void _weft_ghc_lives_explain_sleep (WeftGhcLives *self, guint32 thread, const char *waker,
+                                    int stack);
 void _weft_ghc_lives_stop (WeftGhcLives *self, const WeftEventlogStopThread *stop,
                            gboolean is_followed);
 void _weft_ghc_lives_follow_kernel (WeftGhcLives *self, guint64 time, guint32 thread,

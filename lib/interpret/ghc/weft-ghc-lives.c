@@ -5,6 +5,7 @@
 #include "config.h"
 
 #include "weft-ghc-lives-private.h"
+#include "weft-ghc-waits-private.h"
 
 /* At any moment a thread is in one part, so the parts add up to its life. */
 
@@ -61,6 +62,7 @@ typedef struct
   guint64 since;
   guint64 pause_clock; /* as it stood then */
   guint64 times[N_PARTS];
+  WeftGhcWaits waits;
   GList waiting_link; /* its data is set while it is in that queue */
   guint n_pauses;     /* that its track shows in this wait */
   gboolean is_wanted; /* once it has run on a capability and kernel thread that the filter takes */
@@ -80,13 +82,20 @@ struct _WeftGhcLives
   guint64 pause_clock;
 };
 
+static void
+life_free (gpointer life)
+{
+  _weft_ghc_waits_clear (&((Life *) life)->waits);
+  g_free (life);
+}
+
 WeftGhcLives *
 _weft_ghc_lives_new (WeftGhcProgram *program, gboolean has_tracks)
 {
   WeftGhcLives *self = g_new (WeftGhcLives, 1);
 
   *self = (WeftGhcLives){ .program = program,
-                          .by_thread = g_hash_table_new_full (NULL, NULL, NULL, g_free),
+                          .by_thread = g_hash_table_new_full (NULL, NULL, NULL, life_free),
                           .has_tracks = has_tracks };
   return self;
 }
@@ -111,8 +120,14 @@ advance (WeftGhcLives *self, guint64 time)
 }
 
 static void
-send_span (WeftGhcLives *self, Life *life, WeftSpanFlags flags)
+send_span (WeftGhcLives *self, Life *life, WeftSpanFlags flags, WeftGhcCause cause)
 {
+  const Life *waker = g_hash_table_lookup (self->by_thread, GUINT_TO_POINTER (cause.thread));
+  gboolean has_track = cause.thread != 0 && waker != NULL && waker->track != WEFT_UNDECLARED;
+  WeftLink link = { .stack = cause.stack,
+                    .waker_track = has_track ? (int) waker->track : -1,
+                    .waker_stack = -1,
+                    .waker = has_track ? NULL : cause.waker };
   Part part = life->waiting_link.data != NULL && self->is_paused ? PAUSED : life->part;
 
   if (life->track == WEFT_UNDECLARED)
@@ -120,14 +135,15 @@ send_span (WeftGhcLives *self, Life *life, WeftSpanFlags flags)
         self->program->timeline, _weft_ghc_program_get_process (self->program),
         WEFT_TRACK_KIND_GREEN_THREAD, (int) life->thread,
         _weft_ghc_names_get_thread (self->program->names, life->thread));
-  _weft_timeline_add_span (
+  _weft_timeline_add_linked_span (
       self->program->timeline, life->track,
       (WeftSpan){ .begin = life->since,
                   .end = self->now,
                   .kind = parts[part].kind,
                   .flags = flags,
                   .name = parts[part].name,
-                  .detail = parts[part].reason != NULL ? parts[part].reason : "" });
+                  .detail = parts[part].reason != NULL ? parts[part].reason : "" },
+      link);
 }
 
 /* Books the time up to now. A thread that could run is stopped for GC during a pause. */
@@ -135,10 +151,13 @@ static void
 settle (WeftGhcLives *self, Life *life, WeftSpanFlags flags)
 {
   guint64 paused = life->part == RUNNABLE ? self->pause_clock - life->pause_clock : 0;
+  WeftGhcCause cause = life->waits.present != 0
+                           ? _weft_ghc_waits_end (&life->waits, self->now - life->since)
+                           : WEFT_GHC_NO_CAUSE;
 
   if (self->has_tracks && life->is_wanted && self->now > life->since &&
       _weft_ghc_program_shows_thread (self->program, life->thread))
-    send_span (self, life, flags);
+    send_span (self, life, flags, cause);
   life->times[life->part] += self->now - life->since - paused;
   life->times[PAUSED] += paused;
   life->since = self->now;
@@ -224,6 +243,9 @@ end_life (WeftGhcLives *self, Life *life, WeftSpanFlags flags)
   for (Part part = 0; part < N_PARTS; part++)
     if (life->times[part] > 0)
       weft_lifetime_add_part (lifetime, parts[part].kind, parts[part].reason, life->times[part]);
+  _weft_ghc_waits_describe (&life->waits, lifetime);
+  weft_lifetime_set_runtime (
+      lifetime, _weft_ghc_names_is_runtime_thread (self->program->names, life->thread));
   WEFT_TIMELINE_SEND (self->program->timeline, add_lifetime,
                       _weft_ghc_program_get_process (self->program), lifetime);
 }
@@ -247,13 +269,35 @@ _weft_ghc_lives_run (WeftGhcLives *self, const WeftGhcRun *run, int tid)
   enter (self, life, RUNNING);
 }
 
+static void
+explain (WeftGhcLives *self, Life *life, WeftGhcCause cause)
+{
+  _weft_ghc_waits_explain (&life->waits, self->program->names, parts[life->part].reason, cause);
+}
+
+/* @run is that of the capability that has logged the wake-up. Without threads, the scheduler itself
+ * ends delays and waits for input. */
 void
-_weft_ghc_lives_wake (WeftGhcLives *self, guint64 time, guint32 thread)
+_weft_ghc_lives_wake (WeftGhcLives *self, guint64 time, guint32 thread, const WeftGhcRun *run)
 {
   Life *life = find (self, time, thread);
 
-  if (life != NULL && life->part >= ON_MVAR)
-    enter (self, life, RUNNABLE);
+  if (life == NULL || life->part < ON_MVAR)
+    return;
+  explain (self, life,
+           (WeftGhcCause){ run->is_running ? run->thread : 0,
+                           life->part == ON_DELAY ? "timer" : NULL, -1 });
+  enter (self, life, RUNNABLE);
+}
+
+/* For a thread whose kernel thread is asleep. */
+void
+_weft_ghc_lives_explain_sleep (WeftGhcLives *self, guint32 thread, const char *waker, int stack)
+{
+  Life *life = g_hash_table_lookup (self->by_thread, GUINT_TO_POINTER (thread));
+
+  if (life != NULL && (life->part == IN_KERNEL || life->part == IN_FOREIGN_CALL))
+    explain (self, life, (WeftGhcCause){ 0, waker, stack });
 }
 
 static Part
@@ -306,6 +350,8 @@ _weft_ghc_lives_stop (WeftGhcLives *self, const WeftEventlogStopThread *stop, gb
   else if (!life->is_in_call || !is_followed)
     {
       enter (self, life, get_part_after (status));
+      if (life->part == ON_BLACK_HOLE)
+        explain (self, life, (WeftGhcCause){ stop->info, NULL, -1 });
     }
 }
 

@@ -37,6 +37,7 @@ void _weft_ghc_names_set_label (WeftGhcNames *self, const WeftEventlogThreadLabe
 void _weft_ghc_names_forget_thread (WeftGhcNames *self, guint32 thread);
 const char *_weft_ghc_names_get_label (const WeftGhcNames *self, guint32 thread);
 const char *_weft_ghc_names_get_thread (WeftGhcNames *self, guint32 thread);
+gboolean _weft_ghc_names_is_runtime_thread (const WeftGhcNames *self, guint32 thread);
 guint _weft_ghc_names_get_version (const WeftGhcNames *self);
 
 const WeftGhcCostCentre *_weft_ghc_names_get_cost_centre (WeftGhcNames *self, guint id);

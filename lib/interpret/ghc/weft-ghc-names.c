@@ -130,6 +130,16 @@ _weft_ghc_names_get_thread (WeftGhcNames *self, guint32 thread)
   return self->thread_name.string->str;
 }
 
+/* Whether it is one of those that base starts to wait on behalf of the others. */
+gboolean
+_weft_ghc_names_is_runtime_thread (const WeftGhcNames *self, guint32 thread)
+{
+  const char *label = _weft_ghc_names_get_label (self, thread);
+
+  return label != NULL &&
+         (g_str_has_prefix (label, "IOManager on cap ") || g_str_equal (label, "TimerManager"));
+}
+
 /* It changes whenever a thread's name may have. */
 guint
 _weft_ghc_names_get_version (const WeftGhcNames *self)

@@ -21,9 +21,12 @@ _weft_perf_new (WeftTimeline *timeline, WeftRecordings *recordings, WeftStrand *
                       .has_filter = !weft_filter_is_empty (timeline->filter),
                       .event_ids = g_array_new (FALSE, FALSE, sizeof (guint)),
                       .events = g_array_new (FALSE, FALSE, sizeof (WeftPerfEventUse)),
-                      .event_names = g_string_chunk_new (64),
-                      .switch_event = G_MAXUINT,
-                      .cpu_tracks = g_hash_table_new (NULL, NULL) };
+                      .texts = g_string_chunk_new (64),
+                      .wants_links = (timeline->flags & WEFT_SINK_FLAGS_LINKS) != 0,
+                      .cpu_tracks = g_ptr_array_new (),
+                      .frame_roles = g_byte_array_new (),
+                      .off_cpu_event = WEFT_UNWANTED,
+                      .wall_event = WEFT_UNWANTED };
   _weft_perf_tally_init (&self->tally);
   _weft_task_table_init (&self->declared_processes, sizeof (WeftDeclaration), NULL);
   _weft_task_table_init (&self->threads, sizeof (WeftPerfThread), NULL);
@@ -53,8 +56,10 @@ _weft_perf_free (WeftPerf *self)
   g_clear_object (&self->header);
   g_array_unref (self->events);
   g_array_unref (self->event_ids);
-  g_string_chunk_free (self->event_names);
-  g_hash_table_unref (self->cpu_tracks);
+  g_string_chunk_free (self->texts);
+  g_ptr_array_unref (self->cpu_tracks);
+  g_clear_pointer (&self->local_tids, g_hash_table_unref);
+  g_byte_array_unref (self->frame_roles);
   g_free (self);
 }
 
@@ -134,10 +139,10 @@ interpret_change (WeftPerf *self, const WeftPerfStorage *record)
                    !record->fork_record.is_synthesized)))
     _weft_perf_release_process (self, pid, TRUE);
   if (process != NULL && (is_exec || kind == WEFT_PERF_KIND_EXIT))
-    _weft_perf_set_state (self, &record->common, WEFT_STATE_UNKNOWN);
+    _weft_perf_end_life (self, &record->common);
   _weft_processes_apply (self->processes, &record->any);
-  if (is_exec && record->any.record.time != 0)
-    _weft_perf_set_state (self, &record->common, WEFT_SPAN_KIND_RUNNING);
+  if (is_exec || (kind == WEFT_PERF_KIND_FORK && !record->fork_record.is_synthesized))
+    _weft_perf_begin_life (self, &record->common, is_exec);
   _weft_perf_release_process (self, pid, FALSE);
 }
 
@@ -156,12 +161,41 @@ look_ahead (WeftPerf *self, const WeftBatch *batch, const WeftRaw *raw)
       _weft_kernel_prefetch (self->processes->kernel);
 }
 
+static void
+interpret_sample (WeftPerf *self, const WeftPerfSample *sample)
+{
+  WeftPerfRole role = self->follows_switches ? _weft_perf_get_role (self, sample) : WEFT_ROLE_NONE;
+
+  if (role == WEFT_ROLE_SWITCH)
+    {
+      _weft_perf_switch_by_sample (self, sample);
+    }
+  else if (role == WEFT_ROLE_WAKE_UP)
+    {
+      _weft_perf_wake_by_sample (self, sample);
+    }
+  else
+    {
+      if (self->follows_switches && role != WEFT_ROLE_TOTAL_WAITS)
+        _weft_perf_see_running (self, sample);
+      _weft_perf_add_sample (self, sample);
+    }
+}
+
+static inline void
+cover (WeftPerf *self, guint64 time)
+{
+  if (G_UNLIKELY (self->last_time == 0))
+    self->first_time = time;
+  self->last_time = MAX (self->last_time, time);
+  _weft_timeline_cover (self->timeline, time);
+}
+
 static gboolean
 is_of_use (const WeftPerf *self, guint kind)
 {
   return kind == WEFT_PERF_KIND_SAMPLE || kind == WEFT_PERF_KIND_CALLCHAIN_DEFERRED ||
-         (kind == WEFT_PERF_KIND_SWITCH && self->has_switch_records) ||
-         _weft_processes_wants (kind);
+         (kind == WEFT_PERF_KIND_SWITCH && self->follows_switches) || _weft_processes_wants (kind);
 }
 
 void
@@ -178,11 +212,7 @@ _weft_perf_interpret (WeftPerf *self, const WeftRun *run)
   for (const WeftRaw *raw = run->begin; raw < run->end; raw++)
     {
       if (_weft_raw_get_covered_time (raw) != 0)
-        {
-          self->last_time =
-              MAX (self->last_time, _weft_clock_map (&self->strand->clock, raw->time));
-          _weft_timeline_cover (self->timeline, _weft_clock_map (&self->strand->clock, raw->time));
-        }
+        cover (self, _weft_clock_map (&self->strand->clock, raw->time));
       if (self->held.head != NULL)
         _weft_perf_release_overdue (self, raw->time);
       if (!is_of_use (self, raw->kind))
@@ -195,11 +225,7 @@ _weft_perf_interpret (WeftPerf *self, const WeftRun *run)
         }
       _weft_any_decode (&record.any, &weft_perf_schema, raw, batch->header);
       if (raw->kind == WEFT_PERF_KIND_SAMPLE)
-        {
-          if (_weft_perf_follows_switches (self))
-            _weft_perf_switch_by_sample (self, &record.sample_record);
-          _weft_perf_add_sample (self, &record.sample_record);
-        }
+        interpret_sample (self, &record.sample_record);
       else if (raw->kind == WEFT_PERF_KIND_SWITCH)
         _weft_perf_switch_by_record (self, &record.switch_record);
       else if (raw->kind == WEFT_PERF_KIND_CALLCHAIN_DEFERRED)
@@ -209,9 +235,22 @@ _weft_perf_interpret (WeftPerf *self, const WeftRun *run)
     }
 }
 
+static void
+describe_recording (WeftPerf *self)
+{
+  g_autofree char *host = _weft_perf_header_dup_text (self->header, WEFT_PERF_FEATURE_HOSTNAME);
+  g_autofree char *command = _weft_perf_header_dup_command (self->header);
+
+  if (host != NULL)
+    WEFT_TIMELINE_SEND (self->timeline, set_metadata, WEFT_METADATA_HOST, host);
+  if (command != NULL)
+    WEFT_TIMELINE_SEND (self->timeline, set_metadata, WEFT_METADATA_COMMAND, command);
+}
+
 void
 _weft_perf_finish (WeftPerf *self)
 {
+  describe_recording (self);
   _weft_perf_release_all (self);
   _weft_perf_finish_states (self);
   _weft_perf_report_events_left_out (self);

@@ -12,18 +12,11 @@
 #define MAX_HELD_BYTES (16 << 20)
 #define MAX_HELD_NANOSECONDS G_GUINT64_CONSTANT (5000000000)
 
-/* What a joined eventlog said at the sample's time. */
-typedef struct
-{
-  guint root;
-  int cap;
-} Activity;
-
 typedef struct
 {
   WeftPerfSample *sample;
   GArray *shares; /* NULL if it stands for itself */
-  Activity activity;
+  WeftPerfActivity activity;
   guint64 cookie;
   gboolean awaits_chain;
 } Held;
@@ -44,8 +37,27 @@ count_sample (WeftPerf *self, guint index)
 }
 
 static void
-send_sample (WeftPerf *self, const WeftPerfSample *sample, GArray *shares, Activity activity,
-             const WeftSlice *deferred)
+add_derived_samples (WeftPerf *self, const WeftPerfSample *sample, guint track,
+                     const WeftStack *stack, WeftPerfActivity activity)
+{
+  gboolean is_wait = _weft_perf_get_role (self, sample) == WEFT_ROLE_TOTAL_WAITS;
+  const guint events[] = { is_wait ? self->off_cpu_event : WEFT_UNWANTED, self->wall_event };
+
+  for (guint i = 0; i < G_N_ELEMENTS (events); i++)
+    if (events[i] != WEFT_UNWANTED)
+      _weft_timeline_add_sample (
+          self->timeline,
+          (WeftSampleFacts){ .track = track,
+                             .time = _weft_perf_get_time (self, &sample->common),
+                             .cpu = (int) sample->common.cpu,
+                             .event = events[i],
+                             .period = activity.wall_time },
+          stack->frames, stack->n_frames, activity.root);
+}
+
+static void
+send_sample (WeftPerf *self, const WeftPerfSample *sample, GArray *shares,
+             WeftPerfActivity activity, const WeftSlice *deferred)
 {
   WeftThread *thread = _weft_perf_get_thread (self, &sample->common);
   WeftPerfShare own = { sample->common.event_index, sample->period };
@@ -69,6 +81,8 @@ send_sample (WeftPerf *self, const WeftPerfSample *sample, GArray *shares, Activ
         _weft_timeline_add_sample (self->timeline, facts, stack->frames, stack->n_frames,
                                    activity.root);
     }
+  if (activity.wall_time > 0)
+    add_derived_samples (self, sample, track, stack, activity);
 }
 
 static gboolean
@@ -143,15 +157,26 @@ _weft_perf_release_deferred (WeftPerf *self, const WeftPerfCallchainDeferred *ch
     }
 }
 
+static void
+tell_awaited_stack (WeftPerf *self, WeftGhc *ghc, const WeftPerfSample *sample, guint root)
+{
+  WeftThread *thread = _weft_perf_get_thread (self, &sample->common);
+  const WeftStack *stack = _weft_processes_walk (self->processes, thread->process, sample, NULL);
+
+  _weft_ghc_note_awaited_stack (
+      ghc, thread->tid, stack->frames[0],
+      _weft_timeline_add_stack (self->timeline, stack->frames, stack->n_frames, root));
+}
+
 /* Every sample of a joined process is asked about, wanted or not, since each is also evidence. */
-static Activity
+static WeftPerfActivity
 find_activity (WeftPerf *self, const WeftPerfSample *sample)
 {
-  Activity activity = { WEFT_NO_ROOT, -1 };
+  WeftPerfActivity activity = { WEFT_NO_ROOT, -1 };
   WeftThread *thread;
   WeftGhc *ghc;
 
-  if (self->recordings->n_logs == 0)
+  if (self->recordings->n_logs == 0 || _weft_perf_get_role (self, sample) == WEFT_ROLE_TOTAL_WAITS)
     return activity;
   thread = _weft_perf_get_thread (self, &sample->common);
   ghc = _weft_perf_find_ghc (self, thread->process);
@@ -159,20 +184,31 @@ find_activity (WeftPerf *self, const WeftPerfSample *sample)
     activity.root = _weft_ghc_attribute (
         ghc, thread->tid, _weft_perf_get_time (self, &sample->common),
         _weft_classify_code (self->processes, thread->process, sample), &activity.cap);
+  if (ghc != NULL && self->wants_links && _weft_perf_get_role (self, sample) == WEFT_ROLE_CPU &&
+      _weft_ghc_is_awaited (ghc, thread->tid))
+    tell_awaited_stack (self, ghc, sample, activity.root);
   return activity;
+}
+
+static inline gboolean
+awaits_chain (const WeftPerfSample *sample)
+{
+  const WeftSlice *chain = &sample->callchain;
+
+  return chain->length >= 2 &&
+         _weft_slice_number (chain, chain->length - 2) == WEFT_CONTEXT_USER_DEFERRED;
 }
 
 void
 _weft_perf_add_sample (WeftPerf *self, const WeftPerfSample *sample)
 {
   const WeftSlice *chain = &sample->callchain;
-  gboolean awaits_chain = chain->length >= 2 && _weft_slice_number (chain, chain->length - 2) ==
-                                                    WEFT_CONTEXT_USER_DEFERRED;
+  gboolean is_deferred = awaits_chain (sample);
   GArray *shares = sample->counters.data != NULL && _weft_perf_tally_split (&self->tally, sample)
                        ? self->tally.shares
                        : NULL;
   gboolean wanted;
-  Activity activity = find_activity (self, sample);
+  WeftPerfActivity activity = find_activity (self, sample);
   WeftHeaderHold *hold;
   Held *held;
 
@@ -182,9 +218,11 @@ _weft_perf_add_sample (WeftPerf *self, const WeftPerfSample *sample)
   wanted = shares == NULL && count_sample (self, sample->common.event_index);
   for (guint i = 0; shares != NULL && i < shares->len; i++)
     wanted |= count_sample (self, g_array_index (shares, WeftPerfShare, i).event);
-  if (!wanted)
+  if (self->off_cpu_event != WEFT_UNWANTED || self->wall_event != WEFT_UNWANTED)
+    activity.wall_time = _weft_perf_take_wall_time (self, sample);
+  if (!wanted && activity.wall_time == 0)
     return;
-  if (G_LIKELY (!awaits_chain && is_announced (self, sample)))
+  if (G_LIKELY (!is_deferred && is_announced (self, sample)))
     {
       send_sample (self, sample, shares, activity, NULL);
       return;
@@ -195,8 +233,44 @@ _weft_perf_add_sample (WeftPerf *self, const WeftPerfSample *sample)
   *held = (Held){ (WeftPerfSample *) _weft_any_new (&weft_perf_schema, &sample->common.any.raw,
                                                     hold, 0),
                   shares != NULL ? g_array_copy (shares) : NULL, activity,
-                  awaits_chain ? _weft_slice_number (chain, chain->length - 1) : 0, awaits_chain };
+                  is_deferred ? _weft_slice_number (chain, chain->length - 1) : 0, is_deferred };
   _weft_header_hold_release (hold);
   self->held_bytes += sample->common.any.raw.size;
   g_queue_push_tail (&self->held, held);
+}
+
+/* For a sample whose stack is needed before the next record. Sets @id to that of the stack, or to
+ * -1, and returns its frames. Unless @is_own, the thread that the sample is filed under did not
+ * take it. */
+const WeftStack *
+_weft_perf_add_sample_at_once (WeftPerf *self, const WeftPerfSample *sample, gboolean is_own,
+                               int *id)
+{
+  WeftPerfActivity activity =
+      is_own ? find_activity (self, sample) : (WeftPerfActivity){ WEFT_NO_ROOT, -1 };
+  WeftThread *thread = _weft_perf_get_thread (self, &sample->common);
+  const WeftStack *stack = _weft_processes_walk (self->processes, thread->process, sample, NULL);
+  WeftSampleFacts facts = { .time = _weft_perf_get_time (self, &sample->common),
+                            .cpu = (int) sample->common.cpu,
+                            .event = get_event_id (self, sample->common.event_index),
+                            .period = sample->period };
+
+  *id = -1;
+  if (!_weft_perf_accepts (self, thread, activity.cap))
+    return stack;
+  *id = _weft_timeline_add_stack (self->timeline, stack->frames, stack->n_frames, activity.root);
+  if (sample->counters.data != NULL || awaits_chain (sample))
+    {
+      _weft_perf_add_sample (self, sample);
+      return stack;
+    }
+  if (!_weft_timeline_shows (self->timeline, 0, facts.time))
+    return stack;
+  _weft_naming_health_observe (&self->health, thread->process, stack);
+  if (count_sample (self, sample->common.event_index))
+    {
+      facts.track = _weft_perf_declare_track (self, thread);
+      _weft_timeline_add_sample_of_stack (self->timeline, facts, *id);
+    }
+  return stack;
 }

@@ -8,23 +8,31 @@
 
 #include "weft-perf-private.h"
 
-/* When each thread ran, was preempted and was blocked: from switch records, or else from the
- * sched_switch tracepoint. */
+/* When each thread ran, was preempted, was blocked and was runnable: from switch records, or else
+ * from the sched_switch tracepoint, and from wake-ups. A thread's spans cover its life. */
 
 /* In prev_state. The bit that marks a preemption moves between kernels, but is always higher. */
 #define SLEEP_STATES 0xff
+#define PARKED_OR_IDLE 0xc0
 #define MAX_CPUS 8192
+/* How long the kernel may take from the sched_switch tracepoint to the switch, in nanoseconds. */
+#define SWITCH_TIME 100000
+
+static const char *const state_names[] = {
+  [WEFT_SPAN_KIND_RUNNING] = "running",   [WEFT_SPAN_KIND_PREEMPTED] = "preempted",
+  [WEFT_SPAN_KIND_RUNNABLE] = "runnable", [WEFT_SPAN_KIND_BLOCKED] = "blocked",
+  [WEFT_SPAN_KIND_UNKNOWN] = "unknown",
+};
 
 static guint
 declare_cpu (WeftPerf *self, int cpu)
 {
   g_autofree char *name = NULL;
-  gpointer known;
   guint track;
 
-  if (g_hash_table_lookup_extended (self->cpu_tracks, GINT_TO_POINTER (cpu), NULL, &known))
-    return GPOINTER_TO_UINT (known);
-  if (g_hash_table_size (self->cpu_tracks) == 0)
+  if (G_LIKELY ((guint) cpu < self->cpu_tracks->len && self->cpu_tracks->pdata[cpu] != NULL))
+    return GPOINTER_TO_UINT (self->cpu_tracks->pdata[cpu]) - 1;
+  if (self->cpu_tracks->len == 0)
     {
       self->cpu_process = self->timeline->n_processes++;
       WEFT_TIMELINE_SEND (self->timeline, add_process, self->cpu_process, -1, "Processors");
@@ -32,113 +40,347 @@ declare_cpu (WeftPerf *self, int cpu)
   name = g_strdup_printf ("CPU %d", cpu);
   track =
       _weft_timeline_add_track (self->timeline, self->cpu_process, WEFT_TRACK_KIND_CPU, cpu, name);
-  g_hash_table_insert (self->cpu_tracks, GINT_TO_POINTER (cpu), GUINT_TO_POINTER (track));
+  g_ptr_array_set_size (self->cpu_tracks, MAX (cpu + 1, (int) self->cpu_tracks->len));
+  self->cpu_tracks->pdata[cpu] = GUINT_TO_POINTER (track + 1);
   return track;
 }
 
 static void
-send_state (WeftPerf *self, WeftThread *thread, guint64 time, WeftSpanFlags flags)
+send_to_cpu (WeftPerf *self, WeftThread *thread, WeftPerfThread *known, WeftSpan span)
 {
-  const WeftPerfThread *known = _weft_perf_know_thread (self, thread);
-  WeftSpan span = { known->state_since, time, known->state, flags, "running", "" };
-  char tid[16];
-
-  if (!_weft_perf_accepts (self, thread, -1) || time < self->timeline->window_begin ||
-      span.begin >= self->timeline->window_end)
+  if (known->cpu < 0 || known->cpu >= MAX_CPUS)
     return;
-  if (span.kind != WEFT_SPAN_KIND_RUNNING)
-    span.name = span.kind == WEFT_SPAN_KIND_PREEMPTED ? "preempted" : "blocked";
-  _weft_timeline_add_span (self->timeline, _weft_perf_declare_track (self, thread), span);
-  if (span.kind != WEFT_SPAN_KIND_RUNNING || known->cpu < 0 || known->cpu >= MAX_CPUS)
-    return;
-  g_snprintf (tid, sizeof tid, "tid %d", thread->tid);
+  if (known->tid_text[0] == '\0')
+    g_snprintf (known->tid_text, sizeof known->tid_text, "tid %d", thread->tid);
+  span.detail = known->tid_text;
   span.name = thread->name != NULL            ? thread->name
               : thread->process->name != NULL ? thread->process->name
-                                              : tid;
-  span.detail = tid;
+                                              : span.detail;
   _weft_timeline_add_span (self->timeline, declare_cpu (self, known->cpu), span);
 }
 
-/* @flags are those of the span that ends. The idle thread has none. */
-static void
-enter (WeftPerf *self, WeftThread *thread, const WeftPerfCommon *record, WeftSpanKind state,
-       WeftSpanFlags flags)
+static WeftLink
+get_link (const WeftPerf *self, const WeftPerfThread *known)
 {
-  guint64 time = _weft_perf_get_time (self, record);
-  WeftPerfThread *known = _weft_perf_know_thread (self, thread);
-  gboolean was_off = known->state != WEFT_SPAN_KIND_RUNNING && known->state != WEFT_STATE_UNKNOWN;
-  WeftGhc *ghc = _weft_perf_find_ghc (self, thread->process);
+  WeftLink link = known->wake_time != 0 ? known->wake_up : WEFT_NO_LINK;
 
-  if (thread->tid <= 0 || thread->has_exited || record->any.record.time == 0)
-    return;
-  if (state == known->state)
-    flags |= WEFT_SPAN_FLAGS_UNFINISHED;
-  /* It has run in between, and nothing tells from when. */
-  if (was_off && state != WEFT_SPAN_KIND_RUNNING)
-    self->n_unseen_returns++;
-  else if (known->state != WEFT_STATE_UNKNOWN)
-    send_state (self, thread, time, flags);
-  known->state = state;
-  known->state_since = time;
-  known->cpu = (int) record->cpu;
-  if (ghc != NULL)
-    _weft_ghc_set_kernel_state (ghc, thread->tid, time, state);
+  link.stack = self->wants_links && known->has_stack ? known->stack : -1;
+  return link;
 }
 
-/* For the record's own thread. */
-void
-_weft_perf_set_state (WeftPerf *self, const WeftPerfCommon *record, WeftSpanKind state)
+/* Sends the time since the thread's last change as @kind. */
+static void
+send_span (WeftPerf *self, WeftThread *thread, guint64 end, WeftSpanKind kind, WeftSpanFlags flags)
 {
-  if (_weft_perf_follows_switches (self) && record->tid > 0)
-    enter (self, _weft_perf_get_thread (self, record), record, state, WEFT_SPAN_FLAGS_NONE);
+  WeftPerfThread *known = _weft_perf_know_thread (self, thread);
+  WeftSpan span = { .begin = known->state_since,
+                    .end = end,
+                    .kind = kind,
+                    .flags = flags,
+                    .name = state_names[kind],
+                    .detail = "" };
+  WeftLink link = get_link (self, known);
+
+  known->state_since = end;
+  if ((self->timeline->flags & WEFT_SINK_FLAGS_SAMPLES_ONLY) ||
+      !_weft_perf_accepts (self, thread, -1) || end < self->timeline->window_begin ||
+      span.begin >= self->timeline->window_end)
+    return;
+  if (kind != WEFT_SPAN_KIND_BLOCKED)
+    link = (WeftLink){ kind != WEFT_SPAN_KIND_RUNNING ? link.stack : -1, -1, -1 };
+  else if (link.waker_track >= 0)
+    link.waker = NULL;
+  if (kind == WEFT_SPAN_KIND_BLOCKED && known->is_parked)
+    span.flags |= WEFT_SPAN_FLAGS_PARKED;
+  _weft_timeline_add_linked_span (self->timeline, _weft_perf_declare_track (self, thread), span,
+                                  link);
+  if (kind == WEFT_SPAN_KIND_RUNNING)
+    send_to_cpu (self, thread, known, span);
+}
+
+static void
+set_state (WeftPerf *self, WeftThread *thread, guint64 time, WeftSpanKind state)
+{
+  WeftPerfThread *known = _weft_perf_know_thread (self, thread);
+  WeftGhc *ghc = _weft_perf_find_ghc (self, thread->process);
+
+  known->state = state;
+  known->state_since = time;
+  if (ghc == NULL)
+    return;
+  if (state == WEFT_SPAN_KIND_BLOCKED)
+    known->is_parked |= _weft_ghc_is_parked (ghc, thread->tid, thread->name);
+  _weft_ghc_set_kernel_state (ghc, thread->tid, time, state, get_link (self, known));
+}
+
+/* Ends the blocked part of a wait at its wake-up. */
+static void
+become_runnable (WeftPerf *self, WeftThread *thread, WeftSpanFlags flags)
+{
+  const WeftPerfThread *known = _weft_perf_know_thread (self, thread);
+  guint64 time = MAX (known->wake_time, known->state_since);
+
+  self->n_wake_ups++;
+  send_span (self, thread, time, WEFT_SPAN_KIND_BLOCKED, flags);
+  set_state (self, thread, time, WEFT_SPAN_KIND_RUNNABLE);
+}
+
+/* For a thread that is seen on a processor at @time. Unless @is_exact, it came back earlier. */
+static void
+end_wait (WeftPerf *self, WeftThread *thread, guint64 time, gboolean is_exact)
+{
+  WeftPerfThread *known = _weft_perf_know_thread (self, thread);
+  /* A thread that is sampled cannot have run for long without a sample. */
+  gboolean is_close = is_exact || (self->has_roles[WEFT_ROLE_CPU] && !self->has_switch_records);
+
+  if (known->state == WEFT_NO_STATE)
+    known->wait_start = known->state_since = MIN (self->first_time, time);
+  if (known->wake_time != 0 &&
+      (known->state == WEFT_NO_STATE || known->state == WEFT_SPAN_KIND_BLOCKED))
+    become_runnable (self, thread,
+                     known->state == WEFT_NO_STATE ? WEFT_SPAN_FLAGS_UNFINISHED
+                                                   : WEFT_SPAN_FLAGS_NONE);
+  time = MAX (time, known->state_since);
+  if (known->state != WEFT_NO_STATE)
+    {
+      self->n_unseen_returns += !is_exact;
+      self->n_unseen_wake_ups += known->state == WEFT_SPAN_KIND_BLOCKED;
+      send_span (self, thread, time, is_close ? known->state : WEFT_SPAN_KIND_UNKNOWN,
+                 is_exact || !is_close ? WEFT_SPAN_FLAGS_NONE : WEFT_SPAN_FLAGS_UNFINISHED);
+    }
+  else if (time > known->state_since)
+    {
+      send_span (self, thread, time, WEFT_SPAN_KIND_UNKNOWN, WEFT_SPAN_FLAGS_NONE);
+    }
+  _weft_perf_add_wait (self, thread, time);
+}
+
+static void
+begin_run (WeftPerf *self, WeftThread *thread, guint64 time, int cpu)
+{
+  WeftPerfThread *known = _weft_perf_know_thread (self, thread);
+
+  known->cpu = cpu;
+  known->has_run = TRUE;
+  known->has_stack = known->is_parked = FALSE;
+  known->wake_time = 0;
+  set_state (self, thread, time, WEFT_SPAN_KIND_RUNNING);
+}
+
+static void
+end_run (WeftPerf *self, WeftThread *thread, guint64 time, WeftSpanFlags flags)
+{
+  _weft_perf_add_run (self, thread, time);
+  if (time > _weft_perf_know_thread (self, thread)->state_since)
+    send_span (self, thread, time, WEFT_SPAN_KIND_RUNNING, flags);
+}
+
+/* The idle thread has no states. */
+static gboolean
+is_followed (const WeftThread *thread, const WeftPerfCommon *record)
+{
+  return thread->tid > 0 && !thread->has_exited && record->any.record.time != 0;
+}
+
+/* The time of @record, but not before the thread's last change. */
+static guint64
+get_time (WeftPerf *self, const WeftThread *thread, const WeftPerfCommon *record)
+{
+  return MAX (_weft_perf_get_time (self, record),
+              _weft_perf_know_thread (self, thread)->state_since);
+}
+
+static void
+switch_in (WeftPerf *self, WeftThread *thread, const WeftPerfCommon *record)
+{
+  guint64 time = get_time (self, thread, record);
+
+  if (!is_followed (thread, record))
+    return;
+  if (_weft_perf_know_thread (self, thread)->state == WEFT_SPAN_KIND_RUNNING)
+    end_run (self, thread, time, WEFT_SPAN_FLAGS_UNFINISHED);
+  else
+    end_wait (self, thread, time, TRUE);
+  begin_run (self, thread, time, (int) record->cpu);
+}
+
+/* For a record that shows its thread to have run for @duration at the least. */
+static void
+ensure_running (WeftPerf *self, WeftThread *thread, const WeftPerfCommon *record, guint64 duration)
+{
+  const WeftPerfThread *known = _weft_perf_know_thread (self, thread);
+  guint64 time = get_time (self, thread, record);
+
+  if (known->state == WEFT_SPAN_KIND_RUNNING)
+    return;
+  time -= MIN (duration, time - MAX (known->state_since, MIN (self->first_time, time)));
+  end_wait (self, thread, time, FALSE);
+  begin_run (self, thread, MAX (time, known->state_since), (int) record->cpu);
+}
+
+static void
+switch_out (WeftPerf *self, WeftThread *thread, const WeftPerfCommon *record, WeftSpanKind state)
+{
+  WeftPerfThread *known = _weft_perf_know_thread (self, thread);
+  guint64 time = get_time (self, thread, record);
+
+  if (!is_followed (thread, record))
+    return;
+  ensure_running (self, thread, record, 0);
+  end_run (self, thread, time, WEFT_SPAN_FLAGS_NONE);
+  /* A thread can be woken while it is still on its way to sleep. */
+  if (known->wake_time + SWITCH_TIME < time || state != WEFT_SPAN_KIND_BLOCKED)
+    known->wake_time = 0;
+  known->wait_start = time;
+  set_state (self, thread, time, state);
 }
 
 void
 _weft_perf_switch_by_record (WeftPerf *self, const WeftPerfSwitch *record)
 {
-  _weft_perf_set_state (self, &record->common,
-                        !record->is_out        ? WEFT_SPAN_KIND_RUNNING
-                        : record->is_preempted ? WEFT_SPAN_KIND_PREEMPTED
-                                               : WEFT_SPAN_KIND_BLOCKED);
+  WeftThread *thread =
+      record->common.tid > 0 ? _weft_perf_get_thread (self, &record->common) : NULL;
+
+  if (thread == NULL || !self->has_switch_records)
+    return;
+  if (record->is_out)
+    switch_out (self, thread, &record->common,
+                record->is_preempted ? WEFT_SPAN_KIND_PREEMPTED : WEFT_SPAN_KIND_BLOCKED);
+  else
+    switch_in (self, thread, &record->common);
 }
 
-static void
-follow_tracepoint (WeftPerf *self, const WeftPerfSample *sample)
+/* Such a sample comes just before the switch record, if there is one. */
+void
+_weft_perf_switch_by_sample (WeftPerf *self, const WeftPerfSample *sample)
 {
-  const WeftTracepoint *format = _weft_perf_header_find_tracepoint (
-      sample->common.any.header, _weft_perf_any_get_event (&sample->common.any));
-  guint64 state = _weft_tracepoint_read_number (_weft_tracepoint_find_number (format, "prev_state"),
-                                                &sample->raw, SLEEP_STATES);
-  guint64 next_tid = _weft_tracepoint_read_number (
-      _weft_tracepoint_find_number (format, "next_pid"), &sample->raw, 0);
+  const WeftPerfEventUse *use = _weft_perf_get_use (self, sample->common.event_index);
+  WeftThread *thread = _weft_perf_get_thread (self, &sample->common);
+  WeftPerfThread *known = _weft_perf_know_thread (self, thread);
+  guint64 state = _weft_tracepoint_read_number (use->state, &sample->raw, 1);
+  gboolean is_the_switch = use->is_sched_switch && !self->has_switch_records;
   WeftThread *next;
 
-  _weft_perf_set_state (self, &sample->common,
-                        state & SLEEP_STATES ? WEFT_SPAN_KIND_BLOCKED : WEFT_SPAN_KIND_PREEMPTED);
-  next = g_hash_table_lookup (self->processes->tasks.threads, GUINT_TO_POINTER (next_tid));
+  _weft_perf_learn_tid (self, sample);
+  /* With sched_switch, a sample of context-switches comes when the thread is known to have left. */
+  if (is_followed (thread, &sample->common) && (is_the_switch || self->has_switch_records))
+    ensure_running (self, thread, &sample->common, 0);
+  if (self->has_wait_stacks && (self->wants_links || self->off_cpu_event != WEFT_UNWANTED ||
+                                self->wall_event != WEFT_UNWANTED))
+    {
+      _weft_perf_add_sample_at_once (self, sample, TRUE, &known->stack);
+      known->has_stack = TRUE;
+    }
+  else
+    {
+      _weft_perf_add_sample (self, sample);
+    }
+  known->is_parked |= (state & PARKED_OR_IDLE) != 0;
+  if (!is_the_switch)
+    return;
+  switch_out (self, thread, &sample->common,
+              state & SLEEP_STATES ? WEFT_SPAN_KIND_BLOCKED : WEFT_SPAN_KIND_PREEMPTED);
+  next =
+      _weft_perf_find_thread (self, _weft_tracepoint_read_number (use->other_tid, &sample->raw, 0));
   if (next != NULL)
-    enter (self, next, &sample->common, WEFT_SPAN_KIND_RUNNING, WEFT_SPAN_FLAGS_NONE);
+    switch_in (self, next, &sample->common);
 }
 
 /* A sample in user code shows that its thread runs. One in the kernel may be from the middle of a
  * switch. */
 void
-_weft_perf_switch_by_sample (WeftPerf *self, const WeftPerfSample *sample)
+_weft_perf_see_running (WeftPerf *self, const WeftPerfSample *sample)
 {
-  WeftThread *thread;
-  const WeftPerfThread *known;
+  WeftThread *thread = _weft_perf_get_thread (self, &sample->common);
+  const WeftPerfThread *known = _weft_perf_know_thread (self, thread);
+  gboolean is_clock;
 
-  if (!self->has_switch_records && sample->common.event_index == self->switch_event)
-    {
-      follow_tracepoint (self, sample);
-      return;
-    }
-  thread = _weft_perf_get_thread (self, &sample->common);
-  known = _weft_perf_know_thread (self, thread);
-  if (sample->common.cpu_mode != WEFT_PERF_CPU_MODE_USER || known->state == WEFT_SPAN_KIND_RUNNING)
+  if (G_LIKELY (known->state == WEFT_SPAN_KIND_RUNNING) || !is_followed (thread, &sample->common))
     return;
-  self->n_unseen_returns += known->state != WEFT_STATE_UNKNOWN;
-  enter (self, thread, &sample->common, WEFT_SPAN_KIND_RUNNING, WEFT_SPAN_FLAGS_UNFINISHED);
+  if (sample->common.cpu_mode != WEFT_PERF_CPU_MODE_USER &&
+      (self->has_switch_records || known->state == WEFT_NO_STATE ||
+       _weft_perf_get_time (self, &sample->common) < known->wait_start + SWITCH_TIME))
+    return;
+  is_clock = _weft_perf_get_role (self, sample) == WEFT_ROLE_CPU &&
+             _weft_perf_event_get_kind (_weft_perf_any_get_event (&sample->common.any)) ==
+                 WEFT_EVENT_KIND_CPU_TIME;
+  ensure_running (self, thread, &sample->common, is_clock ? sample->period : 0);
+}
+
+/* Of two wake-ups for one wait, the first names the waker. */
+void
+_weft_perf_wake (WeftPerf *self, WeftThread *thread, guint64 time, WeftLink waker)
+{
+  WeftPerfThread *known = _weft_perf_know_thread (self, thread);
+  gboolean is_repeated = known->wake_time != 0 && known->wake_time + SWITCH_TIME > time;
+
+  if (thread->has_exited || known->state == WEFT_SPAN_KIND_RUNNABLE ||
+      known->state == WEFT_SPAN_KIND_PREEMPTED)
+    return;
+  if (!is_repeated || known->state == WEFT_SPAN_KIND_BLOCKED)
+    known->wake_up = waker;
+  known->wake_time = time;
+  if (known->state == WEFT_SPAN_KIND_BLOCKED)
+    become_runnable (self, thread, WEFT_SPAN_FLAGS_NONE);
+}
+
+/* For an exec, or for a new thread, which first waits for a processor. Where no wake-ups are
+ * recorded, nothing else is runnable, and that little would pass for the whole. */
+void
+_weft_perf_begin_life (WeftPerf *self, const WeftPerfCommon *record, gboolean is_running)
+{
+  WeftThread *thread = self->follows_switches ? _weft_perf_get_thread (self, record) : NULL;
+  guint64 time = _weft_perf_get_time (self, record);
+  WeftPerfThread *known;
+
+  if (thread == NULL || !is_followed (thread, record))
+    return;
+  known = _weft_perf_know_thread (self, thread);
+  known->wait_start = known->state_since = time;
+  if (is_running)
+    begin_run (self, thread, time, (int) record->cpu);
+  else
+    known->state =
+        self->has_roles[WEFT_ROLE_WAKE_UP] ? WEFT_SPAN_KIND_RUNNABLE : WEFT_SPAN_KIND_PREEMPTED;
+}
+
+void
+_weft_perf_end_life (WeftPerf *self, const WeftPerfCommon *record)
+{
+  WeftThread *thread = self->follows_switches ? _weft_perf_get_thread (self, record) : NULL;
+  guint64 time;
+
+  if (thread == NULL || !is_followed (thread, record) ||
+      _weft_perf_know_thread (self, thread)->state == WEFT_NO_STATE)
+    return;
+  time = get_time (self, thread, record);
+  ensure_running (self, thread, record, 0);
+  end_run (self, thread, time, WEFT_SPAN_FLAGS_NONE);
+  _weft_perf_add_unsampled_time (self, thread, time);
+  set_state (self, thread, time, WEFT_NO_STATE);
+}
+
+static void
+finish_thread (WeftPerf *self, WeftThread *thread)
+{
+  WeftPerfThread *known = _weft_perf_know_thread (self, thread);
+  guint64 end = MAX (self->last_time, known->state_since);
+  /* Where other returns were missed, it may have come back unseen too. */
+  gboolean is_sure =
+      self->has_switch_records || self->has_roles[WEFT_ROLE_CPU] || self->n_unseen_returns == 0;
+
+  if (known->state == WEFT_SPAN_KIND_RUNNING)
+    {
+      end_run (self, thread, end, WEFT_SPAN_FLAGS_UNFINISHED);
+    }
+  else if (known->state != WEFT_NO_STATE && known->has_run)
+    {
+      known->wake_time = 0;
+      send_span (self, thread, end, is_sure ? known->state : WEFT_SPAN_KIND_UNKNOWN,
+                 WEFT_SPAN_FLAGS_UNFINISHED);
+      _weft_perf_add_wait (self, thread, end);
+    }
+  _weft_perf_add_unsampled_time (self, thread, end);
 }
 
 static int
@@ -155,13 +397,20 @@ _weft_perf_finish_states (WeftPerf *self)
       g_list_sort (g_hash_table_get_values (self->processes->tasks.threads), compare_threads);
 
   for (GList *item = threads; item != NULL; item = item->next)
-    if (_weft_perf_know_thread (self, item->data)->state != WEFT_STATE_UNKNOWN)
-      send_state (self, item->data, self->last_time, WEFT_SPAN_FLAGS_UNFINISHED);
+    finish_thread (self, item->data);
   if (self->n_unseen_returns > 0)
     _weft_job_take_notice (
         self->timeline->job, "missing-switches", self->n_unseen_returns,
         g_strdup_printf (_ ("times that a thread's return to a processor was not recorded, so that "
-                            "its time off it is too long or left out: %llu"),
+                            "its wait is too long, or is shown as unknown: %llu"),
                          (unsigned long long) self->n_unseen_returns),
-        _ ("Record with perf record --switch-events; sched_switch alone needs -a."));
+        _ ("Record with --switch-events; sched_switch alone needs -a."));
+  /* A few wake-ups race with the start or the end of any recording. */
+  if (self->has_roles[WEFT_ROLE_WAKE_UP] && self->n_unseen_wake_ups > self->n_wake_ups / 100)
+    _weft_job_take_notice (
+        self->timeline->job, "missing-wake-ups", self->n_unseen_wake_ups,
+        g_strdup_printf (_ ("waits whose wake-up was not recorded, so that their time in the run "
+                            "queue counts as blocked: %llu"),
+                         (unsigned long long) self->n_unseen_wake_ups),
+        _ ("Record as root with weft record --off-cpu, or with perf record -a."));
 }

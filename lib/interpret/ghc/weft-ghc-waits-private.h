@@ -1,0 +1,31 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later
+ * SPDX-FileCopyrightText: 2026 The Weft authors
+ */
+
+#pragma once
+
+#include "weft-ghc-names-private.h"
+
+/* What is known of a wait that has not ended yet. */
+typedef struct
+{
+  guint32 thread;    /* that it is for, or 0 */
+  const char *waker; /* what else ends it, or NULL */
+  int stack;         /* or -1 */
+} WeftGhcCause;
+
+#define WEFT_GHC_NO_CAUSE ((WeftGhcCause){ 0, NULL, -1 })
+
+/* One Haskell thread's waits, added up by their reason, waker and stack. It is all zero at first.
+ */
+typedef struct
+{
+  GArray *sums;
+  guint present; /* the index of the sum that the present wait belongs to, plus one */
+} WeftGhcWaits;
+
+void _weft_ghc_waits_clear (WeftGhcWaits *self);
+void _weft_ghc_waits_explain (WeftGhcWaits *self, WeftGhcNames *names, const char *reason,
+                              WeftGhcCause cause);
+WeftGhcCause _weft_ghc_waits_end (WeftGhcWaits *self, guint64 duration);
+void _weft_ghc_waits_describe (const WeftGhcWaits *self, WeftLifetime *lifetime);
