@@ -11,7 +11,6 @@
 /* What a recording's header says about its machine, and whether that is this one. */
 
 #define FEATURE_CPUID 9
-#define FEATURE_SAMPLE_TIME 21
 #define FEATURE_CPU_PMU_CAPS 28
 #define FEATURE_PMU_CAPS 31
 #define MAX_MICROSECONDS_TO_FINISH (G_GINT64_CONSTANT (120) * G_USEC_PER_SEC)
@@ -98,7 +97,7 @@ _weft_processes_learn_machine (WeftProcesses *self, const WeftPerfHeader *header
   g_autofree char *host = _weft_perf_header_dup_text (header, WEFT_PERF_FEATURE_HOSTNAME);
   g_autofree char *release = _weft_perf_header_dup_text (header, WEFT_PERF_FEATURE_OSRELEASE);
   g_autofree char *arch = _weft_perf_header_dup_text (header, WEFT_PERF_FEATURE_ARCH);
-  WeftCursor times = _weft_perf_header_read_feature (header, FEATURE_SAMPLE_TIME);
+  WeftCursor times = _weft_perf_header_read_feature (header, WEFT_PERF_FEATURE_SAMPLE_TIME);
   WeftSearch *search = &self->search;
   struct utsname own;
 

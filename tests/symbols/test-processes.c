@@ -115,6 +115,46 @@ test_announced_later (void)
 }
 
 static void
+test_deferred_chain_has_the_leaf (void)
+{
+  PerfBuilder builder = with_chains ();
+
+  name (&builder, 0, 1, 1, "app", FALSE);
+  map (&builder, 0, 1, 0x1000, 0x1000, 0, "/none/a");
+  sample (&builder, 1, 1, 2, 0x1010, "8:2 8:-640 8:77");
+  perf_add (&builder, 22, 0, "8:77 8:2 8:0x1010 8:0x1021 4:1 4:1 8:2");
+  sample (&builder, 3, 1, 2, 0x1030, "8:2 8:-640 8:78");
+  perf_add (&builder, 22, 0, "8:78 8:0 4:1 4:1 8:4");
+  g_object_unref (fold (&builder, NULL, "app;a+0x20;a+0x10 10\napp;a+0x30 10\n"));
+}
+
+/* Anonymous memory in an executable's place is its own code. In a library's place it may be a
+ * JIT's, after dlclose(). */
+static void
+test_moved_code (void)
+{
+  PerfBuilder builder = with_chains ();
+
+  name (&builder, 0, 1, 1, "app", FALSE);
+  map (&builder, 0, 1, 0x2000, 0x2000, 0x100, "/none/app");
+  map (&builder, 0, 1, 0x8000, 0x2000, 0, "/none/lib");
+  map (&builder, 1, 1, 0x1000, 0x2000, 0, "//anon");
+  map (&builder, 1, 1, 0x8000, 0x1000, 0, "//anon");
+  map (&builder, 1, 1, 0x9000, 0x1000, 0, "/anon_hugepage (deleted)");
+  map (&builder, 1, 1, 0x10000, 0x1000, 0, "/none/early");
+  map (&builder, 1, 1, 0x11000, 0x1000, 0, "//anon");
+  map (&builder, 1, 1, 0x12000, 0x1000, 0x2000, "/none/early");
+  hit (&builder, 2, 1, 0x1001);
+  hit (&builder, 2, 1, 0x8001);
+  hit (&builder, 2, 1, 0x2001);
+  hit (&builder, 2, 1, 0x9001);
+  hit (&builder, 2, 1, 0x11001);
+  g_object_unref (
+      fold (&builder, NULL,
+            "app;[anonymous] 20\napp;app+0x101 10\napp;lib+0x1001 10\napp;early+0x1001 10\n"));
+}
+
+static void
 test_kernel (void)
 {
   const char *list = "ffffffff81000000 T _text\nffffffff81000100 T schedule\nffffffff81000200 t "
@@ -198,6 +238,73 @@ test_generated_code (void)
             "vm;new <code> 10\nvm;old 10\nvm;[anonymous] 10\nvm;first 20\nvm;second 10\n"));
 }
 
+/* A child has its parent's code as it was at the fork, and an exec ends that. */
+static void
+test_inherited_code (void)
+{
+  g_autoptr (GByteArray) dump = g_byte_array_new ();
+  PerfBuilder builder = with_chains ();
+
+  pack (dump, FALSE,
+        "4:0x4a695444 4:1 4:40 p:28 4:0 4:64 8:2 p:16 8:0x1000 8:2 8:1 z:first p:2 4:0 4:65 8:5 "
+        "p:16 8:0x1000 8:2 8:2 z:second p:2");
+  g_free (write_file ("jit-10.dump", dump->data, dump->len));
+  g_free (write_file ("tmp/perf-11.map", "1800 8 own\n", 11));
+  name (&builder, 0, 10, 10, "vm", FALSE);
+  map (&builder, 0, 10, 0x1000, 0x1000, 0, "//anon");
+  map (&builder, 1, 10, 0x9000, 0x1000, 0, "/jit-10.dump");
+  fork_task (&builder, 3, 10, 11, 11, 0);
+  fork_task (&builder, 6, 11, 12, 12, 0);
+  hit (&builder, 7, 11, 0x1001);
+  hit (&builder, 7, 12, 0x1001);
+  hit (&builder, 7, 10, 0x1001);
+  hit (&builder, 7, 12, 0x1801);
+  hit (&builder, 7, 10, 0x1801);
+  name (&builder, 8, 11, 11, "vm", TRUE);
+  map (&builder, 8, 11, 0x1000, 0x1000, 0, "//anon");
+  hit (&builder, 9, 11, 0x1001);
+  g_object_unref (fold (&builder, (const char *[]){ "sysroot", get_scratch_folder (), NULL },
+                        "vm;first 20\nvm;second 10\nvm;own 10\nvm;[anonymous] 20\n"));
+}
+
+/* Only a stack that fills the processor's branch records may have been cut. */
+static void
+test_branch_record_depth (void)
+{
+  static const struct
+  {
+    guint feature;
+    const char *content;
+    gboolean is_cut;
+  } cases[] = {
+    { 28, "4:1 S:branches S:32", FALSE },
+    { 28, "4:2 S:max_precise S:3 S:branches S:16", TRUE },
+    { 31, "4:2 4:0 S:cpu_core 4:1 S:branches S:16 S:cpu_atom", TRUE },
+    { 9, "S:GenuineIntel,6,60,3", TRUE },
+    { 9, "S:GenuineIntel,6,94,3", FALSE },
+  };
+
+  for (guint i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      g_autoptr (GString) records = g_string_new ("8:2 " USER " 8:0x1001 8:16");
+      g_autoptr (GString) expected = g_string_new (cases[i].is_cut ? "app;[truncated]" : "app");
+      PerfBuilder builder = with_chains ();
+
+      builder.events[0].sample_type |= PERF_SAMPLE_BRANCH_STACK;
+      builder.events[0].branch_type = PERF_SAMPLE_BRANCH_CALL_STACK;
+      builder.features[cases[i].feature] = cases[i].content;
+      for (guint call = 0; call < 16; call++)
+        {
+          g_string_append (records, " 8:0x1002 8:0x1000 8:0");
+          g_string_append (expected, ";a+0x2");
+        }
+      name (&builder, 0, 1, 1, "app", FALSE);
+      map (&builder, 0, 1, 0x1000, 0x1000, 0, "/none/a");
+      sample (&builder, 1, 1, 2, 0x1001, records->str);
+      g_object_unref (fold (&builder, NULL, g_string_append (expected, ";a+0x1 10\n")->str));
+    }
+}
+
 static void
 test_branch_call_stack (void)
 {
@@ -235,6 +342,31 @@ test_aarch64 (void)
       &builder, NULL,
       "app;outer;middle;inner 10\napp;[truncated];outer;middle;inner 10\napp;imported@plt 10\n");
   g_assert_cmpint (find_notice (weft_job_get_notices (job), "unwinding-failed"), ==, 1);
+}
+
+/* A signature takes the bits above the kernel's size of addresses. */
+static void
+test_aarch64_address_sizes (void)
+{
+  static const guint sizes[] = { 39, 42, 48, 52 };
+
+  for (guint i = 0; i < G_N_ELEMENTS (sizes); i++)
+    {
+      guint64 base = G_GUINT64_CONSTANT (1) << (sizes[i] - 1);
+      guint64 signature = G_MAXUINT64 << sizes[i] & ~(G_GUINT64_CONSTANT (1) << 55);
+      g_autofree char *rest =
+          g_strdup_printf ("8:0 8:2 p:240 8:%lu 8:0x7000 8:%lu 8:32 8:%lu p:24 8:32", base + 0x42c,
+                           base + 0x41c, signature | (base + 0x440));
+      PerfBuilder builder = with_chains ();
+
+      builder.events[0].sample_type |= PERF_SAMPLE_REGS_USER | PERF_SAMPLE_STACK_USER;
+      builder.events[0].user_regs = 0x1ffffffff;
+      name (&builder, 0, 1, 1, "app", FALSE);
+      map (&builder, 0, 1, base, 0x1000, 0,
+           g_test_get_filename (G_TEST_DIST, "fixtures/chain-aarch64.elf", NULL));
+      sample (&builder, 1, 1, 2, base + 0x41c, rest);
+      g_object_unref (fold (&builder, NULL, "app;outer;middle;inner 10\n"));
+    }
 }
 
 static void
@@ -307,6 +439,11 @@ main (int argc, char **argv)
   g_test_add_func ("/names/generated-code", test_generated_code);
   g_test_add_func ("/stacks/branch-call-stack", test_branch_call_stack);
   g_test_add_func ("/stacks/aarch64", test_aarch64);
+  g_test_add_func ("/stacks/aarch64-address-sizes", test_aarch64_address_sizes);
+  g_test_add_func ("/stacks/branch-record-depth", test_branch_record_depth);
+  g_test_add_func ("/stacks/deferred-leaf", test_deferred_chain_has_the_leaf);
+  g_test_add_func ("/names/inherited-code", test_inherited_code);
+  g_test_add_func ("/names/moved-code", test_moved_code);
   g_test_add_func ("/events/stay-apart", test_events_stay_apart);
   return g_test_run ();
 }

@@ -11,25 +11,10 @@ import shutil
 import sys
 from pathlib import Path
 
+from folding import CLOCK, count, find_build_id, fold
 from harness import TESTS, Skip, compile_spin, main, need, record, run, weft
 
-CLOCK = ["-e", "cpu-clock", "-c", "250000"]
 NAMELESS = re.compile(r".*\+0x[0-9a-f]+|\[.*\]")
-
-
-def fold(*options, **more):
-    done = weft("convert", "perf.data", "--weight", "samples", "--to", "folded", "-o", "-",
-                *options, **more)
-    lines = (line.rsplit(" ", 1) for line in done.stdout.decode().splitlines())
-    return {stack: int(count) for stack, count in lines}, done.stderr.decode()
-
-
-def count(stacks, pattern):
-    return sum(number for stack, number in stacks.items() if re.search(pattern, stack))
-
-
-def find_build_id(path):
-    return re.search(r"Build ID: (\w+)", run("readelf", "-n", path).stdout.decode())[1]
 
 
 @functools.cache

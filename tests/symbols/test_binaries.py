@@ -1,0 +1,92 @@
+# SPDX-License-Identifier: LGPL-2.1-or-later
+# SPDX-FileCopyrightText: 2026 The Weft authors
+"""Names in binaries of many makes: stripped, static, 32-bit, or with packed or split DWARF."""
+
+import os
+import platform
+import re
+from pathlib import Path
+
+from folding import CLOCK, count, fold
+from harness import TESTS, Skip, main, need, record, run
+
+NAMED = ["-O1", "-g", "-DNAME=work", TESTS / "programs/named.c"]
+DWARF = ["--no-buildid-cache", "--call-graph", "dwarf,2048"]
+
+
+def list_symbols(path):
+    listing = run("nm", path).stdout.decode()
+    return {name: int(address, 16) for address, name in re.findall(r"(\w+) \w (\S+)", listing)}
+
+
+def test_stripped_code_is_grouped_by_function():
+    run("gcc", *NAMED, "-fPIE", "-pie", "-o", "program")
+    start = list_symbols("program")["work"]
+    run("strip", "program")
+    record(*CLOCK, "./program")
+    stacks = fold()[0]
+    assert count(stacks, rf";program\+{start:#x}$") > 0.9 * count(stacks, r";program\+")
+
+
+def test_stripped_go():
+    need("go")
+    Path("spin.go").write_text("""package main
+var sum int
+//go:noinline
+func spin() { for i := 0; i < 30000000; i++ { sum += i ^ sum } }
+func main() { spin() }
+""")
+    run("go", "build", "-ldflags=-s -w", "spin.go")
+    record(*CLOCK, "-g", "./spin")
+    assert count(fold()[0], ";runtime.main;main.main;main.spin$|;runtime.main;main.spin$")
+
+
+def test_public_aliases_and_static_stubs():
+    source = b"""#include <stdlib.h>
+    #include <string.h>
+    int main (int n, char **words) {
+      for (int i = 0; i < 5000000; i++)
+        free (malloc (strlen (words[0]) + strlen (words[0] + 1) + strlen (words[0] + 2)));
+    }"""
+    for flags in [], ["-static"]:
+        run("gcc", "-fno-builtin", *flags, "-xc", "-", "-o", "program", input=source)
+        record(*CLOCK, "./program")
+        stacks = fold()[0]
+        assert count(stacks, ";free$") and not count(stacks, r"__GI_|@GLIBC|;program\+0x")
+
+
+def test_zstd():
+    run("gcc", *NAMED, "-o", "program")
+    if run("objcopy", "--compress-debug-sections=zstd", "program", status=None).returncode != 0:
+        raise Skip("objcopy cannot pack with zstd")
+    record(*CLOCK, "--no-buildid-cache", "./program")
+    stacks, notices = fold("--inline")
+    assert count(stacks, ";work;inlined_loop$") and "debug information" not in notices
+
+    Path("program").write_bytes(Path("program").read_bytes().replace(b"\x28\xb5\x2f\xfd", b"junk"))
+    stacks, notices = fold("--inline")
+    assert count(stacks, ";work$") and "debug information" in notices
+
+
+def test_split_dwarf():
+    for version in 4, 5:
+        run("gcc", *NAMED, f"-gdwarf-{version}", "-gsplit-dwarf", "-c")
+        run("gcc", "named.o", "-o", "program")
+        record(*CLOCK, "./program")
+        assert count(fold("--inline")[0], ";work;inlined_loop$")
+    os.remove("named.dwo")
+    os.mkfifo("named.dwo")
+    stacks, notices = fold("--inline", timeout=120)
+    assert count(stacks, ";work$") and "named.dwo is missing" in notices
+
+
+def test_32_bit_x86_is_unwound():
+    if platform.machine() != "x86_64" \
+            or run("gcc", "-m32", *NAMED, "-o", "program", status=None).returncode != 0:
+        raise Skip("gcc-multilib is not installed")
+    record(*CLOCK, *DWARF, "./program")
+    stacks = fold()[0]
+    assert count(stacks, "^program;_start;.*;main;work") == count(stacks, ";work") > 0
+
+
+main(globals())
