@@ -69,13 +69,21 @@ def test_zstd():
 
 
 def test_split_dwarf():
-    for version in 4, 5:
-        run("gcc", *NAMED, f"-gdwarf-{version}", "-gsplit-dwarf", "-c")
-        run("gcc", "named.o", "-o", "program")
+    for version in 5, 4:
+        flags = [f"-gdwarf-{version}", "-gsplit-dwarf", "-c"]
+        run("gcc", "-g", *flags, "-xc", "-", "-o", "first.o", input=b"int first () { return 1; }")
+        run("gcc", *NAMED, *flags)
+        run("gcc", "first.o", "named.o", "-o", "program")
         record(*CLOCK, "./program")
         assert count(fold("--inline")[0], ";work;inlined_loop$")
+
+    # GNU's dwp knows only DWARF 4.
+    need("dwp")
+    run("dwp", "-e", "program")
     os.remove("named.dwo")
     os.mkfifo("named.dwo")
+    assert count(fold("--inline", timeout=120)[0], ";work;inlined_loop$")
+    os.remove("program.dwp")
     stacks, notices = fold("--inline", timeout=120)
     assert count(stacks, ";work$") and "named.dwo is missing" in notices
 

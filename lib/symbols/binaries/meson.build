@@ -14,6 +14,7 @@ sources = files(
   'weft-jit.c',
   'weft-kernel.c',
   'weft-search.c',
+  'weft-split-dwarf.c',
   'weft-stubs.c',
   'weft-symbol-files.c',
   'weft-symtab.c',

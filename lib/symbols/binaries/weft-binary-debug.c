@@ -97,7 +97,8 @@ _weft_binary_find_scopes (WeftBinary *self, guint64 address, WeftDetail detail, 
     {
       g_autofree char *folder = dup_debug_folder (self);
 
-      self->scopes = _weft_dwarf_new (self->debug.dwarf, folder);
+      self->scopes = _weft_dwarf_new (self->debug.dwarf,
+                                      _weft_split_dwarf_new (self->search, self->path, folder));
     }
   _weft_binary_note_unread (self, _weft_dwarf_lookup (self->scopes, address, detail, scopes));
 }

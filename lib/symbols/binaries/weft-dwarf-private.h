@@ -7,6 +7,7 @@
 #include <elfutils/libdw.h>
 
 #include "weft-elf-file-private.h"
+#include "weft-split-dwarf-private.h"
 
 /* What to find out about an address, beyond its function. */
 typedef enum
@@ -35,7 +36,7 @@ typedef struct
 {
   Elf *elf;
   Dwarf *dwarf;
-  GPtrArray *unpacked; /* sections */
+  GPtrArray *own_sections; /* bytes that stand in for libelf's */
   gboolean is_damaged;
   char *shared_path; /* of the file to which dwz has moved a part, or NULL */
   char *shared_id;
@@ -47,7 +48,7 @@ void _weft_debug_file_clear (WeftDebugFile *self);
 /* Finds functions, lines and inlined calls in a binary's DWARF. */
 typedef struct _WeftDwarf WeftDwarf;
 
-WeftDwarf *_weft_dwarf_new (Dwarf *dwarf, const char *folder);
+WeftDwarf *_weft_dwarf_new (Dwarf *dwarf, WeftSplitDwarf *split);
 void _weft_dwarf_free (WeftDwarf *self);
 const char *_weft_dwarf_lookup (WeftDwarf *self, guint64 address, WeftDetail detail,
                                 GArray *scopes);

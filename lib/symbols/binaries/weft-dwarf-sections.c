@@ -46,7 +46,7 @@ unpack_zstd (WeftDebugFile *self, Elf *elf, Elf_Scn *section, GElf_Shdr *header)
   data->d_buf = bytes;
   data->d_size = packing.ch_size;
   data->d_type = ELF_T_BYTE;
-  g_ptr_array_add (self->unpacked, g_steal_pointer (&bytes));
+  g_ptr_array_add (self->own_sections, g_steal_pointer (&bytes));
   header->sh_flags &= ~(GElf_Xword) SHF_COMPRESSED;
   return gelf_update_shdr (section, header);
 }
@@ -68,6 +68,12 @@ prepare_section (WeftDebugFile *self, Elf *elf, Elf_Scn *section)
   else if (g_str_has_prefix (name, ".debug_") && !unpack_zstd (self, elf, section, &header))
     {
       self->is_damaged = TRUE;
+    }
+  else if (g_str_equal (name, ".debug_cu_index"))
+    {
+      /* libdw may leave it unread, and the file is about to be closed. */
+      elf_compress (section, 0, 0);
+      elf_getdata (section, NULL);
     }
 }
 
@@ -91,9 +97,14 @@ disarm_section (WeftDebugFile *self, Elf *elf, Elf_Scn *section)
   if (data == NULL || data->d_buf == NULL || data->d_size == 0)
     return;
   if (is_link)
-    data->d_size = 0;
-  else
-    ((char *) data->d_buf)[data->d_size - 1] = '\0';
+    {
+      data->d_size = 0;
+    }
+  else if (((char *) data->d_buf)[data->d_size - 1] != '\0')
+    {
+      data->d_buf = memcpy (g_malloc0 (data->d_size + 1), data->d_buf, data->d_size);
+      g_ptr_array_add (self->own_sections, data->d_buf);
+    }
 }
 
 /* Reads the DWARF of @file, if it has any, and then takes over what has been read of it. */
@@ -104,8 +115,8 @@ _weft_debug_file_read (WeftDebugFile *self, WeftElfFile *file)
   const void *id;
   gssize length;
 
-  if (self->unpacked == NULL)
-    self->unpacked = g_ptr_array_new_with_free_func (g_free);
+  if (self->own_sections == NULL)
+    self->own_sections = g_ptr_array_new_with_free_func (g_free);
   for (Elf_Scn *section = NULL; (section = elf_nextscn (file->elf, section)) != NULL;)
     prepare_section (self, file->elf, section);
   self->dwarf = file->elf != NULL ? dwarf_begin_elf (file->elf, DWARF_C_READ, NULL) : NULL;
@@ -128,7 +139,7 @@ _weft_debug_file_clear (WeftDebugFile *self)
 {
   dwarf_end (self->dwarf);
   elf_end (self->elf);
-  g_clear_pointer (&self->unpacked, g_ptr_array_unref);
+  g_clear_pointer (&self->own_sections, g_ptr_array_unref);
   g_free (self->shared_path);
   g_free (self->shared_id);
 }

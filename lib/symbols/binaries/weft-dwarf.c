@@ -24,6 +24,7 @@ typedef struct
 {
   Dwarf_Die die;      /* it has the lines */
   Dwarf_Die contents; /* the same, unless they are in a file of their own */
+  Dwarf_Addr base;    /* of lists of ranges there, which libdw cannot know */
   const char *missing_file;
   const char *folder; /* the compiler's */
   int language;
@@ -33,23 +34,42 @@ typedef struct
 
 struct _WeftDwarf
 {
-  char *folder;
+  WeftSplitDwarf *split;
   GArray *ranges; /* clang writes no .debug_aranges, so libdw's own lookup would miss its units */
   GHashTable *units;
   GHashTable *texts; /* made here, by the address of the path or entry that they were made from */
 };
 
-static void
-add_ranges (GArray *ranges, Dwarf_Die *die, const Dwarf_Die *owner)
+/* Steps through the ranges of an entry's code. It begins all zero, but for @die and @unit_base. */
+typedef struct
 {
+  Dwarf_Die *die;
+  Dwarf_Addr unit_base;
+  ptrdiff_t position;
   Dwarf_Addr base;
   Dwarf_Addr start;
   Dwarf_Addr end;
+} RangeIter;
 
+static gboolean
+next_range (RangeIter *iter)
+{
+  iter->position = dwarf_ranges (iter->die, iter->position, &iter->base, &iter->start, &iter->end);
+  if (iter->unit_base != 0 && iter->base == 0 && dwarf_hasattr (iter->die, DW_AT_ranges))
+    {
+      iter->start += iter->unit_base;
+      iter->end += iter->unit_base;
+    }
+  return iter->position > 0;
+}
+
+static void
+add_ranges (GArray *ranges, RangeIter iter, const Dwarf_Die *owner)
+{
   /* Code that the linker dropped is left at address 0. */
-  for (ptrdiff_t next = 0; (next = dwarf_ranges (die, next, &base, &start, &end)) > 0;)
-    if (start != 0 && start < end)
-      g_array_append_vals (ranges, &(Range){ start, end, *owner }, 1);
+  while (next_range (&iter))
+    if (iter.start != 0 && iter.start < iter.end)
+      g_array_append_vals (ranges, &(Range){ iter.start, iter.end, *owner }, 1);
 }
 
 static Dwarf_Die *
@@ -70,21 +90,21 @@ unit_free (gpointer data)
   g_free (unit);
 }
 
-/* Borrows @dwarf, whose file is in @folder. */
+/* Borrows @dwarf, and takes @split. */
 WeftDwarf *
-_weft_dwarf_new (Dwarf *dwarf, const char *folder)
+_weft_dwarf_new (Dwarf *dwarf, WeftSplitDwarf *split)
 {
   WeftDwarf *self = g_new (WeftDwarf, 1);
   Dwarf_CU *unit = NULL;
   Dwarf_Die die;
 
-  self->folder = g_strdup (folder);
+  self->split = split;
   self->ranges = g_array_new (FALSE, FALSE, sizeof (Range));
   self->units = g_hash_table_new_full (NULL, NULL, NULL, unit_free);
   self->texts = g_hash_table_new_full (NULL, NULL, NULL, g_free);
   while (dwarf_get_units (dwarf, unit, &unit, NULL, NULL, &die, NULL) == 0)
     if (die.addr != NULL)
-      add_ranges (self->ranges, &die, &die);
+      add_ranges (self->ranges, (RangeIter){ &die }, &die);
   g_array_sort (self->ranges, _weft_compare_u64);
   return self;
 }
@@ -92,7 +112,7 @@ _weft_dwarf_new (Dwarf *dwarf, const char *folder)
 void
 _weft_dwarf_free (WeftDwarf *self)
 {
-  g_free (self->folder);
+  _weft_split_dwarf_free (self->split);
   g_array_unref (self->ranges);
   g_hash_table_unref (self->units);
   g_hash_table_unref (self->texts);
@@ -131,7 +151,7 @@ list_functions (Unit *unit, Dwarf_Die *parent, const Dwarf_Die *function, guint 
 
       if (is_function ||
           (is_haskell && owner != NULL && dwarf_tag (&child) == DW_TAG_lexical_block))
-        add_ranges (unit->functions, &child, owner);
+        add_ranges (unit->functions, (RangeIter){ &child, unit->base }, owner);
       if (is_function && is_haskell && unit->module_symbol == NULL)
         {
           Dwarf_Attribute attribute;
@@ -166,43 +186,18 @@ flatten (GArray *ranges)
   g_array_sort (ranges, _weft_compare_u64);
 }
 
-/* Unlike _weft_die_get_string(), this never makes libdw open a .dwo file. */
-static const char *
-get_own_string (Dwarf_Die *die, guint name)
-{
-  Dwarf_Attribute attribute;
-
-  return dwarf_formstring (dwarf_attr (die, name, &attribute));
-}
-
-static gboolean
-is_safe_to_open (const char *folder, const char *subfolder, const char *name)
-{
-  g_autofree char *path = name[0] == '/'        ? g_strdup (name)
-                          : subfolder[0] == '/' ? g_build_filename (subfolder, name, NULL)
-                                                : g_build_filename (folder, subfolder, name, NULL);
-
-  return !g_file_test (path, G_FILE_TEST_EXISTS) || g_file_test (path, G_FILE_TEST_IS_REGULAR);
-}
-
-/* With -gsplit-dwarf, all but the lines is in a .dwo file. libdw opens that itself, beside the
- * binary or in the compiler's folder, even if it is a device or a pipe. */
 static void
 find_contents (WeftDwarf *self, Unit *unit)
 {
-  const char *name = get_own_string (&unit->die, DW_AT_dwo_name);
-  Dwarf_Die contents = { 0 };
+  const char *name = _weft_die_get_string (&unit->die, DW_AT_dwo_name);
 
   if (name == NULL)
-    name = get_own_string (&unit->die, DW_AT_GNU_dwo_name);
-  unit->contents = unit->die;
+    name = _weft_die_get_string (&unit->die, DW_AT_GNU_dwo_name);
   if (name == NULL)
-    return;
-  if (is_safe_to_open (self->folder, "", name) &&
-      is_safe_to_open (self->folder, unit->folder != NULL ? unit->folder : "", name))
-    dwarf_cu_info (unit->die.cu, NULL, NULL, NULL, &contents, NULL, NULL, NULL);
-  if (contents.addr != NULL)
-    unit->contents = contents;
+    unit->contents = unit->die;
+  else if (_weft_split_dwarf_find (self->split, &unit->die, get_path (self, unit, name),
+                                   &unit->contents))
+    dwarf_lowpc (&unit->die, &unit->base);
   else
     unit->missing_file = get_path (self, unit, name);
 }
@@ -216,7 +211,7 @@ get_unit (WeftDwarf *self, Dwarf_Die *die)
     return unit;
   unit = g_new0 (Unit, 1);
   unit->die = *die;
-  unit->folder = get_own_string (die, DW_AT_comp_dir);
+  unit->folder = _weft_die_get_string (die, DW_AT_comp_dir);
   unit->functions = g_array_new (FALSE, FALSE, sizeof (Range));
   find_contents (self, unit);
   if (unit->missing_file == NULL)
@@ -308,26 +303,25 @@ describe (WeftDwarf *self, const Unit *unit, Dwarf_Die *function, WeftDetail det
 }
 
 static guint64
-get_start (Dwarf_Die *function)
+get_start (const Unit *unit, Dwarf_Die *function)
 {
-  Dwarf_Addr base;
-  Dwarf_Addr start;
-  Dwarf_Addr end;
+  RangeIter iter = { function, unit->base };
 
-  return function != NULL && dwarf_ranges (function, 0, &base, &start, &end) > 0 ? start : 0;
+  return function != NULL && next_range (&iter) ? iter.start : 0;
 }
 
 static gboolean
-enter (Dwarf_Die *die, guint64 address)
+enter (const Unit *unit, Dwarf_Die *die, guint64 address)
 {
   Dwarf_Die child;
 
   for (int last = dwarf_child (die, &child); last == 0; last = dwarf_siblingof (&child, &child))
-    if (dwarf_haspc (&child, address) > 0)
-      {
-        *die = child;
-        return TRUE;
-      }
+    for (RangeIter iter = { &child, unit->base }; next_range (&iter);)
+      if (address >= iter.start && address < iter.end)
+        {
+          *die = child;
+          return TRUE;
+        }
   return FALSE;
 }
 
@@ -345,12 +339,12 @@ _weft_dwarf_lookup (WeftDwarf *self, guint64 address, WeftDetail detail, GArray 
   if (unit == NULL)
     return NULL;
   scope = describe (self, unit, function, detail);
-  scope.start = get_start (function);
+  scope.start = get_start (unit, function);
   if (function != NULL && (detail & WEFT_DETAIL_INLINED))
     {
       Dwarf_Die die = *function;
 
-      for (guint depth = 0; depth < MAX_DEPTH && enter (&die, address); depth++)
+      for (guint depth = 0; depth < MAX_DEPTH && enter (unit, &die, address); depth++)
         {
           if (dwarf_tag (&die) != DW_TAG_inlined_subroutine)
             continue;
