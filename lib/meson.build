@@ -38,6 +38,7 @@ subdir('perf')
 subdir('eventlog')
 subdir('symbols')
 subdir('recorder')
+subdir('archive')
 subdir('join')
 subdir('interpret')
 subdir('rewrite')
@@ -49,7 +50,7 @@ all_layers = declare_dependency(
   include_directories: '.',
   dependencies: [interpret_layer, rewrite_layer, import_layer, export_layer, analysis_layer],
 )
-sources = files('weft-exporters.c')
+sources = files('weft-archive-export.c', 'weft-exporters.c')
 layers += static_library('weft-formats', sources, dependencies: all_layers, kwargs: layer_options)
 weft_sources += sources
 

@@ -61,21 +61,31 @@ prefix_notice (WeftNotice *notice, const char *prefix)
                                message, weft_notice_get_advice (notice));
 }
 
-/* Where the job has several inputs, each notice says which one it is about. */
+/* Where there are several inputs, each notice says which one it is about. An archive is one input
+ * of the job, but names its recordings apart if it has several. */
+void
+_weft_job_add_notices_about (WeftJob *job, WeftInput *input, GPtrArray *notices)
+{
+  GPtrArray *inputs = weft_job_get_inputs (job);
+  const char *name = weft_input_get_name (input);
+  gboolean is_alone =
+      inputs->len == 1 && g_str_equal (name, weft_input_get_name (inputs->pdata[0]));
+
+  for (guint i = 0; i < notices->len; i++)
+    {
+      g_autoptr (WeftNotice) notice =
+          is_alone ? weft_notice_ref (notices->pdata[i]) : prefix_notice (notices->pdata[i], name);
+
+      weft_job_add_notice (job, notice);
+    }
+}
+
 void
 _weft_job_add_notices_of (WeftJob *job, WeftReader *reader)
 {
   g_autoptr (GPtrArray) notices = weft_reader_dup_notices (reader);
-  const char *name = weft_input_get_name (weft_reader_get_input (reader));
 
-  for (guint i = 0; i < notices->len; i++)
-    {
-      g_autoptr (WeftNotice) notice = weft_job_get_inputs (job)->len == 1
-                                          ? weft_notice_ref (notices->pdata[i])
-                                          : prefix_notice (notices->pdata[i], name);
-
-      weft_job_add_notice (job, notice);
-    }
+  _weft_job_add_notices_about (job, weft_reader_get_input (reader), notices);
 }
 
 GVariant *

@@ -42,6 +42,7 @@ struct _WeftInput
   GFileIOStream *spool;
   goffset origin; /* where the base stream stood when it was handed over */
   gint64 size;    /* of the base stream, or -1 if it cannot seek */
+  guint64 bytes_read;
   int watch;
   gboolean opened;
   gboolean is_folder;
@@ -183,9 +184,17 @@ read_fresh (WeftInput *self, void *buffer, gsize size, GCancellable *cancellable
   if (!ensure_open (self, cancellable, error))
     return -1;
   if (is_packed (self))
-    count = _weft_unpacker_read (self->unpacker, self->base, buffer, size, cancellable, error);
+    {
+      guint64 before = self->unpacker->expansion.packed;
+
+      count = _weft_unpacker_read (self->unpacker, self->base, buffer, size, cancellable, error);
+      self->bytes_read += self->unpacker->expansion.packed - before;
+    }
   else
-    count = g_input_stream_read (self->base, buffer, size, cancellable, error);
+    {
+      count = g_input_stream_read (self->base, buffer, size, cancellable, error);
+      self->bytes_read += MAX (count, 0);
+    }
   if (count == 0 && has_ended_early (self))
     {
       g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_FAILED,
@@ -561,6 +570,7 @@ weft_input_unpack (WeftInput *self, GConverter *decompressor)
 
   if (self->unpacker != NULL || self->spool != NULL)
     return FALSE;
+  self->bytes_read -= self->peeked->len; /* the unpacker counts them again */
   self->unpacker = _weft_unpacker_new (decompressor, self->peeked);
   self->peeked = g_byte_array_new ();
   return TRUE;
@@ -617,6 +627,24 @@ weft_input_get_fraction (WeftInput *self)
     return 1;
   return MIN (
       (double) (g_seekable_tell (G_SEEKABLE (self->base)) - self->origin) / (double) self->size, 1);
+}
+
+/**
+ * weft_input_get_bytes_read:
+ * @self: the input
+ *
+ * Counts what has been taken from the file or stream. It is for the thread that reads.
+ *
+ * Returns: the number of bytes, as they were before any unpacking
+ *
+ * Since: 1.1
+ */
+guint64
+weft_input_get_bytes_read (WeftInput *self)
+{
+  g_return_val_if_fail (WEFT_IS_INPUT (self), 0);
+
+  return self->bytes_read;
 }
 
 /**

@@ -46,6 +46,8 @@ WEFT_AVAILABLE_IN_1_0
 gint64 weft_input_get_size (WeftInput *self);
 WEFT_AVAILABLE_IN_1_0
 double weft_input_get_fraction (WeftInput *self);
+WEFT_AVAILABLE_IN_1_1
+guint64 weft_input_get_bytes_read (WeftInput *self);
 WEFT_AVAILABLE_IN_1_0
 gboolean weft_input_make_seekable (WeftInput *self, GCancellable *cancellable, GError **error);
 WEFT_AVAILABLE_IN_1_0

@@ -6,6 +6,7 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "weft-archive-private.h"
 #include "weft-eventlog-reader.h"
 
 #include "weft-interpreters-private.h"
@@ -16,8 +17,8 @@
 /**
  * WeftRecordingImporter:
  *
- * The importer of perf recordings and GHC eventlogs. It is one type for both, because libpeas
- * gives a plugin one extension for each interface.
+ * The importer of perf recordings and GHC eventlogs, and of archives of them. It is one type for
+ * all, because libpeas gives a plugin one extension for each interface.
  *
  * Since: 1.0
  */
@@ -48,13 +49,22 @@ get_flags (WeftImporter *self)
 static gboolean
 recognizes (WeftImporter *self, WeftInput *input, GCancellable *cancellable, GError **error)
 {
-  return _weft_identify (input, cancellable, error) != WEFT_FORMAT_OTHER;
+  GError *failure = NULL;
+
+  if (_weft_is_recording (input, cancellable, &failure) ||
+      (failure == NULL && weft_archive_recognizes (input, cancellable, &failure)))
+    return TRUE;
+  if (failure != NULL)
+    g_propagate_error (error, failure);
+  return FALSE;
 }
 
 static WeftReader *
-open_reader (WeftImporter *self, WeftInput *input, GCancellable *cancellable, GError **error)
+open_reader (WeftImporter *self, WeftInput *given, GCancellable *cancellable, GError **error)
 {
-  switch (_weft_require_format (input, cancellable, error))
+  g_autoptr (WeftInput) input = _weft_input_unpack_one (given, cancellable, error);
+
+  switch (input != NULL ? _weft_require_format (input, cancellable, error) : WEFT_FORMAT_OTHER)
     {
     case WEFT_FORMAT_PERF:
       return (WeftReader *) weft_perf_reader_new (input, cancellable, error);

@@ -9,7 +9,7 @@ sources = files(
 
 join_layer = declare_dependency(
   include_directories: '.',
-  dependencies: [eventlog_layer, symbols_layer],
+  dependencies: [archive_layer, eventlog_layer, symbols_layer],
 )
 layers += static_library('weft-join', sources, dependencies: join_layer, kwargs: layer_options)
 weft_sources += sources

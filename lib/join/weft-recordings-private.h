@@ -53,6 +53,7 @@ typedef struct
 {
   WeftJob *job;
   GCancellable *cancellable;
+  GPtrArray *inputs; /* the job's, with each archive's recordings in its place */
   WeftStrand *strands;
   guint n_strands;
   guint n_logs;

@@ -6,6 +6,7 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "weft-archive-private.h"
 #include "weft-eventlog-reader.h"
 #include "weft-filtering-private.h"
 #include "weft-foreign-private.h"
@@ -64,13 +65,15 @@ gboolean
 _weft_recordings_open (WeftRecordings *self, WeftJob *job, GCancellable *cancellable,
                        GError **error)
 {
-  GPtrArray *inputs = weft_job_get_inputs (job);
-
-  *self = (WeftRecordings){ job, cancellable, g_new0 (WeftStrand, inputs->len), inputs->len,
-                            .origin = G_MAXUINT64 };
+  *self = (WeftRecordings){ .job = job, .cancellable = cancellable, .origin = G_MAXUINT64 };
+  self->inputs = _weft_job_unpack_inputs (job, &self->damage, cancellable, error);
+  if (self->inputs == NULL)
+    return FALSE;
+  self->n_strands = self->inputs->len;
+  self->strands = g_new0 (WeftStrand, self->n_strands);
   WEFT_FOR_EACH_STRAND (strand, self)
     {
-      strand->input = inputs->pdata[strand - self->strands];
+      strand->input = self->inputs->pdata[strand - self->strands];
       strand->format = _weft_require_format (strand->input, cancellable, error);
       if (strand->format == WEFT_FORMAT_OTHER || !check_unique (self, strand, error))
         return FALSE;
@@ -101,6 +104,7 @@ _weft_recordings_clear (WeftRecordings *self)
       g_free (strand->pairing.name);
     }
   g_free (self->strands);
+  g_clear_pointer (&self->inputs, g_ptr_array_unref);
   g_clear_error (&self->damage);
   g_clear_error (&self->failure);
 }

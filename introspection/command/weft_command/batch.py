@@ -22,6 +22,8 @@ def is_input(path: str) -> bool:
     registry, source = Weft.Registry.get_default(), open_input(path)
     try:
         importer = registry.find_importer(source, None)
+        if Weft.Archive.recognizes(source, None):
+            return False  # most have no recording, and only unpacking them would tell
     except GLib.Error as error:
         return not error.matches(Weft.error_quark(), Weft.Error.UNKNOWN_FORMAT)
     # Weft also reads some of its outputs, and those of an earlier batch are not wanted.

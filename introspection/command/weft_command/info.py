@@ -10,7 +10,7 @@ from locale import gettext as _
 
 from gi.repository import Weft
 
-from .runner import DAMAGED, DONE, Runner, printable, say, unpack, write_text
+from .runner import DAMAGED, DONE, Runner, open_recordings, printable, say, unpack, write_text
 
 TYPE_CHECKING = False  # importing typing costs more than counting a small file
 if TYPE_CHECKING:
@@ -52,6 +52,8 @@ def sections(summary: Summary) -> Iterator[tuple[str, list[Row]]]:
     general: list[Row] = [(_("format"), summary["format"]),
                           (_("state"), _("complete") if summary["complete"] else _("damaged")),
                           (_("records"), summary["records"])]
+    if "name" in summary:
+        general.insert(0, (_("name"), summary["name"]))
     if "begin_time" in summary:
         seconds = (summary["end_time"] - summary["begin_time"]) / 1e9
         general.append((_("duration"), _("{:.3f} s").format(seconds)))
@@ -90,22 +92,34 @@ def text_lines(summary: Summary) -> Iterator[str]:
 
 def binary_notices(reader: Weft.PerfReader) -> Iterator[Summary]:
     for notice in Weft.Processes.new(reader).check_binaries():
-        yield {"code": notice.get_code(), "count": notice.get_count(),
-               "message": notice.get_message(), "advice": notice.get_advice()}
+        yield {"code": notice.get_code(), "severity": notice.get_severity().value_nick,
+               "count": notice.get_count(), "message": notice.get_message(),
+               "advice": notice.get_advice()}
+
+
+def summarize(runner: Runner, source: Weft.Input) -> Summary:
+    reader = runner.open_reader(source)
+    summary: Summary = unpack(reader.summarize_finish(runner.wait(reader.summarize_async)))
+    if summary["format"] == "perf":
+        summary["notices"] += binary_notices(reader)
+    return summary
 
 
 def info(runner: Runner, arguments: argparse.Namespace) -> int:
-    reader = runner.open_reader(arguments.file)
-    summary = unpack(reader.summarize_finish(runner.wait(reader.summarize_async)))
-    if summary["format"] == "perf":
-        summary["notices"] += binary_notices(reader)
+    sources, status = open_recordings(arguments.file)
+    summaries = [summarize(runner, source) for source in sources]
+    damages = [summary["damage"]["message"] for summary in summaries if not summary["complete"]]
+    if len(sources) > 1:
+        for source, summary in zip(sources, summaries):
+            summary["name"] = source.get_name()
     if arguments.json:
         import json
-        text = json.dumps(summary, indent=2, sort_keys=True)
+        whole = summaries[0] if len(sources) == 1 else {"format": "archive",
+                                                        "recordings": summaries}
+        whole["complete"] = status == DONE and not damages
+        write_text(json.dumps(whole, indent=2, sort_keys=True))
     else:
-        text = "\n".join(text_lines(summary))
-    write_text(text)
-    if summary["complete"]:
-        return DONE
-    say(summary["damage"]["message"])
-    return DAMAGED
+        write_text("\n\n".join("\n".join(text_lines(summary)) for summary in summaries))
+    for damage in damages:
+        say(damage)
+    return DAMAGED if damages else status

@@ -57,9 +57,21 @@ def say(message: str) -> None:
     print(f"weft: {printable(message)}", file=sys.stderr)
 
 
+def describe_notice(notice: Weft.Notice) -> str:
+    return ". ".join(filter(None, [notice.get_message(), notice.get_advice()]))
+
+
+def fold_notices(entries: list[dict[str, Any]]) -> list[Weft.Notice]:
+    """A summary's notices, arranged for a person to read."""
+    return list(Weft.Notice.fold([
+        Weft.Notice.new_full(entry["code"], getattr(Weft.Severity, entry["severity"].upper()),
+                             entry["count"], entry.get("share", -1), entry["message"],
+                             entry.get("advice"))
+        for entry in entries]))
+
+
 def say_notice(notice: Weft.Notice, subject: str = "") -> None:
-    advice = f". {notice.get_advice()}" if notice.get_advice() else ""
-    say(f"{subject}{notice.get_message()}{advice}")
+    say(subject + describe_notice(notice))
 
 
 def say_notices(notices: list[Weft.Notice], subject: str = "") -> None:
@@ -96,6 +108,17 @@ def open_input(name: str) -> Weft.Input:
     source = Weft.Input.new_for_file(Gio.File.new_for_path(name))
     source.set_name(GLib.filename_display_name(name))
     return source
+
+
+def open_recordings(name: str, follow: bool = False) -> tuple[list[Weft.Input], int]:
+    """A file's input, or those of an archive's recordings; and the exit status so far."""
+    source = open_input(name)
+    source.set_follow(follow)
+    if not Weft.Archive.recognizes(source, None):
+        return [source], DONE
+    archive = Weft.Archive.new(source, None)
+    damage = archive.get_damage()
+    return archive.get_recordings(), report_error(damage) if damage else DONE
 
 
 def standard_output() -> Gio.OutputStream:
@@ -174,7 +197,5 @@ class Runner:
         self.start(call, *arguments)
         return self.wait_for_any()[1]
 
-    def open_reader(self, name: str, follow: bool = False) -> Weft.Reader:
-        source = open_input(name)
-        source.set_follow(follow)
+    def open_reader(self, source: Weft.Input) -> Weft.Reader:
         return Weft.Reader.open_finish(self.wait(Weft.Reader.open_input_async, source))

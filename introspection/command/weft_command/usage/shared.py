@@ -62,6 +62,14 @@ def add_filters(parser: argparse.ArgumentParser, by_kind: bool = False) -> None:
                            help=_("only the Haskell threads with this label or number"))
 
 
+def add_symbol_places(names: argparse._ArgumentGroup) -> None:
+    names.add_argument("--sysroot", metavar="DIR", help=_("the recorded machine's root folder"))
+    names.add_argument("--debug-dir", metavar="DIR", action="append",
+                       help=_("a folder of binaries and debug files; may be repeated"))
+    names.add_argument("--kallsyms", metavar="FILE",
+                       help=_("a copy of the recorded kernel's /proc/kallsyms"))
+
+
 def add_import_options(parser: argparse.ArgumentParser, joins: bool) -> None:
     if joins:
         parser.add_argument("--clock-offset", metavar="TIME", action="append",
@@ -71,11 +79,7 @@ def add_import_options(parser: argparse.ArgumentParser, joins: bool) -> None:
     names = parser.add_argument_group(_("function names"))
     names.add_argument("--inline", action="store_const", const="true",
                        help=_("also find files, lines and inlined functions"))
-    names.add_argument("--sysroot", metavar="DIR", help=_("the recorded machine's root folder"))
-    names.add_argument("--debug-dir", metavar="DIR", action="append",
-                       help=_("a folder of binaries and debug files; may be repeated"))
-    names.add_argument("--kallsyms", metavar="FILE",
-                       help=_("a copy of the recorded kernel's /proc/kallsyms"))
+    add_symbol_places(names)
 
 
 def add_output_options(parser: argparse.ArgumentParser) -> None:
