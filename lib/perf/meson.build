@@ -1,4 +1,5 @@
 sources = files(
+  'weft-perf-advice.c',
   'weft-perf-decoder.c',
   'weft-perf-encoder.c',
   'weft-perf-event-names.c',

@@ -6,6 +6,7 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "weft-perf-advice-private.h"
 #include "weft-perf-health-private.h"
 
 #define AUX_TRUNCATED 1
@@ -116,41 +117,85 @@ report (WeftSource *source, const char *code, guint64 count, const char *message
     _weft_source_add_notice (source, code, count, message, advice);
 }
 
-void
-_weft_perf_health_report (WeftPerfHealth *self, WeftSource *source)
+/* For records that stand beside the samples, so that a few among many are minor. */
+static void
+report_share (WeftPerfHealth *self, WeftSource *source, const char *code, guint64 count,
+              const char *what, const char *advice)
 {
+  g_autofree char *message = g_strdup_printf ("%s: %" G_GUINT64_FORMAT, what, count);
 
-  report (source, "lost-records", MAX (self->lost, self->lost_restated),
-          _ ("records lost to a full buffer"),
-          _ ("Record with a larger buffer (perf record -m 1024) or at a lower rate (-F)."));
-  report (source, "lost-samples", self->dropped, _ ("samples dropped by the hardware's driver"),
-          _ ("Record at a lower rate (perf record -F), or with fewer precise events."));
-  report (source, "filtered-samples", self->filtered, _ ("samples dropped by a filter"),
-          _ ("Record without perf record --filter to keep them."));
-  report (source, "throttled", self->throttled, _ ("times that the kernel throttled sampling"),
-          _ ("Record at a lower rate (perf record -F)."));
-  report (source, "late-records", self->late,
-          _ ("records that came after their round, and may be out of time order"),
-          _ ("Record with a larger buffer (perf record -m 1024)."));
-  report (source, "unknown-records", self->unknown, _ ("records that Weft cannot decode"),
-          _ ("A newer perf or another tool wrote them; weft dump --json shows their bytes."));
-  report (source, "unknown-event", self->orphans, _ ("samples of an event that the header lacks"),
-          _ ("Record with perf record --sample-identifier."));
+  if (count > 0)
+    g_ptr_array_add (
+        source->notices,
+        weft_notice_new_full (code, WEFT_SEVERITY_WARNING, count,
+                              (double) count / ((double) count + (double) self->samples), message,
+                              advice));
+}
+
+static void
+report_losses (WeftPerfHealth *self, WeftSource *source, const WeftRecordedWith *with)
+{
+  g_autofree char *lose_less = _weft_advise_on_losses (with);
+  g_autofree char *slow_down = g_strdup_printf (_ ("Record at a lower rate (%s -F)."), with->tool);
+
+  report_share (self, source, "lost-records", MAX (self->lost, self->lost_restated),
+                _ ("records lost to a full buffer"), lose_less);
+  report_share (self, source, "lost-samples", self->dropped,
+                _ ("samples dropped by the hardware's driver"), slow_down);
+  report_share (self, source, "filtered-samples", self->filtered, _ ("samples dropped by a filter"),
+                _ ("Record without perf record --filter to keep them."));
+  report_share (self, source, "throttled", self->throttled,
+                _ ("times that the kernel throttled sampling"), slow_down);
+  report_share (self, source, "late-records", self->late,
+                _ ("records that came after their round, and may be out of time order"), lose_less);
   report (source, "map-timeouts", self->map_timeouts, _ ("processes whose mappings are incomplete"),
           _ ("Record with a larger perf record --proc-map-timeout."));
   report (source, "trace-gaps", self->trace_gaps, _ ("gaps in the hardware trace"),
-          _ ("Record with a larger trace buffer (perf record -m ,1024)."));
+          _ ("Record with a larger trace buffer, which is the second number of perf record -m."));
+}
+
+static void
+report_emptiness (WeftPerfHealth *self, WeftSource *source, const WeftRecordedWith *with)
+{
+  g_autofree char *sample_more = g_strdup_printf (
+      with->has_cpu_clock
+          ? _ ("Record for longer, or at a higher rate (%s -F).")
+          : _ ("Record for longer, at a higher rate (%s -F), or with -e cpu-clock."),
+      with->tool);
+
+  if (self->samples == 0 && self->counter_readings == 0)
+    g_ptr_array_add (source->notices,
+                     weft_notice_new_full ("no-samples", WEFT_SEVERITY_ERROR, 0, -1,
+                                           _ ("the recording has no samples"), sample_more));
+  /* Weft records stacks unless it is told not to. */
+  else if (self->samples > 0 && self->samples_with_stacks == 0)
+    g_ptr_array_add (source->notices,
+                     weft_notice_new_full (
+                         "no-stacks", with->is_by_weft ? WEFT_SEVERITY_INFO : WEFT_SEVERITY_WARNING,
+                         0, -1, _ ("the samples have no call stacks"),
+                         with->is_by_weft
+                             ? NULL
+                             : _ ("Record with perf record -g, or with --call-graph dwarf.")));
+}
+
+void
+_weft_perf_health_report (WeftPerfHealth *self, WeftSource *source)
+{
+  g_auto (WeftRecordedWith) with = { 0 };
+
+  _weft_recorded_with_init (&with, WEFT_PERF_HEADER (source->header));
+  report_losses (self, source, &with);
+  report (source, "unknown-records", self->unknown, _ ("records that Weft cannot decode"),
+          _ ("A newer perf or another tool wrote them; weft dump --json shows their bytes."));
+  report_share (self, source, "unknown-event", self->orphans,
+                _ ("samples of an event that the header lacks"),
+                with.is_by_weft || _weft_recorded_with_flag (&with, "--sample-identifier")
+                    ? NULL
+                    : _ ("Record with perf record --sample-identifier."));
   report (source, "hardware-trace", self->traces,
           _ ("pieces of hardware trace, which Weft does not decode"),
           _ ("Turn them into samples with perf inject --itrace."));
-
-  if (self->samples == 0 && self->counter_readings == 0)
-    _weft_source_add_notice (
-        source, "no-samples", 0, _ ("the recording has no samples"),
-        _ ("Record for longer, at a higher rate (perf record -F), or with -e cpu-clock."));
-  else if (self->samples > 0 && self->samples_with_stacks == 0)
-    _weft_source_add_notice (source, "no-stacks", 0, _ ("the samples have no call stacks"),
-                             _ ("Record with perf record -g, or with --call-graph dwarf."));
+  report_emptiness (self, source, &with);
 }
 
 static GVariant *

@@ -133,7 +133,8 @@ _weft_source_add_damage (WeftSource *self, WeftError code, guint64 offset, const
   cause = g_strdup_vprintf (format, arguments);
   va_end (arguments);
   message = g_strdup_printf (_ ("damaged at byte %llu: %s"), (unsigned long long) offset, cause);
-  _weft_source_add_notice (self, "damage", 0, message, NULL);
+  g_ptr_array_add (self->notices,
+                   weft_notice_new_full ("damage", WEFT_SEVERITY_ERROR, 0, -1, message, NULL));
   if (self->damage != NULL)
     return;
   self->damage =

@@ -18,16 +18,24 @@ add_notice (GPtrArray *notices, const char *code, guint64 count, char *message, 
 }
 
 const char *
-_weft_advise_on_binaries (void)
+_weft_advise_on_binaries (const WeftSearch *search)
 {
-  return _ ("Give the recorded files with --sysroot or --debug-dir, or unpack a perf archive into "
-            "~/.debug.");
+  if (search->sysroot != NULL || search->debug_dirs->len > 0)
+    return _ (
+        "It is not in the folders that were given. Pack the recording with weft archive where "
+        "the file is.");
+  return search->same_host && search->recording_path != NULL
+             ? _ ("Give a folder that has the recorded file with --debug-dir or --sysroot.")
+             : _ ("Pack the recording with weft archive where the file is, or give a copy with "
+                  "--debug-dir or --sysroot.");
 }
 
 const char *
-_weft_advise_on_kernel (void)
+_weft_advise_on_kernel (const WeftSearch *search)
 {
-  return _ ("Give a copy of the recorded kernel's /proc/kallsyms with --kallsyms.");
+  return search->kallsyms != NULL
+             ? _ ("The list of kernel names must be copied as root, in the boot that was recorded.")
+             : _ ("Give a copy of the recorded kernel's /proc/kallsyms with --kallsyms.");
 }
 
 /**
@@ -55,7 +63,7 @@ weft_processes_check_binaries (WeftProcesses *self)
   if (_weft_kernel_is_foreign (self->kernel))
     add_notice (notices, "build-id-mismatch", 0,
                 g_strdup (_ ("the running kernel has another build id than the one recorded")),
-                _weft_advise_on_kernel ());
+                _weft_advise_on_kernel (&self->search));
   paths = g_list_sort (g_hash_table_get_keys (self->build_ids), (GCompareFunc) strcmp);
   for (GList *item = paths; item != NULL; item = item->next)
     {
@@ -69,7 +77,7 @@ weft_processes_check_binaries (WeftProcesses *self)
       if (state == WEFT_BINARY_DIFFERENT && notices->len < MAX_LISTED)
         add_notice (notices, "build-id-mismatch", 0,
                     g_strdup_printf (_ ("%s has another build id than the one recorded"), path),
-                    _weft_advise_on_binaries ());
+                    _weft_advise_on_binaries (&self->search));
       else if (state != WEFT_BINARY_FOUND)
         n_missing++;
     }
@@ -77,6 +85,6 @@ weft_processes_check_binaries (WeftProcesses *self)
     add_notice (notices, "missing-binary", n_missing,
                 g_strdup_printf (_ ("recorded binaries that are not on this machine: %llu"),
                                  (unsigned long long) n_missing),
-                _weft_advise_on_binaries ());
+                _weft_advise_on_binaries (&self->search));
   return notices;
 }

@@ -44,8 +44,8 @@ struct _WeftProcesses
 
 WeftProcesses *_weft_processes_new_unconnected (WeftPerfReader *reader);
 void _weft_processes_learn_machine (WeftProcesses *self, const WeftPerfHeader *header);
-const char *_weft_advise_on_binaries (void);
-const char *_weft_advise_on_kernel (void);
+const char *_weft_advise_on_binaries (const WeftSearch *search);
+const char *_weft_advise_on_kernel (const WeftSearch *search);
 void _weft_processes_add_build_id (WeftProcesses *self, guint cpu_mode, const WeftSlice *filename,
                                    const WeftSlice *id);
 gboolean _weft_processes_wants (guint kind);

@@ -376,9 +376,12 @@ unwind (Walk *walk, WeftThreadState *state)
           walk->stack->end = WEFT_STACK_IN_HASKELL;
           return;
         }
-      step = cached->flags & WEFT_SITE_SIGRETURN
-                 ? _weft_unwind_aarch64_signal (state)
-                 : _weft_unwind_step (_weft_site_get_rule (cached->site, state), state);
+      if (cached->flags & WEFT_SITE_SIGRETURN)
+        step = _weft_unwind_aarch64_signal (state);
+      else if ((cached->flags & WEFT_SITE_PYTHON_STUB) && !state->pc_is_exact)
+        step = _weft_unwind_python_stub (state);
+      else
+        step = _weft_unwind_step (_weft_site_get_rule (cached->site, state), state);
     }
   if (step == WEFT_STEP_LOST && !ends_at_entry_point (walk))
     walk->stack->end = WEFT_STACK_UNWIND_FAILED;

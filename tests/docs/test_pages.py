@@ -108,7 +108,7 @@ def check(language, code):
 def collect():
     tests = {}
     for page in ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")):
-        text = page.read_text()
+        text = page.read_text() if page.name != "recipes.md" else ""  # see test_recipes.py
         for block in re.finditer(r"^```(\w*)\n(.*?)^```$", text, re.MULTILINE | re.DOTALL):
             language, code = block.groups()
             if language == "sh":

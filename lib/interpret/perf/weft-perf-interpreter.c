@@ -141,6 +141,7 @@ interpret_change (WeftPerf *self, const WeftPerfStorage *record)
   if (process != NULL && (is_exec || kind == WEFT_PERF_KIND_EXIT))
     _weft_perf_end_life (self, &record->common);
   _weft_processes_apply (self->processes, &record->any);
+  _weft_runtimes_apply (&self->health.runtimes, record);
   if (is_exec || (kind == WEFT_PERF_KIND_FORK && !record->fork_record.is_synthesized))
     _weft_perf_begin_life (self, &record->common, is_exec);
   _weft_perf_release_process (self, pid, FALSE);
@@ -254,5 +255,7 @@ _weft_perf_finish (WeftPerf *self)
   _weft_perf_release_all (self);
   _weft_perf_finish_states (self);
   _weft_perf_report_events_left_out (self);
-  _weft_naming_health_report (&self->health, self->timeline->job, self->processes);
+  _weft_naming_health_report (
+      &self->health, self->timeline->job, self->processes,
+      weft_perf_reader_get_header (WEFT_PERF_READER (self->strand->reader)));
 }

@@ -4,9 +4,27 @@
 
 #pragma once
 
+#include "weft-perf-runtimes-private.h"
 #include "weft-processes-private.h"
 
-/* How well the samples that reached the sink could be named. */
+/* The samples whose leaf lies in one region. */
+typedef struct
+{
+  guint64 n_samples;
+  guint64 n_unnamed;
+} WeftRegionTally;
+
+/* The samples of the processes of one runtime. */
+typedef struct
+{
+  guint64 n_samples;
+  guint64 n_generated; /* whose leaf is generated code */
+  guint64 n_generated_unnamed;
+  guint64 n_broken; /* whose chain of frame pointers breaks off */
+  guint64 n_unwinding_failed;
+} WeftRuntimeTally;
+
+/* How well the samples that reached the sink could be named, and their stacks walked. */
 typedef struct
 {
   guint64 n_samples;
@@ -15,11 +33,19 @@ typedef struct
   guint64 unmapped;
   guint64 unnamed_in_kernel;
   guint64 never_deferred;
-  GHashTable *unnamed; /* a guint64 by region, made on first use */
+  WeftRuntimes runtimes;
+  WeftRuntimeTally by_runtime[WEFT_N_RUNTIMES];
+  GHashTable *by_region; /* made on first use */
+  const WeftRegion *last_region;
+  WeftRegionTally *last_tally;
 } WeftNamingHealth;
 
 void _weft_naming_health_clear (WeftNamingHealth *self);
 void _weft_naming_health_observe (WeftNamingHealth *self, const WeftPerfProcess *process,
                                   const WeftStack *stack);
 void _weft_naming_health_report (const WeftNamingHealth *self, WeftJob *job,
-                                 WeftProcesses *processes);
+                                 WeftProcesses *processes, WeftPerfHeader *header);
+
+gboolean _weft_stack_breaks_off (const WeftStack *stack);
+void _weft_naming_health_report_stacks (const WeftNamingHealth *self, WeftJob *job,
+                                        const WeftRecordedWith *with);

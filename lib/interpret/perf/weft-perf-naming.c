@@ -6,250 +6,351 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "weft-notices-private.h"
 #include "weft-perf-naming-private.h"
-#include "weft-timeline-private.h"
+
+/* Counts what became of the samples, and gives the notices about their names. */
 
 #define MAX_BINARIES_LISTED 8
+#define MAX_CALLERS_LISTED 3
+
+typedef struct
+{
+  const WeftNamingHealth *health;
+  WeftJob *job;
+  WeftProcesses *processes;
+  WeftRecordedWith with;
+} Report;
+
+/* Why a binary's code has no name. */
+typedef struct
+{
+  const char *code;
+  const char *format; /* with the binary's path */
+  const char *advice;
+} Cause;
 
 void
 _weft_naming_health_clear (WeftNamingHealth *self)
 {
-  g_clear_pointer (&self->unnamed, g_hash_table_unref);
+  g_clear_pointer (&self->by_region, g_hash_table_unref);
+  _weft_runtimes_clear (&self->runtimes);
 }
 
-static guint64
-count_unnamed (const WeftNamingHealth *self, const WeftRegion *region)
+static WeftRegionTally
+get_tally (const WeftNamingHealth *self, const WeftRegion *region)
 {
-  const guint64 *count = self->unnamed != NULL ? g_hash_table_lookup (self->unnamed, region) : NULL;
+  const WeftRegionTally *tally =
+      self->by_region != NULL ? g_hash_table_lookup (self->by_region, region) : NULL;
 
-  return count != NULL ? *count : 0;
+  return tally != NULL ? *tally : (WeftRegionTally){ 0 };
 }
 
-static void
-add_unnamed (WeftNamingHealth *self, WeftRegion *region)
+static WeftRegionTally *
+ensure_tally (WeftNamingHealth *self, WeftRegion *region)
 {
-  guint64 *count;
-
-  if (self->unnamed == NULL)
-    self->unnamed = g_hash_table_new_full (NULL, NULL, NULL, g_free);
-  count = g_hash_table_lookup (self->unnamed, region);
-  if (count == NULL)
+  if (region == self->last_region)
+    return self->last_tally;
+  if (self->by_region == NULL)
+    self->by_region = g_hash_table_new_full (NULL, NULL, NULL, g_free);
+  self->last_region = region;
+  self->last_tally = g_hash_table_lookup (self->by_region, region);
+  if (self->last_tally == NULL)
     {
-      count = g_new0 (guint64, 1);
-      g_hash_table_insert (self->unnamed, region, count);
+      self->last_tally = g_new0 (WeftRegionTally, 1);
+      g_hash_table_insert (self->by_region, region, self->last_tally);
     }
-  ++*count;
+  return self->last_tally;
 }
 
 void
 _weft_naming_health_observe (WeftNamingHealth *self, const WeftPerfProcess *process,
                              const WeftStack *stack)
 {
+  WeftRuntimeTally *runtime = &self->by_runtime[_weft_runtimes_get (&self->runtimes, process->pid)];
   const WeftSite *leaf = stack->leaf;
+  gboolean is_unnamed = leaf != NULL && (leaf->flags & WEFT_SITE_UNNAMED) != 0;
 
   self->n_samples++;
   self->ends[stack->end]++;
   self->unknown_process += process->name == NULL && process->pid != -1;
-  if (leaf == NULL || (leaf->flags & WEFT_SITE_UNNAMED) == 0)
-    return;
+  runtime->n_samples++;
+  runtime->n_broken += _weft_stack_breaks_off (stack);
+  runtime->n_unwinding_failed += stack->end == WEFT_STACK_UNWIND_FAILED;
   if (stack->leaf_is_in_kernel)
-    self->unnamed_in_kernel++;
-  else if (leaf->region != NULL)
-    add_unnamed (self, leaf->region);
+    {
+      self->unnamed_in_kernel += is_unnamed;
+    }
+  else if (leaf == NULL || leaf->region == NULL)
+    {
+      self->unmapped += is_unnamed;
+    }
+  else if (leaf->region->kind == WEFT_REGION_ANONYMOUS)
+    {
+      runtime->n_generated++;
+      runtime->n_generated_unnamed += is_unnamed;
+    }
   else
-    self->unmapped++;
-}
-
-static void
-report (const WeftNamingHealth *self, WeftJob *job, const char *code, guint64 count,
-        const char *what, const char *advice)
-{
-  _weft_job_take_notice (
-      job, code, count,
-      g_strdup_printf ("%s: %" G_GUINT64_FORMAT " (%.1f%%)", what, count,
-                       100.0 * (double) count / (double) MAX (self->n_samples, 1)),
-      advice);
-}
-
-static void
-report_if_any (const WeftNamingHealth *self, WeftJob *job, const char *code, guint64 count,
-               const char *what, const char *advice)
-{
-  if (count > 0)
-    report (self, job, code, count, what, advice);
-}
-
-static void
-report_region (const WeftNamingHealth *self, WeftJob *job, const WeftRegion *region)
-{
-  const char *find_it = _weft_advise_on_binaries ();
-  const char *code = "no-symbols";
-  const char *format = _ ("samples in code of %s that has no name");
-  const char *advice = _ ("Install its debug symbols, or set DEBUGINFOD_URLS.");
-  g_autofree char *what = NULL;
-
-  switch (region->binary != NULL ? region->binary->state : WEFT_BINARY_UNOPENED)
     {
-    case WEFT_BINARY_UNOPENED:
-      code = "no-jit-names";
-      advice = _ ("Have the runtime write /tmp/perf-PID.map or a jitdump.");
-      break;
+      WeftRegionTally *tally = ensure_tally (self, leaf->region);
+
+      tally->n_samples++;
+      tally->n_unnamed += is_unnamed;
+    }
+}
+
+static void
+report_samples (const Report *self, const char *code, guint64 count, const char *what,
+                const char *advice)
+{
+  _weft_job_add_sample_notice (self->job, code, count, self->health->n_samples, what, advice);
+}
+
+static const char *
+advise_on_symbols (void)
+{
+  const char *servers = g_getenv ("DEBUGINFOD_URLS");
+
+  return servers != NULL && *servers != '\0'
+             ? _ ("Install its debug symbols, or build it without stripping.")
+             : _ ("Install its debug symbols, or set DEBUGINFOD_URLS.");
+}
+
+static Cause
+find_cause (const Report *self, const WeftBinary *binary)
+{
+  const char *find_it = _weft_advise_on_binaries (&self->processes->search);
+
+  switch (binary != NULL ? binary->state : WEFT_BINARY_FOUND)
+    {
     case WEFT_BINARY_MISSING:
-      code = "missing-binary";
-      format = _ ("samples with no name because %s was not found");
-      advice = find_it;
-      break;
+      return (Cause){ "missing-binary", _ ("samples with no name because %s was not found"),
+                      find_it };
     case WEFT_BINARY_DIFFERENT:
-      code = "build-id-mismatch";
-      format = _ ("samples with no name because %s has another build id than the one recorded");
-      advice = find_it;
-      break;
+      return (Cause){
+        "build-id-mismatch",
+        _ ("samples with no name because %s has another build id than the one recorded"), find_it
+      };
     case WEFT_BINARY_REPLACED:
-      code = "replaced-binary";
-      format = _ ("samples with no name because %s has been replaced since it was recorded");
-      advice = _ (
-          "If it is the same program, give --sysroot /. Record with perf record --buildid-mmap.");
-      break;
+      return (Cause){ "replaced-binary",
+                      _ ("samples with no name because %s has been replaced since it was recorded"),
+                      self->with.is_by_weft ||
+                              _weft_recorded_with_flag (&self->with, "--buildid-mmap")
+                          ? _ ("If it is the same program, give --sysroot /. Link it with "
+                               "-Wl,--build-id.")
+                          : _ ("If it is the same program, give --sysroot /. Record with perf "
+                               "record --buildid-mmap.") };
     case WEFT_BINARY_ELSEWHERE:
-      code = "replaced-binary";
-      format =
-          _ ("samples with no name because %s was on another file system, such as a container's");
-      advice =
-          _ ("Give that file system's root with --sysroot, or convert while the program runs.");
-      break;
+      return (Cause){
+        "replaced-binary",
+        _ ("samples with no name because %s was on another file system, such as a container's"),
+        _ ("Give that file system's root with --sysroot, or convert while the program runs.")
+      };
     case WEFT_BINARY_DELETED:
-      code = "missing-binary";
-      format = _ ("samples with no name because %s had been deleted when it was recorded");
-      advice = _ ("Give a copy with --sysroot or --debug-dir, or convert while the program runs.");
-      break;
+      return (Cause){
+        "missing-binary",
+        _ ("samples with no name because %s had been deleted when it was recorded"),
+        _ ("Give a copy with --sysroot or --debug-dir, or convert while the program runs.")
+      };
     case WEFT_BINARY_UNREADABLE:
-      code = "unreadable-binary";
-      format = _ ("samples with no name because %s is cut, or is no ELF file for that machine");
-      advice = find_it;
-      break;
+      return (Cause){
+        "unreadable-binary",
+        _ ("samples with no name because %s is cut, or is no ELF file for that machine"), find_it
+      };
     default:
-      break;
+      return (Cause){ "no-symbols", _ ("samples in code of %s that has no name"),
+                      advise_on_symbols () };
     }
-  if (count_unnamed (self, region) == 0)
-    {
-      _weft_job_take_notice (
-          job, code, 0,
-          g_strdup_printf (_ ("callers in %s have no names, because the recorded file is not here"),
-                           region->path),
-          advice);
-      return;
-    }
-  what = g_strdup_printf (format, region->binary != NULL ? region->binary->path : region->path);
-  report (self, job, code, count_unnamed (self, region), what, advice);
 }
 
-static int
-compare_regions (gconstpointer a, gconstpointer b, gpointer health)
+static const char *
+get_path (const WeftRegion *region)
 {
-  const WeftRegion *first = a;
-  const WeftRegion *second = b;
-  guint64 n_first = count_unnamed (health, first);
-  guint64 n_second = count_unnamed (health, second);
-
-  return n_first != n_second ? (n_first < n_second) * 2 - 1 : strcmp (first->path, second->path);
+  return region->binary != NULL ? region->binary->path : region->path;
 }
 
 static void
-report_debug_files (const WeftNamingHealth *self, WeftJob *job, GList *regions, WeftDetail detail)
+report_unnamed (const Report *self, GList *regions)
 {
-  guint n_listed = 0;
-
-  for (GList *item = regions; item != NULL && n_listed < MAX_BINARIES_LISTED; item = item->next)
-    {
-      const WeftRegion *region = item->data;
-
-      if (region->binary == NULL || region->binary->unread_debug_path == NULL ||
-          ((detail & WEFT_DETAIL_LINES) == 0 && count_unnamed (self, region) == 0))
-        continue;
-      n_listed++;
-      _weft_job_take_notice (
-          job, "unreadable-debug-info", 0,
-          g_strdup_printf (_ ("debug information for %s is left out, because %s is missing, "
-                              "damaged or of another build"),
-                           region->binary->path, region->binary->unread_debug_path),
-          g_str_has_suffix (region->binary->unread_debug_path, ".dwo")
-              ? _ ("Keep the .dwo files where they were built. A .dwp file needs elfutils 0.191.")
-              : _ ("Give the right debug file with --debug-dir, or set DEBUGINFOD_URLS."));
-    }
-}
-
-static void
-report_regions (const WeftNamingHealth *self, WeftJob *job, WeftProcesses *processes)
-{
-  g_autoptr (GList) regions = g_list_sort_with_data (g_hash_table_get_values (processes->regions),
-                                                     compare_regions, (gpointer) self);
   guint64 others = 0;
   guint n_listed = 0;
 
   for (GList *item = regions; item != NULL; item = item->next)
     {
       const WeftRegion *region = item->data;
+      guint64 count = get_tally (self->health, region).n_unnamed;
+      Cause cause = find_cause (self, region->binary);
+      g_autofree char *what = count > 0 ? g_strdup_printf (cause.format, get_path (region)) : NULL;
 
-      /* A binary that holds only callers costs names too. */
-      if (count_unnamed (self, region) == 0 &&
-          (region->binary == NULL || region->binary->state <= WEFT_BINARY_FOUND))
-        continue;
-      if (n_listed++ < MAX_BINARIES_LISTED)
-        report_region (self, job, region);
+      if (count > 0 && n_listed++ < MAX_BINARIES_LISTED)
+        report_samples (self, cause.code, count, what, cause.advice);
       else
-        others += count_unnamed (self, region);
+        others += count;
     }
-  report_if_any (self, job, "no-symbols", others, _ ("samples with no name in further binaries"),
-                 NULL);
-  report_debug_files (self, job, regions, processes->namer.detail);
+  report_samples (self, "no-symbols", others, _ ("samples with no name in further binaries"), NULL);
+}
+
+/* A binary that holds only callers costs names too. */
+static void
+report_callers (const Report *self, GList *regions)
+{
+  g_autoptr (GString) paths = g_string_new (NULL);
+  Cause first = { NULL };
+  guint count = 0;
+
+  for (GList *item = regions; item != NULL; item = item->next)
+    {
+      const WeftRegion *region = item->data;
+
+      if (region->binary == NULL || region->binary->state <= WEFT_BINARY_FOUND ||
+          get_tally (self->health, region).n_unnamed > 0)
+        continue;
+      if (count == 0)
+        first = find_cause (self, region->binary);
+      if (count <= MAX_CALLERS_LISTED)
+        g_string_append_printf (paths, "%s%s", count > 0 ? ", " : "",
+                                count < MAX_CALLERS_LISTED ? get_path (region) : "…");
+      count++;
+    }
+  if (count > 0)
+    _weft_job_take_notice (
+        self->job, first.code, 0,
+        g_strdup_printf (
+            g_dngettext (GETTEXT_PACKAGE,
+                         "callers in %s have no names, because the recorded file is not here",
+                         "callers in %s have no names, because the recorded files are not here",
+                         count),
+            paths->str),
+        first.advice);
+}
+
+/* Where lines are wanted, every sample in the binary is concerned. */
+static void
+report_debug_files (const Report *self, GList *regions)
+{
+  gboolean wants_lines = (self->processes->namer.detail & WEFT_DETAIL_LINES) != 0;
+  guint n_listed = 0;
+
+  for (GList *item = regions; item != NULL && n_listed < MAX_BINARIES_LISTED; item = item->next)
+    {
+      const WeftRegion *region = item->data;
+      const char *unread = region->binary != NULL ? region->binary->unread_debug_path : NULL;
+      WeftRegionTally tally = get_tally (self->health, region);
+      guint64 count = wants_lines ? tally.n_samples : tally.n_unnamed;
+      g_autofree char *message = NULL;
+      g_autoptr (WeftNotice) notice = NULL;
+
+      if (unread == NULL || (count == 0 && !wants_lines))
+        continue;
+      n_listed++;
+      message = g_strdup_printf (_ ("debug information for %s is left out, because %s is missing, "
+                                    "damaged or of another build"),
+                                 region->binary->path, unread);
+      notice = weft_notice_new_full (
+          "unreadable-debug-info", WEFT_SEVERITY_WARNING, count,
+          (double) count / (double) MAX (self->health->n_samples, 1), message,
+          g_str_has_suffix (unread, ".dwo")
+              ? _ ("Put the .dwo files, or the .dwp file, beside the binary or in a --debug-dir.")
+              : _ ("Give the right debug file with --debug-dir."));
+      weft_job_add_notice (self->job, notice);
+    }
+}
+
+/* If some of a runtime's code has names, it was asked for them, and no flag will give the rest. */
+static void
+report_generated_code (const Report *self)
+{
+  for (WeftRuntime runtime = 0; runtime < WEFT_N_RUNTIMES; runtime++)
+    {
+      const WeftRuntimeTally *tally = &self->health->by_runtime[runtime];
+
+      report_samples (self, "no-jit-names", tally->n_generated_unnamed,
+                      _ ("samples in generated code that has no name"),
+                      tally->n_generated_unnamed == tally->n_generated ||
+                              runtime == WEFT_RUNTIME_OTHER
+                          ? _weft_runtime_advise_on_names (runtime, &self->with)
+                          : NULL);
+    }
 }
 
 static void
-report_kernel (const WeftNamingHealth *self, WeftJob *job, const WeftKernel *kernel)
+report_interpreters (const Report *self)
 {
-  const char *advice = _weft_advise_on_kernel ();
+  const WeftRuntimeTally *tallies = self->health->by_runtime;
+  const char *what = _ ("samples that show Python's interpreter, and not the script's functions");
 
-  if (self->unnamed_in_kernel == 0)
-    return;
-  if (kernel->state == WEFT_KERNEL_DIFFERENT)
-    report (self, job, "build-id-mismatch", self->unnamed_in_kernel,
-            _ ("samples with no name because the running kernel has another build id than the one "
-               "recorded"),
-            advice);
-  else if (kernel->state == WEFT_KERNEL_HIDDEN)
-    report (self, job, "no-kernel-names", self->unnamed_in_kernel,
-            _ ("samples with no name because kernel.kptr_restrict hides the kernel's addresses"),
-            advice);
+  /* Even with -X perf, Python starts up without. */
+  if (tallies[WEFT_RUNTIME_PYTHON_NAMING].n_samples == 0)
+    report_samples (self, "interpreted-code", tallies[WEFT_RUNTIME_PYTHON].n_samples, what,
+                    _ ("Run python with -X perf, or set PYTHONPERFSUPPORT=1."));
+  report_samples (self, "interpreted-code", tallies[WEFT_RUNTIME_OLD_PYTHON].n_samples, what,
+                  _ ("Use Python 3.12 or later, and run it with -X perf."));
+}
+
+static void
+report_kernel (const Report *self)
+{
+  WeftKernelState state = self->processes->kernel->state;
+  const char *advice = _weft_advise_on_kernel (&self->processes->search);
+  guint64 count = self->health->unnamed_in_kernel;
+
+  if (state == WEFT_KERNEL_DIFFERENT)
+    report_samples (self, "build-id-mismatch", count,
+                    _ ("samples with no name because the running kernel has another build id than "
+                       "the one recorded"),
+                    advice);
+  else if (state == WEFT_KERNEL_HIDDEN)
+    report_samples (
+        self, "no-kernel-names", count,
+        _ ("samples with no name because kernel.kptr_restrict hides the kernel's addresses"),
+        advice);
   else
-    report (self, job, "no-kernel-names", self->unnamed_in_kernel,
-            _ ("samples in kernel code that has no name"), advice);
+    report_samples (self, "no-kernel-names", count, _ ("samples in kernel code that has no name"),
+                    state == WEFT_KERNEL_FOUND ? NULL : advice);
+}
+
+static void
+report_archive_beside (const Report *self)
+{
+  const GError *failure =
+      _weft_symbol_files_get_failure (self->processes->search.files[WEFT_SYMBOLS_BESIDE]);
+
+  if (failure != NULL)
+    _weft_job_take_notice (self->job, "unreadable-archive", 0, g_strdup (failure->message), NULL);
+}
+
+static int
+compare_regions (gconstpointer a, gconstpointer b, gpointer health)
+{
+  guint64 n_first = get_tally (health, a).n_unnamed;
+  guint64 n_second = get_tally (health, b).n_unnamed;
+
+  return n_first != n_second ? (n_first < n_second) * 2 - 1 : strcmp (get_path (a), get_path (b));
 }
 
 void
-_weft_naming_health_report (const WeftNamingHealth *self, WeftJob *job, WeftProcesses *processes)
+_weft_naming_health_report (const WeftNamingHealth *self, WeftJob *job, WeftProcesses *processes,
+                            WeftPerfHeader *header)
 {
-  const char *lose_less =
-      _ ("Records may have been lost; record with a larger buffer (perf record -m 1024).");
+  g_autoptr (GList) regions = g_list_sort_with_data (g_hash_table_get_values (processes->regions),
+                                                     compare_regions, (gpointer) self);
+  Report report = { self, job, processes };
+  g_autofree char *lose_less = NULL;
 
-  report_regions (self, job, processes);
-  report_kernel (self, job, processes->kernel);
-  report_if_any (self, job, "unknown-process", self->unknown_process,
-                 _ ("samples of a process that no record announces"), lose_less);
-  report_if_any (self, job, "unmapped-address", self->unmapped,
-                 _ ("samples at an address that no record maps"), lose_less);
-  report_if_any (self, job, "missing-deferred-stacks", self->never_deferred,
-                 _ ("samples whose deferred call chain never came"), lose_less);
-  report_if_any (self, job, "deep-stacks", self->ends[WEFT_STACK_TOO_DEEP],
-                 _ ("stacks truncated at the recorder's depth limit"),
-                 _ ("Raise kernel.perf_event_max_stack, or record with --call-graph dwarf."));
-  report_if_any (
-      self, job, "unwinding-failed", self->ends[WEFT_STACK_UNWIND_FAILED],
-      _ ("stacks truncated because they could not be unwound to the end"),
-      _ ("Copy more of the stack (perf record --call-graph dwarf,65528), and keep the binaries."));
-  report_if_any (self, job, "unknown-machine", self->ends[WEFT_STACK_UNKNOWN_MACHINE],
-                 _ ("stacks truncated because only x86 and AArch64 code can be unwound"),
-                 _ ("Build with -fno-omit-frame-pointer, and record with --call-graph fp."));
-  report_if_any (self, job, "haskell-stacks", self->ends[WEFT_STACK_IN_HASKELL],
-                 _ ("stacks truncated in Haskell code, whose callers perf cannot see"),
-                 _ ("For Haskell call stacks, build with -prof and run with +RTS -p -l."));
+  _weft_recorded_with_init (&report.with, header);
+  lose_less = _weft_advise_on_losses (&report.with);
+  report_archive_beside (&report);
+  report_unnamed (&report, regions);
+  report_callers (&report, regions);
+  report_debug_files (&report, regions);
+  report_generated_code (&report);
+  report_interpreters (&report);
+  if (self->unnamed_in_kernel > 0)
+    report_kernel (&report);
+  report_samples (&report, "unknown-process", self->unknown_process,
+                  _ ("samples of a process that no record announces"), lose_less);
+  report_samples (&report, "unmapped-address", self->unmapped,
+                  _ ("samples at an address that no record maps"), lose_less);
+  _weft_naming_health_report_stacks (self, job, &report.with);
+  _weft_recorded_with_clear (&report.with);
 }

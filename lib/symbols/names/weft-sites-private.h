@@ -19,6 +19,7 @@ typedef enum
   WEFT_SITE_NEAR_HASKELL = 1 << 3, /* in a Haskell program's binary */
   WEFT_SITE_INLINED = 1 << 4,      /* its frames are not just one */
   WEFT_SITE_SIGRETURN = 1 << 5,
+  WEFT_SITE_PYTHON_STUB = 1 << 6,
 } WeftSiteFlags;
 
 /* All that is known about one place in the code. Only its rule changes, once. */

@@ -128,9 +128,11 @@ _weft_namer_find_generated (WeftNamer *self, WeftRegion *region, const char *nam
   WeftFrame *frame = weft_frame_new (WEFT_FRAME_KIND_USER, name != NULL ? name : fallback,
                                      name != NULL ? "[jit]" : NULL, NULL, NULL, 0);
 
-  if (name != NULL)
-    weft_frame_set_category (frame, WEFT_FRAME_CATEGORY_JIT);
-  return intern_site (self, frame, region, name != NULL ? 0 : WEFT_SITE_UNNAMED);
+  if (name == NULL)
+    return intern_site (self, frame, region, WEFT_SITE_UNNAMED);
+  weft_frame_set_category (frame, WEFT_FRAME_CATEGORY_JIT);
+  return intern_site (self, frame, region,
+                      g_str_has_prefix (name, "py::") ? WEFT_SITE_PYTHON_STUB : 0);
 }
 
 WeftSite *

@@ -55,6 +55,7 @@ void _weft_thread_state_set_extent (WeftThreadState *self, guint64 end);
 WeftRule *_weft_rule_new (Dwarf_Frame *frame, const WeftThreadState *state);
 void _weft_rule_free (WeftRule *self);
 WeftStep _weft_unwind_aarch64_signal (WeftThreadState *state);
+WeftStep _weft_unwind_python_stub (WeftThreadState *state);
 WeftStep _weft_unwind_step (const WeftRule *rule, WeftThreadState *state);
 gboolean _weft_evaluate (const WeftThreadState *state, const Dwarf_Op *ops, gsize n_ops,
                          guint64 cfa, guint64 *result, gboolean *is_value);

@@ -216,6 +216,23 @@ follow_frame_pointer (WeftThreadState *state, guint64 *return_address)
   return *return_address != 0;
 }
 
+/* With -X perf, Python calls each function through a generated stub. On x86-64 that takes one word
+ * of stack, and mostly keeps no frame pointer. */
+WeftStep
+_weft_unwind_python_stub (WeftThreadState *state)
+{
+  static const WeftRule one_word = { .cfa_register = 7,
+                                     .cfa_offset = 16,
+                                     .return_register = 16,
+                                     .n_saved = 1,
+                                     .saved_registers = { 16 },
+                                     .saved_offsets = { -8 } };
+  gboolean has_frame = state->machine != EM_X86_64 ||
+                       state->registers[state->fp_number] == state->registers[state->sp_number];
+
+  return _weft_unwind_step (has_frame ? NULL : &one_word, state);
+}
+
 /* The kernel's signal trampoline for AArch64 has no rule; the frame that it pops is a siginfo of
  * 128 bytes and a ucontext, whose registers begin at byte 184. */
 WeftStep
