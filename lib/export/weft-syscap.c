@@ -368,8 +368,8 @@ finish (WeftSink *sink, GError **error)
     }
   if (self->samples.periods_differ)
     {
-      g_autoptr (WeftNotice) notice = weft_notice_new (
-          "resampled", 0,
+      g_autoptr (WeftNotice) notice = weft_notice_new_full (
+          "resampled", WEFT_SEVERITY_INFO, 0, -1,
           _ ("Sysprof's samples have no weight, so they were resampled by their periods"),
           _ ("Keep each sample once with --weight samples."));
 

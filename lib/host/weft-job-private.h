@@ -10,3 +10,4 @@ void _weft_job_notify_progress (WeftJob *self);
 gboolean _weft_job_begin_announcing (WeftJob *self, GMainContext *context, int priority);
 void _weft_job_end_announcing (WeftJob *self);
 WeftJob *_weft_job_new_with_options_of (WeftJob *other);
+gboolean _weft_job_check_stream (WeftJob *self, GOutputStream *stream, GError **error);

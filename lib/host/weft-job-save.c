@@ -4,31 +4,25 @@
 
 #include "config.h"
 
+#include <gio/gfiledescriptorbased.h>
 #include <gio/gunixoutputstream.h>
 #include <glib/gi18n-lib.h>
 #include <glib/gstdio.h>
 
 #include "weft-error.h"
 #include "weft-input-private.h"
-#include "weft-job.h"
+#include "weft-job-private.h"
 #include "weft-output-file-private.h"
 
 static gboolean
-check_not_input (WeftJob *self, const char *path, GError **error)
+check_not_input (WeftJob *self, const GStatBuf *output, GError **error)
 {
   GPtrArray *inputs = weft_job_get_inputs (self);
-  g_autofree char *folder = g_path_get_dirname (path);
-  g_autofree char *name = g_path_get_basename (path);
-  GStatBuf status;
-  GStatBuf folder_status;
-  gboolean may_be_part = g_str_has_prefix (name, "data") && g_stat (folder, &folder_status) == 0;
 
   /* A terminal or a socket can well be both. */
-  if (g_stat (path, &status) != 0 || S_ISCHR (status.st_mode) || S_ISSOCK (status.st_mode))
-    return TRUE;
-  for (guint i = 0; i < inputs->len; i++)
-    if (_weft_input_is_file (inputs->pdata[i], &status) ||
-        (may_be_part && _weft_input_is_file (inputs->pdata[i], &folder_status)))
+  for (guint i = 0; i < inputs->len && !S_ISCHR (output->st_mode) && !S_ISSOCK (output->st_mode);
+       i++)
+    if (_weft_input_is_file (inputs->pdata[i], output))
       {
         g_set_error (error, G_IO_ERROR, G_IO_ERROR_EXISTS,
                      _ ("%s: the output would overwrite this input"),
@@ -36,6 +30,31 @@ check_not_input (WeftJob *self, const char *path, GError **error)
         return FALSE;
       }
   return TRUE;
+}
+
+/* A file called data or data.N may be a part of the recording that its folder is. */
+static gboolean
+check_path (WeftJob *self, const char *path, GError **error)
+{
+  g_autofree char *folder = g_path_get_dirname (path);
+  g_autofree char *name = g_path_get_basename (path);
+  GStatBuf status;
+
+  return g_stat (path, &status) != 0 ||
+         (check_not_input (self, &status, error) &&
+          (!g_str_has_prefix (name, "data") || g_stat (folder, &status) != 0 ||
+           check_not_input (self, &status, error)));
+}
+
+/* Refuses a stream that leads into one of the inputs, as after the shell's >>. */
+gboolean
+_weft_job_check_stream (WeftJob *self, GOutputStream *stream, GError **error)
+{
+  GStatBuf status;
+
+  return !G_IS_FILE_DESCRIPTOR_BASED (stream) ||
+         fstat (g_file_descriptor_based_get_fd (G_FILE_DESCRIPTOR_BASED (stream)), &status) != 0 ||
+         check_not_input (self, &status, error);
 }
 
 /* Returns the error, which may be damage, or NULL. */
@@ -92,7 +111,7 @@ weft_job_save (WeftJob *self, WeftExporter *exporter, GFile *file, GCancellable 
                            _ ("The output must be a local file"));
       return FALSE;
     }
-  if (!check_not_input (self, path, error))
+  if (!check_path (self, path, error))
     return FALSE;
   output = _weft_output_file_open (path, cancellable, error);
   if (output == NULL)

@@ -497,7 +497,8 @@ weft_job_write (WeftJob *self, WeftExporter *exporter, GOutputStream *stream,
 {
   g_return_val_if_fail (WEFT_IS_JOB (self), FALSE);
 
-  if (!check_ready (self, self->has_loaded || self->has_written, error))
+  if (!check_ready (self, self->has_loaded || self->has_written, error) ||
+      !_weft_job_check_stream (self, stream, error))
     return FALSE;
   self->has_written = TRUE;
 

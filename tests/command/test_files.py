@@ -43,6 +43,8 @@ def test_standard_input_is_not_overwritten():
         child = start("convert", "-", "-o", "perf.data", "--time", "..1ms", stdin=source,
                       stderr=subprocess.PIPE)
     assert b"overwrite" in child.communicate()[1] and child.returncode == 1
+    with open("perf.data", "a") as output:
+        assert b"overwrite" in weft("convert", "-o", "-", stdout=output, status=1).stderr
     assert Path("perf.data").read_bytes() == SPIN.read_bytes()
 
 

@@ -10,7 +10,8 @@ from locale import gettext as _
 
 from gi.repository import Weft
 
-from .runner import DAMAGED, DONE, Runner, open_recordings, printable, say, unpack, write_text
+from .runner import (DAMAGED, DONE, Runner, fold_notices, open_recordings, printable, say, unpack,
+                     write_text)
 
 TYPE_CHECKING = False  # importing typing costs more than counting a small file
 if TYPE_CHECKING:
@@ -82,10 +83,10 @@ def text_lines(summary: Summary) -> Iterator[str]:
                         for label, value in rows)
             yield ""
     yield _("Health")
-    for notice in summary["notices"]:
-        yield f"  {printable(notice['message'])}"
-        if "advice" in notice:
-            yield f"    {notice['advice']}"
+    for notice in fold_notices(summary["notices"]):
+        yield f"  {printable(notice.get_message())}"
+        if notice.get_advice():
+            yield f"    {printable(notice.get_advice())}"
     if not summary["notices"]:
         yield "  " + _("nothing to report")
 

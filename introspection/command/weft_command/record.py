@@ -15,7 +15,7 @@ from pathlib import Path
 
 from gi.repository import Gio, GLib, Weft
 
-from .runner import DONE, Runner, say, say_notice, standard_output, unpack
+from .runner import DONE, Runner, say, say_notices, standard_output, unpack
 
 STACK_METHODS = {"fp": "FRAME_POINTER", "dwarf": "DWARF", "none": "NONE"}
 OFF_CPU_FREQUENCY = 1000
@@ -76,12 +76,10 @@ def record(runner: Runner, arguments: argparse.Namespace) -> int:
     runner.on_stop = recorder.stop
     runner.watch_signals()
     early = recorder.dup_notices()
-    for notice in early:
-        say_notice(notice)
+    say_notices(early)
     summary = unpack(recorder.summarize_finish(runner.wait(recorder.summarize_async)))
-    for notice in recorder.dup_notices()[len(early):]:
-        if notice.get_code() not in NEEDLESS:
-            say_notice(notice)
+    say_notices([notice for notice in recorder.dup_notices()[len(early):]
+                 if notice.get_code() not in NEEDLESS])
 
     files = list(map(shorten, recorder.dup_files()))
     say(_("samples recorded: {count}").format(count=summary["counts"].get("sample", 0)))

@@ -58,6 +58,8 @@ def say(message: str) -> None:
 
 
 def describe_notice(notice: Weft.Notice) -> str:
+    if notice.get_code() == "minor-notices":
+        return _("{} (see weft report --json)").format(notice.get_message())
     return ". ".join(filter(None, [notice.get_message(), notice.get_advice()]))
 
 

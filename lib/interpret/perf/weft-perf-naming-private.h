@@ -12,12 +12,14 @@ typedef struct
 {
   guint64 n_samples;
   guint64 n_unnamed;
+  gboolean is_python;
 } WeftRegionTally;
 
 /* The samples of the processes of one runtime. */
 typedef struct
 {
   guint64 n_samples;
+  guint64 n_in_python; /* whose leaf is in the interpreter */
   guint64 n_generated; /* whose leaf is generated code */
   guint64 n_generated_unnamed;
   guint64 n_broken; /* whose chain of frame pointers breaks off */

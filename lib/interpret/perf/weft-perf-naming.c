@@ -58,6 +58,7 @@ ensure_tally (WeftNamingHealth *self, WeftRegion *region)
   if (self->last_tally == NULL)
     {
       self->last_tally = g_new0 (WeftRegionTally, 1);
+      self->last_tally->is_python = strstr (region->path, "python3.") != NULL;
       g_hash_table_insert (self->by_region, region, self->last_tally);
     }
   return self->last_tally;
@@ -96,6 +97,7 @@ _weft_naming_health_observe (WeftNamingHealth *self, const WeftPerfProcess *proc
 
       tally->n_samples++;
       tally->n_unnamed += is_unnamed;
+      runtime->n_in_python += tally->is_python;
     }
 }
 
@@ -281,9 +283,9 @@ report_interpreters (const Report *self)
 
   /* Even with -X perf, Python starts up without. */
   if (tallies[WEFT_RUNTIME_PYTHON_NAMING].n_samples == 0)
-    report_samples (self, "interpreted-code", tallies[WEFT_RUNTIME_PYTHON].n_samples, what,
+    report_samples (self, "interpreted-code", tallies[WEFT_RUNTIME_PYTHON].n_in_python, what,
                     _ ("Run python with -X perf, or set PYTHONPERFSUPPORT=1."));
-  report_samples (self, "interpreted-code", tallies[WEFT_RUNTIME_OLD_PYTHON].n_samples, what,
+  report_samples (self, "interpreted-code", tallies[WEFT_RUNTIME_OLD_PYTHON].n_in_python, what,
                   _ ("Use Python 3.12 or later, and run it with -X perf."));
 }
 

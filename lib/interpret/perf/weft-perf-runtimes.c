@@ -104,8 +104,8 @@ _weft_runtime_advise_on_callers (WeftRuntime runtime, const WeftRecordedWith *wi
     return NULL;
   /* Each call between Python's functions then takes several hundred bytes of stack. */
   if (runtime == WEFT_RUNTIME_PYTHON_NAMING || runtime == WEFT_RUNTIME_PYTHON)
-    return g_strdup_printf (_ ("Record with %s --call-graph dwarf,32768 -F 500."), with->tool);
-  return g_strdup_printf (_ ("Record with %s --call-graph dwarf, or build with "
+    return g_strdup_printf (_ ("Use %s --call-graph dwarf,32768 -F 500."), with->tool);
+  return g_strdup_printf (_ ("Use %s --call-graph dwarf, or build with "
                              "-fno-omit-frame-pointer."),
                           with->tool);
 }

@@ -92,15 +92,15 @@ advise_on_unwinding (const WeftNamingHealth *self, const WeftRecordedWith *with)
 
   if (self->by_runtime[WEFT_RUNTIME_JVM].n_unwinding_failed > half)
     return g_strdup_printf (_weft_recorded_with_flag (with, "-XX:+PreserveFramePointer")
-                                ? _ ("Record with %s --call-graph fp.")
-                                : _ ("Run java with -XX:+PreserveFramePointer, and record with %s "
+                                ? _ ("Use %s --call-graph fp.")
+                                : _ ("Run java with -XX:+PreserveFramePointer, and use %s "
                                      "--call-graph fp."),
                             with->tool);
   if (with->stack_size < MAX_STACK_COPY)
     return g_strdup_printf (_ ("Copy more of the stack (%s --call-graph dwarf,%u)."), with->tool,
                             MAX_STACK_COPY);
   return g_strdup_printf (_ ("No more of the stack can be copied. Build with "
-                             "-fno-omit-frame-pointer, and record with %s --call-graph fp."),
+                             "-fno-omit-frame-pointer, and use %s --call-graph fp."),
                           with->tool);
 }
 
@@ -111,8 +111,8 @@ advise_on_depth (const WeftRecordedWith *with)
     return NULL;
   return g_strdup_printf (
       with->has_branch_stacks
-          ? _ ("The processor keeps no more calls. Record with %s --call-graph dwarf.")
-          : _ ("Raise kernel.perf_event_max_stack, or record with %s --call-graph dwarf."),
+          ? _ ("The processor keeps no more calls. Use %s --call-graph dwarf.")
+          : _ ("Raise kernel.perf_event_max_stack, or use %s --call-graph dwarf."),
       with->tool);
 }
 
