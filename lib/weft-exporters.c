@@ -6,6 +6,7 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "weft-archive-export-private.h"
 #include "weft-collector-private.h"
 #include "weft-exporters-private.h"
 #include "weft-exporters.h"
@@ -39,6 +40,8 @@ static const Format formats[] = {
   { "WeftEventlogExporter", "eventlog", N_ ("GHC eventlog"), ".eventlog",
     .write = _weft_write_eventlog },
   { "WeftPerfExporter", "perf", N_ ("perf recording"), ".data", .write = _weft_write_perf },
+  { "WeftArchiveExporter", "archive", N_ ("Archive with symbols"), ".tar.zst",
+    .write = _weft_write_archive },
 };
 
 typedef struct

@@ -7,6 +7,7 @@
 #include <weft-host.h>
 
 #define WEFT_INSIDE
+#include "weft-archive.h"
 #include "weft-eventlog-header.h"
 #include "weft-eventlog-reader.h"
 #include "weft-eventlog-records.h"

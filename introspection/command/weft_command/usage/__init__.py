@@ -35,6 +35,8 @@ def parse(words: list[str], version: str) -> argparse.Namespace:
                    "merge perf.data prog.eventlog -o total.eventlog"]),
         "report": (_("say where the time went"),
                    ["report perf.data prog.eventlog", "report --comm prog --top 40"]),
+        "archive": (_("pack recordings with the symbols that they need"),
+                    ["archive perf.data prog.eventlog -o run.tar.zst"]),
         "open": (_("show files in Sysprof"), ["open perf.data prog.eventlog"]),
     }
     parser = argparse.ArgumentParser(
