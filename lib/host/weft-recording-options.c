@@ -22,6 +22,7 @@ enum
   PROP_DIRECTORY,
   PROP_OFF_CPU,
   PROP_KEEP_BINARIES,
+  PROP_STACK_DEPTH,
   N_PROPERTIES
 };
 
@@ -110,10 +111,13 @@ weft_recording_options_class_init (WeftRecordingOptionsClass *klass)
    * Samples for each second that a thread runs. %G_MAXINT stands for the most that the kernel
    * allows.
    *
+   * Since 1.1 it may be 0, for a rate that suits the stacks: 4000, or 1000 if each sample has to
+   * stop the program.
+   *
    * Since: 1.0
    */
   properties[PROP_FREQUENCY] =
-      g_param_spec_uint ("frequency", NULL, NULL, 1, G_MAXINT, 4000, flags);
+      g_param_spec_uint ("frequency", NULL, NULL, 0, G_MAXINT, 4000, flags);
   /**
    * WeftRecordingOptions:stacks:
    *
@@ -127,6 +131,7 @@ weft_recording_options_class_init (WeftRecordingOptionsClass *klass)
    * WeftRecordingOptions:stack-size:
    *
    * The bytes of stack that %WEFT_STACK_METHOD_DWARF copies for each sample.
+   * %WEFT_STACK_METHOD_HASKELL looks for C frames in as many, and stores none of them.
    *
    * Since: 1.0
    */
@@ -144,6 +149,9 @@ weft_recording_options_class_init (WeftRecordingOptionsClass *klass)
    *
    * Whether to ask the command's Haskell runtime for an eventlog. It is written beside
    * [property@Weft.RecordingOptions:file], or else to `perf.eventlog`.
+   *
+   * With %WEFT_STACK_METHOD_HASKELL, a target that cannot give one is recorded without, and a
+   * notice says so.
    *
    * Since: 1.0
    */
@@ -203,6 +211,16 @@ weft_recording_options_class_init (WeftRecordingOptionsClass *klass)
    * Since: 1.1
    */
   properties[PROP_KEEP_BINARIES] = g_param_spec_boolean ("keep-binaries", NULL, NULL, FALSE, flags);
+  /**
+   * WeftRecordingOptions:stack-depth:
+   *
+   * The most frames that %WEFT_STACK_METHOD_HASKELL keeps of a stack. A deeper one is marked as
+   * truncated.
+   *
+   * Since: 1.1
+   */
+  properties[PROP_STACK_DEPTH] =
+      g_param_spec_uint ("stack-depth", NULL, NULL, 1, 8000, 1024, flags);
   g_object_class_install_properties (object_class, N_PROPERTIES, properties);
 }
 

@@ -21,6 +21,8 @@ G_BEGIN_DECLS
  * @WEFT_STACK_METHOD_FRAME_POINTER: the kernel follows frame pointers
  * @WEFT_STACK_METHOD_DWARF: each sample has a copy of the stack, to be unwound later
  * @WEFT_STACK_METHOD_NONE: samples have no call stacks
+ * @WEFT_STACK_METHOD_HASKELL: the stack of the Haskell thread is read at each sample, with the C
+ *   frames above it; only on x86-64. Since: 1.1
  *
  * How a recording gets its call stacks.
  *
@@ -31,6 +33,7 @@ typedef enum
   WEFT_STACK_METHOD_FRAME_POINTER,
   WEFT_STACK_METHOD_DWARF,
   WEFT_STACK_METHOD_NONE,
+  WEFT_STACK_METHOD_HASKELL,
 } WeftStackMethod;
 
 WEFT_AVAILABLE_IN_1_0

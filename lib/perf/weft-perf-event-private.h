@@ -39,6 +39,7 @@ struct _WeftPerfEvent
   guint64 user_regs_mask;
   guint64 interrupt_regs_mask;
   guint max_stack;
+  guint64 signal_data;
   guint n_user_regs;
   guint n_interrupt_regs;
   guint trailer_size;

@@ -173,6 +173,7 @@ _weft_perf_event_new (const WeftSlice *attr, const WeftSlice *ids, gboolean swap
   self->user_regs_mask = attr_number (self, 80, 8);
   self->interrupt_regs_mask = attr_number (self, 96, 8);
   self->max_stack = attr_number (self, 108, 2);
+  self->signal_data = attr_number (self, 120, 8);
   flags = attr_number (self, 40, 8);
   for (guint bit = 0, width; bit < 64; bit += width)
     {

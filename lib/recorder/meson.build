@@ -1,4 +1,17 @@
 sources = files(
+  'haskell/weft-bpf-assembler.c',
+  'haskell/weft-bpf-program.c',
+  'haskell/weft-bpf-sampler.c',
+  'haskell/weft-code-file.c',
+  'haskell/weft-code-maps.c',
+  'haskell/weft-haskell-stacks.c',
+  'haskell/weft-haskell-unwinder.c',
+  'haskell/weft-log-support.c',
+  'haskell/weft-ptrace-sampler.c',
+  'haskell/weft-sample-layout.c',
+  'haskell/weft-stg-walker.c',
+  'haskell/weft-target-memory.c',
+  'haskell/weft-tracer.c',
   'weft-binary-cache.c',
   'weft-child.c',
   'weft-counter-attr.c',
@@ -21,8 +34,8 @@ weft_headers += files(
 )
 
 recorder_layer = declare_dependency(
-  include_directories: '.',
-  dependencies: [symbols_layer],
+  include_directories: ['.', 'haskell'],
+  dependencies: [symbols_layer, dependency('libbpf', version: '>= 1.0')],
 )
 layers += static_library('weft-recorder', sources, dependencies: recorder_layer, kwargs: layer_options)
 weft_sources += sources

@@ -23,6 +23,8 @@
 #define UNWIND_REGISTERS 0
 #endif
 
+#define USUAL_FREQUENCY 4000
+
 static gboolean
 choose_tracepoint (WeftOpenEvent *counter, GError **error)
 {
@@ -78,10 +80,13 @@ _weft_counter_attr_init (WeftOpenEvent *counter, WeftPlan *plan, gboolean is_fir
 {
   struct perf_event_attr *attr = &counter->attr;
   gint64 highest = _weft_system_read_setting ("perf_event_max_sample_rate", G_MAXINT);
+  guint frequency = plan->frequency > 0 ? plan->frequency : USUAL_FREQUENCY;
+  gboolean copies_stack =
+      plan->stacks == WEFT_STACK_METHOD_DWARF || plan->stacks == WEFT_STACK_METHOD_HASKELL;
 
   *attr = (struct perf_event_attr){
     .size = sizeof *attr,
-    .sample_freq = MIN (plan->frequency, highest),
+    .sample_freq = MIN (frequency, highest),
     .sample_type = PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_TIME | PERF_SAMPLE_CPU |
                    PERF_SAMPLE_PERIOD |
                    (plan->events->len > 1 || plan->off_cpu ? PERF_SAMPLE_IDENTIFIER : 0) |
@@ -98,19 +103,19 @@ _weft_counter_attr_init (WeftOpenEvent *counter, WeftPlan *plan, gboolean is_fir
   };
   if (is_first)
     track_tasks (attr, plan);
-  if (plan->frequency > highest && plan->frequency != G_MAXINT)
+  if (frequency > highest && frequency != G_MAXINT)
     _weft_plan_take_notice (
         plan, "lower-frequency",
         g_strdup_printf (_ ("sampling at %u Hz, the most that the kernel allows"), (guint) highest),
         _ ("For more, raise the sysctl kernel.perf_event_max_sample_rate."));
-  if (plan->stacks == WEFT_STACK_METHOD_DWARF)
+  if (copies_stack)
     {
       attr->sample_type |= PERF_SAMPLE_REGS_USER | PERF_SAMPLE_STACK_USER;
       attr->sample_regs_user = UNWIND_REGISTERS;
       attr->sample_stack_user = (plan->stack_size + 7) & ~7U;
       attr->exclude_callchain_user = 1;
     }
-  if (plan->stacks != WEFT_STACK_METHOD_DWARF || attr->sample_regs_user != 0)
+  if (!copies_stack || attr->sample_regs_user != 0)
     return g_regex_match_simple ("^[\\w-]+:\\w{2,}$", counter->name, 0, 0)
                ? choose_tracepoint (counter, error)
                : choose_event (attr, counter->name, error);

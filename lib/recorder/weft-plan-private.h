@@ -15,9 +15,10 @@ typedef struct
   GArray *pids;
   gboolean whole_system;
   GPtrArray *events; /* their names; at least one */
-  guint frequency;
+  guint frequency;   /* 0 leaves it to the recorder */
   WeftStackMethod stacks;
   guint stack_size;
+  guint stack_depth;
   gboolean switches;
   gboolean off_cpu;
   gboolean eventlog;
@@ -33,6 +34,7 @@ typedef struct
 gboolean _weft_plan_init (WeftPlan *self, WeftRecordingOptions *options, GError **error);
 void _weft_plan_clear (WeftPlan *self);
 void _weft_plan_take_notice (WeftPlan *self, const char *code, char *message, const char *advice);
+void _weft_plan_take_info (WeftPlan *self, const char *code, char *message, const char *advice);
 GPtrArray *_weft_plan_dup_notices (WeftPlan *self);
 
 static inline gboolean

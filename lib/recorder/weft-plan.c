@@ -40,7 +40,7 @@ find_fault (const WeftPlan *self)
 {
   if (self->command == NULL && _weft_plan_follows_command (self))
     return _ ("there is nothing to record: give a command, a process, or the whole system");
-  if (self->command == NULL && self->eventlog)
+  if (self->command == NULL && self->eventlog && self->stacks != WEFT_STACK_METHOD_HASKELL)
     return _ ("only a command that is started for the recording can be asked for an eventlog");
   if (self->stream == NULL && self->file != NULL && g_file_peek_path (self->file) == NULL)
     return _ ("The output must be a local file");
@@ -67,7 +67,8 @@ _weft_plan_init (WeftPlan *self, WeftRecordingOptions *options, GError **error)
                 &self->frequency, "stacks", &self->stacks, "stack-size", &self->stack_size,
                 "switches", &self->switches, "off-cpu", &self->off_cpu, "eventlog", &self->eventlog,
                 "buffer-size", &self->buffer_size, "file", &self->file, "stream", &self->stream,
-                "directory", &self->directory, "keep-binaries", &self->keep_binaries, NULL);
+                "directory", &self->directory, "keep-binaries", &self->keep_binaries, "stack-depth",
+                &self->stack_depth, NULL);
   self->events = split_events (events);
   g_mutex_init (&self->mutex);
   self->notices = g_ptr_array_new_with_free_func ((GDestroyNotify) weft_notice_unref);
@@ -100,15 +101,29 @@ has_notice (const WeftPlan *self, const char *message)
   return FALSE;
 }
 
-/* Takes @message, and gives it only once. */
-void
-_weft_plan_take_notice (WeftPlan *self, const char *code, char *message, const char *advice)
+static void
+take_message (WeftPlan *self, const char *code, WeftSeverity severity, char *message,
+              const char *advice)
 {
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->mutex);
 
   if (!has_notice (self, message))
-    g_ptr_array_add (self->notices, weft_notice_new (code, 0, message, advice));
+    g_ptr_array_add (self->notices, weft_notice_new_full (code, severity, 0, -1, message, advice));
   g_free (message);
+}
+
+/* Takes @message, and gives it only once. */
+void
+_weft_plan_take_notice (WeftPlan *self, const char *code, char *message, const char *advice)
+{
+  take_message (self, code, WEFT_SEVERITY_WARNING, message, advice);
+}
+
+/* The same, for a message that tells of nothing wrong. */
+void
+_weft_plan_take_info (WeftPlan *self, const char *code, char *message, const char *advice)
+{
+  take_message (self, code, WEFT_SEVERITY_INFO, message, advice);
 }
 
 GPtrArray *

@@ -10,6 +10,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "weft-child-private.h"
+#include "weft-haskell-stacks-private.h"
 #include "weft-kernel-private.h"
 #include "weft-outputs-private.h"
 #include "weft-session-private.h"
@@ -32,6 +33,7 @@ typedef struct
   WeftChild child;
   WeftTee tee;
   WeftWakeUps wake_ups;
+  WeftHaskellStacks *haskell; /* or NULL */
   guint64 start_time;
 } Run;
 
@@ -44,11 +46,13 @@ take_record (const struct perf_event_header *record, gpointer data)
     _weft_tee_add_record (record, &self->tee);
 }
 
-/* Returns whether the rings held anything. */
+/* Returns whether there was anything to write. */
 static gboolean
 drain (Run *self)
 {
-  gboolean found = _weft_rings_drain (&self->counters, take_record, self);
+  gboolean found = self->haskell != NULL
+                       ? _weft_haskell_stacks_drain (self->haskell, take_record, self)
+                       : _weft_rings_drain (&self->counters, take_record, self);
 
   _weft_wake_ups_release (&self->wake_ups);
   return found;
@@ -107,7 +111,9 @@ wait_for_round (Run *self, GArray *polled)
   GPollFD *fds = (GPollFD *) (gpointer) polled->data;
   gboolean has_target = FALSE;
 
-  g_poll (fds, polled->len, ROUND_MILLISECONDS);
+  g_poll (fds, polled->len,
+          self->haskell != NULL ? _weft_haskell_stacks_get_interval (self->haskell)
+                                : ROUND_MILLISECONDS);
   for (guint i = 0; i < self->counters.descriptors->len; i++)
     {
       if (fds[i].revents & (G_IO_HUP | G_IO_ERR))
@@ -123,6 +129,7 @@ take_rounds (Run *self)
 {
   g_autoptr (GArray) polled = g_array_new (FALSE, FALSE, sizeof (GPollFD));
   GPollFD stop = { -1 };
+  gint64 round_end = 0;
   guint n_due = 0;
 
   for (guint i = 0; i < self->counters.descriptors->len; i++)
@@ -136,8 +143,9 @@ take_rounds (Run *self)
     {
       if (drain (self))
         n_due = 1 + N_TRAILING_ROUNDS;
-      if (n_due == 0)
+      if (n_due == 0 || (self->haskell != NULL && g_get_monotonic_time () < round_end))
         continue;
+      round_end = g_get_monotonic_time () + ROUND_MILLISECONDS * G_TIME_SPAN_MILLISECOND;
       n_due--;
       _weft_tee_add_fields (&self->tee, "finished-round", NULL);
       _weft_tee_flush (&self->tee);
@@ -168,6 +176,8 @@ record (Run *self, GOutputStream *live)
   take_rounds (self);
 
   _weft_counters_set_enabled (&self->counters, FALSE);
+  if (self->haskell != NULL)
+    _weft_haskell_stacks_finish (self->haskell, take_record, self);
   drain (self);
   add_losses (self);
   _weft_tee_finish (&self->tee);
@@ -181,10 +191,19 @@ record (Run *self, GOutputStream *live)
 }
 
 static gboolean
+open_counters (Run *self, GError **error)
+{
+  if (self->plan->stacks != WEFT_STACK_METHOD_HASKELL)
+    return _weft_counters_open (&self->counters, self->plan, error);
+  self->haskell = _weft_haskell_stacks_new (self->plan, error);
+  return self->haskell != NULL && _weft_counters_open (&self->counters, self->plan, error) &&
+         _weft_haskell_stacks_attach (self->haskell, &self->counters, error);
+}
+
+static gboolean
 start (Run *self, GError **error)
 {
-  if (!_weft_counters_open (&self->counters, self->plan, error) ||
-      !_weft_outputs_open (&self->outputs, self->plan, error))
+  if (!open_counters (self, error) || !_weft_outputs_open (&self->outputs, self->plan, error))
     return FALSE;
   self->start_time = g_get_monotonic_time () * 1000;
   if (!_weft_plan_follows_command (self->plan))
@@ -225,6 +244,7 @@ run (gpointer data)
   block_write_signals ();
   if (has_started)
     record (&self, live);
+  g_clear_pointer (&self.haskell, _weft_haskell_stacks_free);
   _weft_wake_ups_clear (&self.wake_ups);
   _weft_tee_clear (&self.tee);
   _weft_counters_clear (&self.counters);

@@ -11,6 +11,7 @@
 char *_weft_system_read (const char *root, const char *name);
 gint64 _weft_system_read_setting (const char *name, gint64 fallback);
 char *_weft_system_dup_value (const char *text, const char *key);
+guint64 _weft_system_get_time (void);
 GArray *_weft_system_list_cpus (const char *root);
 GArray *_weft_system_list_tasks (const char *root, int pid);
 void _weft_system_describe (WeftPerfWriter *writer, char **command);

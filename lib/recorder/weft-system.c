@@ -174,3 +174,13 @@ _weft_system_describe (WeftPerfWriter *writer, char **command)
   end_section (writer, "cmdline", out);
   add_clock (writer, out);
 }
+
+/* On the clock of the records, in nanoseconds. */
+guint64
+_weft_system_get_time (void)
+{
+  struct timespec now;
+
+  clock_gettime (CLOCK_MONOTONIC, &now);
+  return (guint64) now.tv_sec * 1000000000 + now.tv_nsec;
+}

@@ -62,5 +62,6 @@ _weft_processes_new_for_job (WeftJob *job, WeftPerfReader *reader, GCancellable 
     processes->namer.detail |= WEFT_DETAIL_LINES;
   if (is_on (job, "addresses"))
     processes->namer.detail |= WEFT_DETAIL_ADDRESSES;
+  processes->namer.shows_bookkeeping = is_on (job, "bookkeeping-frames");
   return g_steal_pointer (&processes);
 }

@@ -36,7 +36,8 @@ typedef enum
   WEFT_STACK_TOO_DEEP, /* the kernel's or Weft's limit cut it */
   WEFT_STACK_UNWIND_FAILED,
   WEFT_STACK_UNKNOWN_MACHINE, /* Weft cannot unwind its code */
-  WEFT_STACK_IN_HASKELL,
+  WEFT_STACK_IN_HASKELL,      /* in a recording without Haskell stacks */
+  WEFT_STACK_HASKELL_CUT,     /* in one with them */
   WEFT_N_STACK_ENDS
 } WeftStackEnd;
 
@@ -47,6 +48,7 @@ typedef enum
   WEFT_STACK_FROM_CHAIN,
   WEFT_STACK_FROM_COPY,
   WEFT_STACK_FROM_BRANCHES,
+  WEFT_STACK_FROM_HASKELL_CHAIN,
 } WeftStackSource;
 
 /* A sample's frames, leaf first. */

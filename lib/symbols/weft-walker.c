@@ -4,6 +4,7 @@
 
 #include "config.h"
 
+#include "weft-haskell-chain-private.h"
 #include "weft-perf-header-private.h"
 #include "weft-walker-private.h"
 
@@ -282,13 +283,50 @@ walk_user_chain (Walk *walk, const WeftSlice *chain, guint start, guint end, gui
     walk->stack->end = WEFT_STACK_IN_HASKELL;
 }
 
+/* A function often has a frame of its own on top of the stack, which is no caller. */
+static gboolean
+is_own_frame (const WeftSite *running, const WeftSite *frame)
+{
+  return running != NULL && running->region == frame->region &&
+         g_str_equal (running->name, frame->name);
+}
+
+/* The recorder has walked this chain: C frames, then the Haskell code that runs, then its stack. */
+static void
+walk_haskell_chain (Walk *walk, const WeftSlice *chain, guint start, guint end)
+{
+  guint64 last = _weft_slice_number (chain, end - 1);
+  const WeftSite *running = NULL;
+  gboolean is_in_haskell = FALSE;
+
+  if (last == WEFT_HASKELL_CHAIN_TOO_DEEP || last == WEFT_HASKELL_CHAIN_CUT)
+    {
+      walk->stack->end =
+          last == WEFT_HASKELL_CHAIN_CUT ? WEFT_STACK_HASKELL_CUT : WEFT_STACK_TOO_DEEP;
+      end--;
+    }
+  for (guint i = start; i < end; i++)
+    {
+      const CachedSite *cached = find (walk, _weft_slice_number (chain, i), i == start);
+      gboolean is_hidden = (i > start && (cached->flags & WEFT_SITE_BOOKKEEPING)) ||
+                           is_own_frame (running, cached->site);
+
+      running = !is_in_haskell && (cached->flags & WEFT_SITE_HASKELL) ? cached->site : NULL;
+      is_in_haskell |= running != NULL;
+      if (!is_hidden && !push_user (walk->stack, cached))
+        return;
+    }
+}
+
 static void
 walk_context (Walk *walk, guint64 context, const WeftSlice *chain, guint start, guint end,
               guint user_limit)
 {
   if (start == end || context == WEFT_CONTEXT_USER_DEFERRED)
     return;
-  if (context == WEFT_CONTEXT_USER)
+  if (context == WEFT_CONTEXT_USER && walk->stack->source == WEFT_STACK_FROM_HASKELL_CHAIN)
+    walk_haskell_chain (walk, chain, start, end);
+  else if (context == WEFT_CONTEXT_USER)
     walk_user_chain (walk, chain, start, end, user_limit);
   else if (context == WEFT_CONTEXT_KERNEL)
     walk_kernel_chain (walk, chain, start, end);
@@ -469,6 +507,8 @@ _weft_walker_walk (WeftWalker *self, const WeftSnapshot *snapshot, const WeftPer
   for (guint at = 0; can_unwind && at < MIN (sample->user_stack.length, 1024); at += 64)
     __builtin_prefetch (sample->user_stack.data + at);
   *stack = (WeftStack){ .frames = stack->frames };
+  if (event->signal_data == WEFT_HASKELL_CHAIN_SIGNATURE)
+    stack->source = WEFT_STACK_FROM_HASKELL_CHAIN;
   is_full = walk_chains (&walk, sample, deferred, can_unwind ? 0 : has_calls ? 1 : G_MAXUINT);
 
   if (can_unwind)
@@ -485,7 +525,7 @@ _weft_walker_walk (WeftWalker *self, const WeftSnapshot *snapshot, const WeftPer
     {
       stack->end = WEFT_STACK_UNKNOWN_MACHINE;
     }
-  else if (sample->callchain.length > 0)
+  else if (sample->callchain.length > 0 && stack->source != WEFT_STACK_FROM_HASKELL_CHAIN)
     {
       stack->source = WEFT_STACK_FROM_CHAIN;
       if (is_full && stack->end == WEFT_STACK_WHOLE)

@@ -17,23 +17,31 @@ from gi.repository import Gio, GLib, Weft
 
 from .runner import DONE, Runner, say, say_notices, standard_output, unpack
 
-STACK_METHODS = {"fp": "FRAME_POINTER", "dwarf": "DWARF", "none": "NONE"}
+STACK_METHODS = {"fp": "FRAME_POINTER", "dwarf": "DWARF", "haskell": "HASKELL", "none": "NONE"}
+SUITABLE_FREQUENCY = 0
 OFF_CPU_FREQUENCY = 1000
 # Advice for what the user has asked for.
 NEEDLESS = ("no-stacks",)
 
 
-def make_options(arguments: argparse.Namespace) -> Weft.RecordingOptions:
+def choose_stacks(arguments: argparse.Namespace) -> tuple[str, int | None]:
     # Most waits are in the C library, where frame pointers would skip the caller.
-    method, stack_size = arguments.call_graph or ("dwarf" if arguments.off_cpu else "fp", None)
-    frequency = arguments.freq or (OFF_CPU_FREQUENCY if arguments.off_cpu else None)
+    usual = "haskell" if arguments.haskell else "dwarf" if arguments.off_cpu else "fp"
+    return arguments.call_graph or (usual, None)
+
+
+def make_options(arguments: argparse.Namespace) -> Weft.RecordingOptions:
+    method, size = choose_stacks(arguments)
     options = Weft.RecordingOptions(
         whole_system=arguments.all_cpus, stacks=getattr(Weft.StackMethod, STACK_METHODS[method]),
-        switches=arguments.switch_events, off_cpu=arguments.off_cpu, eventlog=arguments.eventlog,
+        frequency=arguments.freq or (OFF_CPU_FREQUENCY if arguments.off_cpu
+                                     else SUITABLE_FREQUENCY),
+        switches=arguments.switch_events or arguments.haskell, off_cpu=arguments.off_cpu,
+        eventlog=arguments.eventlog or arguments.haskell,
         keep_binaries=not arguments.no_buildid_cache)
     events = arguments.event and ",".join(arguments.event)
-    for name, value in [("event", events), ("frequency", frequency),
-                        ("stack-size", stack_size), ("buffer-size", arguments.mmap_pages)]:
+    for name, value in [("event", events), ("buffer-size", arguments.mmap_pages),
+                        ("stack-depth" if method == "haskell" else "stack-size", size)]:
         if value is not None:
             options.set_property(name, value)
     if arguments.output != "-":

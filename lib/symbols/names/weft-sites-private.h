@@ -20,6 +20,7 @@ typedef enum
   WEFT_SITE_INLINED = 1 << 4,      /* its frames are not just one */
   WEFT_SITE_SIGRETURN = 1 << 5,
   WEFT_SITE_PYTHON_STUB = 1 << 6,
+  WEFT_SITE_BOOKKEEPING = 1 << 7, /* GHC's update, apply and catch frames, unless they are wanted */
 } WeftSiteFlags;
 
 /* All that is known about one place in the code. Only its rule changes, once. */
@@ -59,6 +60,7 @@ struct _WeftRegion
 typedef struct
 {
   WeftDetail detail;
+  gboolean shows_bookkeeping;
   WeftKernel *kernel;
   GMutex lock; /* for what follows */
   WeftFrameTable *frames;

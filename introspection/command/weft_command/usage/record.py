@@ -9,6 +9,7 @@ from locale import gettext as _
 from .shared import DEFAULT_FILE, count, file_name
 
 HIGHEST_FREQUENCY = 2 ** 31 - 1
+CALL_GRAPH_SIZES = {"dwarf": range(8, 65529), "haskell": range(1, 8001)}
 
 
 def ascii_name(word: str) -> str:
@@ -25,10 +26,12 @@ def frequency(word: str) -> int:
 
 def call_graph(word: str) -> tuple[str, int | None]:
     method, comma, size = word.partition(",")
-    if method in ("fp", "dwarf", "none") and not comma:
+    if method in ("fp", "dwarf", "haskell", "none") and not comma:
         return method, None
-    if method != "dwarf" or not 8 <= count(size) <= 65528:
-        raise argparse.ArgumentTypeError(_("give fp, none, dwarf, or dwarf,BYTES up to 65528"))
+    if method not in CALL_GRAPH_SIZES or count(size) not in CALL_GRAPH_SIZES[method]:
+        raise argparse.ArgumentTypeError(
+            _("give fp, none, dwarf, dwarf,BYTES up to 65528, haskell, or haskell,FRAMES up to "
+              "8000"))
     return method, count(size)
 
 
@@ -56,7 +59,8 @@ def define(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("-F", "--freq", metavar="HZ", type=frequency,
                         help=_("samples for each second, or max (default: 4000)"))
     parser.add_argument("--call-graph", metavar="HOW", type=call_graph,
-                        help=_("fp for frame pointers (the default), dwarf[,BYTES], or none"))
+                        help=_("fp for frame pointers (the default), dwarf[,BYTES], "
+                               "haskell[,FRAMES], or none"))
     parser.add_argument("-g", dest="call_graph", action="store_const", const=("fp", None),
                         help=_("the same as --call-graph fp"))
     parser.add_argument("-m", "--mmap-pages", metavar="SIZE", type=buffer_size,
@@ -68,5 +72,8 @@ def define(parser: argparse.ArgumentParser) -> None:
                                "--call-graph dwarf and -F 1000"))
     parser.add_argument("--eventlog", action="store_true",
                         help=_("also ask a Haskell program for its eventlog"))
+    parser.add_argument("--haskell", action="store_true",
+                        help=_("record a Haskell program's call stacks and threads; the same as "
+                               "--call-graph haskell --eventlog --switch-events"))
     parser.add_argument("-N", "--no-buildid-cache", action="store_true",
                         help=_("do not keep copies of the sampled binaries in ~/.debug"))
