@@ -37,17 +37,8 @@ def start(version: str, localedir: str, typelibdir: str, librarydirs: str, plugi
 
     if plugindir:
         os.environ["WEFT_PLUGIN_PATH"] = f"{plugindir}:{os.environ.get('WEFT_PLUGIN_PATH', '')}"
-    import gi
-    from gi.module import get_introspection_module
-    repository = gi.Repository.get_default()
-    # An older PyGObject lacks these methods, and a newer one cannot load GIRepository 2.0.
-    if not hasattr(repository, "prepend_library_path"):
-        gi.require_version("GIRepository", "2.0")
-        repository = get_introspection_module("GIRepository").Repository
-    repository.prepend_search_path(typelibdir)
-    for folder in librarydirs.split(":"):
-        repository.prepend_library_path(folder)
-    gi.require_version("Weft", "1")
+    from .bindings import load
+    load(typelibdir, librarydirs.split(":"))
 
     from .main import run
     return run(arguments)

@@ -10,7 +10,7 @@ from locale import gettext as _
 
 from gi.repository import GLib, Weft
 
-from .runner import Runner, open_input, say
+from .runner import Runner, has_code, open_input, say
 
 INPUT_EXTENSIONS = (".gz", ".zst", ".tar", ".data", ".eventlog")
 # An output with one of these could be the only copy of a run, so none is ever replaced.
@@ -25,7 +25,7 @@ def is_input(path: str) -> bool:
         if Weft.Archive.recognizes(source, None):
             return False  # most have no recording, and only unpacking them would tell
     except GLib.Error as error:
-        return not error.matches(Weft.error_quark(), Weft.Error.UNKNOWN_FORMAT)
+        return not has_code(error, Weft.Error.UNKNOWN_FORMAT)
     # Weft also reads some of its outputs, and those of an earlier batch are not wanted.
     return importer.get_name() == "weft" or not path.endswith(
         tuple(exporter.get_extension() for exporter in registry.get_exporters()))

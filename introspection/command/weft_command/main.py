@@ -3,6 +3,7 @@
 """Runs one subcommand."""
 
 import argparse
+import gc
 import importlib
 import os
 import signal
@@ -20,6 +21,8 @@ def run(arguments: argparse.Namespace) -> int:
     module = importlib.import_module(f".{MODULES.get(arguments.command, arguments.command)}",
                                      __package__)
     runner = Runner()
+    gc.freeze()
+    gc.enable()
     try:
         status: int = getattr(module, arguments.command)(runner, arguments)
         sys.stdout.flush()

@@ -41,7 +41,7 @@ class Progress:
 
     def __enter__(self) -> Progress:
         if self._is_shown:
-            self._timer = GLib.timeout_add(INTERVAL_MS, self._draw)
+            self._timer = GLib.timeout_add(GLib.PRIORITY_DEFAULT, INTERVAL_MS, self._draw)
         return self
 
     def __exit__(self, *exception: object) -> None:

@@ -15,7 +15,7 @@ from pathlib import Path
 
 from gi.repository import Gio, GLib, Weft
 
-from .runner import DONE, Runner, say, say_notices, standard_output, unpack
+from .runner import DONE, Runner, has_code, say, say_notices, standard_output, unpack
 
 STACK_METHODS = {"fp": "FRAME_POINTER", "dwarf": "DWARF", "haskell": "HASKELL", "none": "NONE"}
 SUITABLE_FREQUENCY = 0
@@ -43,13 +43,13 @@ def make_options(arguments: argparse.Namespace) -> Weft.RecordingOptions:
     for name, value in [("event", events), ("buffer-size", arguments.mmap_pages),
                         ("stack-depth" if method == "haskell" else "stack-size", size)]:
         if value is not None:
-            options.set_property(name, value)
+            options.set_properties(**{name: value})
     if arguments.output != "-":
-        options.set_property("file", Gio.File.new_for_path(arguments.output))
+        options.set_properties(file=Gio.File.new_for_path(arguments.output))
     elif sys.stdout.isatty():
         arguments.parser.error(_("a recording is not text; redirect it, or give -o FILE"))
     else:
-        options.set_property("stream", standard_output())
+        options.set_properties(stream=standard_output())
     for pid in arguments.pid or []:
         options.add_pid(pid)
     options.set_command(arguments.words)
@@ -78,7 +78,7 @@ def record(runner: Runner, arguments: argparse.Namespace) -> int:
     try:
         recorder = Weft.Recorder.new(make_options(arguments), None)
     except GLib.Error as error:
-        if not error.matches(Weft.error_quark(), Weft.Error.INVALID_OPTION):
+        if not has_code(error, Weft.Error.INVALID_OPTION):
             raise
         arguments.parser.error(error.message)
     runner.on_stop = recorder.stop

@@ -20,8 +20,8 @@ DONE, FAILED, DAMAGED = 0, 1, 3
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 # How long a cancelled call gets to clean up. One that is stuck in a write would never end.
 GRACE_SECONDS = 0.5
-GETTERS = {"s": "get_string", "b": "get_boolean", "d": "get_double", "i": "get_int32",
-           "u": "get_uint32", "x": "get_int64", "t": "get_uint64"}
+GETTERS = {"b": "get_boolean", "d": "get_double", "i": "get_int32", "u": "get_uint32",
+           "x": "get_int64", "t": "get_uint64"}
 
 
 def printable(text: str) -> str:
@@ -87,15 +87,21 @@ def write_text(text: str) -> None:
 
 
 def unpack(value: GLib.Variant) -> Any:
-    """Like GLib.Variant.unpack, which takes as long for a summary as C does for 100 MB."""
+    """A summary as Python's own values."""
     kind = value.get_type_string()
+    if kind == "s":
+        return value.get_string()[0]
     if kind[0] == "a":
         children = [value.get_child_value(index) for index in range(value.n_children())]
         if kind[1] != "{":
             return list(map(unpack, children))
-        return {child.get_child_value(0).get_string(): unpack(child.get_child_value(1))
+        return {child.get_child_value(0).get_string()[0]: unpack(child.get_child_value(1))
                 for child in children}
     return unpack(value.get_variant()) if kind == "v" else getattr(value, GETTERS[kind])()
+
+
+def has_code(error: GLib.Error, code: Weft.Error) -> bool:
+    return (GLib.quark_from_string(error.domain), error.code) == (Weft.error_quark(), code)
 
 
 def report_error(error: GLib.Error) -> int:
@@ -151,8 +157,8 @@ class Runner:
             return
         reading, writing = os.pipe2(os.O_NONBLOCK | os.O_CLOEXEC)
         signal.set_wakeup_fd(writing)
-        GLib.unix_fd_add_full(GLib.PRIORITY_HIGH, reading, GLib.IOCondition.IN,
-                              lambda fd, _condition: bool(os.read(fd, 64)))
+        GLib.io_add_watch(GLib.IOChannel.unix_new(reading), GLib.PRIORITY_HIGH, GLib.IOCondition.IN,
+                          lambda _channel, _condition: bool(os.read(reading, 64)))
         for number in self._unwatched:
             signal.signal(number, self._stop)
         self._unwatched = []
@@ -170,8 +176,7 @@ class Runner:
             signal.raise_signal(number)
 
     def _iterate(self, may_block: bool) -> None:
-        # PyGObject's own wrapper would take Ctrl-C over.
-        GLib.MainContext.iteration(GLib.MainContext.default(), may_block)
+        GLib.MainContext.default().iteration(may_block)
 
     def check_signals(self) -> None:
         """Raises Stopped after a signal, once every call has cleaned up."""

@@ -20,8 +20,9 @@ def describe_examples(examples: list[str]) -> str:
     return "\n  weft ".join([_("examples:"), *examples])
 
 
-def parse(words: list[str], version: str) -> argparse.Namespace:
-    commands = {
+def list_commands() -> dict[str, tuple[str, list[str]]]:
+    """Each command's summary and examples. The man page is made from these too."""
+    return {
         "record": (_("sample a command, processes or the whole system"),
                    ["record --eventlog -- ./prog", "record -p 1234 --call-graph dwarf sleep 10"]),
         "info": (_("say what a file is and how healthy"),
@@ -39,6 +40,21 @@ def parse(words: list[str], version: str) -> argparse.Namespace:
                     ["archive perf.data prog.eventlog -o run.tar.zst"]),
         "open": (_("show files in Sysprof"), ["open perf.data prog.eventlog"]),
     }
+
+
+def make_parser(name: str) -> argparse.ArgumentParser:
+    summary, examples = list_commands()[name]
+    parser = argparse.ArgumentParser(
+        prog=f"weft {name}", description=summary, epilog=describe_examples(examples),
+        allow_abbrev=False, formatter_class=Formatter)
+    parser.set_defaults(parser=parser, command=name)
+    importlib.import_module(f".{name}", __package__).define(parser)
+    return parser
+
+
+def make_overview(version: str) -> argparse.ArgumentParser:
+    """For a command line that does not begin with a command."""
+    commands = list_commands()
     parser = argparse.ArgumentParser(
         prog="weft", allow_abbrev=False, formatter_class=Formatter,
         description=_("Reads Linux perf.data recordings and GHC eventlogs."),
@@ -48,17 +64,20 @@ def parse(words: list[str], version: str) -> argparse.Namespace:
             "and the output holds what was readable."))
     parser.add_argument("--version", action="version", version=f"weft {version}")
     subparsers = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
-    for name, (summary, examples) in commands.items():
-        subparser = subparsers.add_parser(
-            name, help=summary, description=summary, epilog=describe_examples(examples),
-            allow_abbrev=False, formatter_class=Formatter)
-        subparser.set_defaults(parser=subparser, command=name)
-        if words[:1] == [name]:
-            importlib.import_module(f".{name}", __package__).define(subparser)
-            if name == "record":
-                arguments = subparser.parse_args(words[1:])
-                del arguments.words[:arguments.words[:1] == ["--"]]
-                return arguments
-            # Only this way may files follow options that follow files.
-            return subparser.parse_intermixed_args(protect_files(words[1:]))
-    return parser.parse_args(words)
+    for name, (summary, _examples) in commands.items():
+        subparsers.add_parser(name, help=summary)
+    return parser
+
+
+def parse(words: list[str], version: str) -> argparse.Namespace:
+    if not words or words[0] not in list_commands():
+        overview = make_overview(version)
+        overview.parse_args(words[:1])
+        overview.error(_("the command must come first"))
+    parser = make_parser(words[0])
+    if words[0] != "record":
+        # Only this way may files follow options that follow files.
+        return parser.parse_intermixed_args(protect_files(words[1:]))
+    arguments = parser.parse_args(words[1:])
+    del arguments.words[:arguments.words[:1] == ["--"]]
+    return arguments
