@@ -140,7 +140,7 @@ add_member (Packing *self, const char *name, WeftInput *input)
 static WeftJob *
 create_job (Packing *self, WeftInput *input)
 {
-  static const char *const options[] = { "sysroot", "debug-dir", "kallsyms" };
+  static const char *const options[] = { "sysroot", "debug-dir", "kallsyms", "workers" };
   g_autoptr (WeftImporter) importer = g_object_new (WEFT_TYPE_RECORDING_IMPORTER, NULL);
   WeftJob *job = weft_job_new ();
 

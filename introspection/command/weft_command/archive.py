@@ -15,4 +15,4 @@ def archive(runner: Runner, arguments: argparse.Namespace) -> int:
     arguments.container = [container for extension, container in CONTAINERS.items()
                            if arguments.output.endswith(extension)]
     return run_tasks(runner, arguments, find_exporter(arguments, "archive"),
-                     [(arguments.files, arguments.output)], 1)[0]
+                     [(arguments.files, arguments.output)])[0]

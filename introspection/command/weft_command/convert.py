@@ -64,8 +64,10 @@ def conclude(job: Weft.Job, result: Gio.AsyncResult, output: str) -> int:
 
 
 def run_tasks(runner: Runner, arguments: argparse.Namespace, exporter: Weft.Exporter,
-              tasks: list[Task], at_once: int) -> list[int]:
-    """Returns each task's exit status."""
+              tasks: list[Task]) -> list[int]:
+    """Returns each task's exit status. The tasks that run at once share the cores."""
+    n_cores = arguments.jobs or len(os.sched_getaffinity(0))
+    at_once = min(n_cores, len(tasks))
     statuses = [FAILED] * len(tasks)
     if tasks[0][1] == "-" and os.isatty(1) and not exporter.is_text():
         say(_("{format} is not text, so it is not written to a terminal; give -o a file").format(
@@ -79,6 +81,8 @@ def run_tasks(runner: Runner, arguments: argparse.Namespace, exporter: Weft.Expo
             while waiting and len(running) < at_once:
                 index = waiting.pop()
                 job = make_job(arguments, tasks[index][0])
+                if at_once > 1:
+                    job.add_option("workers", str(n_cores // at_once))
                 start(runner, job, exporter, tasks[index][1])
                 progress.watch(job, tasks[index][0])
                 running[job] = index
@@ -127,8 +131,7 @@ def convert(runner: Runner, arguments: argparse.Namespace) -> int:
     outputs = [arguments.output] if arguments.output is not None else prepare_outputs(
         arguments, files, exporter.get_extension())
     statuses = run_tasks(runner, arguments, exporter,
-                         [([file], output) for file, output in zip(files, outputs)],
-                         arguments.jobs or len(os.sched_getaffinity(0)))
+                         [([file], output) for file, output in zip(files, outputs)])
     if len(files) > 1:
         list_failures(files, statuses)
     return FAILED if FAILED in statuses else max(statuses)
@@ -136,4 +139,4 @@ def convert(runner: Runner, arguments: argparse.Namespace) -> int:
 
 def merge(runner: Runner, arguments: argparse.Namespace) -> int:
     return run_tasks(runner, arguments, choose_exporter(arguments),
-                     [(arguments.files, arguments.output)], 1)[0]
+                     [(arguments.files, arguments.output)])[0]

@@ -61,6 +61,8 @@ def make_job(arguments: argparse.Namespace, files: list[str]) -> Weft.Job:
         given = getattr(arguments, option.replace("-", "_"), None)
         for value in [given] if isinstance(given, str) else given or []:
             job.add_option(option, value)
+    if getattr(arguments, "jobs", None):
+        job.add_option("workers", str(arguments.jobs))
     return job
 
 

@@ -46,7 +46,7 @@ def open(runner: Runner, arguments: argparse.Namespace) -> int:
                                 f"-{hashlib.sha256(paths).hexdigest()[:8]}.syscap"))
 
     status = run_tasks(runner, arguments, find_exporter(arguments, "syscap"),
-                       [(arguments.files, capture)], 1)[0]
+                       [(arguments.files, capture)])[0]
     if status == FAILED:
         return status
     trim_cache(folder, capture)

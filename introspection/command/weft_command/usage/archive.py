@@ -5,7 +5,7 @@
 import argparse
 from locale import gettext as _
 
-from .shared import add_files, add_symbol_places, file_name
+from .shared import add_files, add_jobs, add_symbol_places, file_name
 
 
 def define(parser: argparse.ArgumentParser) -> None:
@@ -13,5 +13,6 @@ def define(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("-o", "--output", metavar="OUT", type=file_name, required=True,
                         help=_("the archive: .tar.zst (the default), .tar.gz, .tar.xz, .tar.bz2, "
                                ".tar or .zip"))
+    add_jobs(parser)
     add_symbol_places(parser.add_argument_group(_("function names")))
     parser.set_defaults(time=None)

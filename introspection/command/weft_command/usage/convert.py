@@ -5,7 +5,7 @@
 import argparse
 from locale import gettext as _
 
-from .shared import add_files, add_import_options, add_output_options, count, file_name
+from .shared import add_files, add_import_options, add_output_options, file_name
 
 
 def define(parser: argparse.ArgumentParser) -> None:
@@ -17,8 +17,6 @@ def define(parser: argparse.ArgumentParser) -> None:
                         help=_("the outputs' folder (default: the present one)"))
     parser.add_argument("--mirror", action="store_true",
                         help=_("arrange the outputs in folders, as the inputs are"))
-    parser.add_argument("-j", "--jobs", metavar="N", type=count,
-                        help=_("convert so many files at once (default: the cores)"))
     parser.add_argument("--list-formats", action="store_true",
                         help=_("print each format's name, extension and title"))
     add_output_options(parser)

@@ -70,7 +70,13 @@ def add_symbol_places(names: argparse._ArgumentGroup) -> None:
                        help=_("a copy of the recorded kernel's /proc/kallsyms"))
 
 
+def add_jobs(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("-j", "--jobs", metavar="N", type=count,
+                        help=_("work on so many cores (default: all that may be used)"))
+
+
 def add_import_options(parser: argparse.ArgumentParser, joins: bool) -> None:
+    add_jobs(parser)
     if joins:
         parser.add_argument("--clock-offset", metavar="TIME", action="append",
                             help=_("perf's time at an eventlog's time 0, as in 5130.561s; once for "
@@ -84,9 +90,9 @@ def add_import_options(parser: argparse.ArgumentParser, joins: bool) -> None:
 
 def add_output_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--to", metavar="FORMAT",
-                        help=_("syscap, folded, flamegraph, heap, pprof, trace, eventlog, perf, or "
-                               "a plugin's format; without it, OUT's extension decides, or else "
-                               "syscap"))
+                        help=_("syscap, folded, flamegraph, heap, pprof, trace, eventlog, perf, "
+                               "archive, or a plugin's format; without it, OUT's extension "
+                               "decides, or else syscap"))
     parser.add_argument("--weight", choices=["period", "samples"],
                         help=_("what a stack's weight adds up (default: period)"))
     parser.add_argument("--green-threads", action="store_const", const="true",
