@@ -1,5 +1,13 @@
 install_subdir('samples', install_dir: pkgdatadir)
-install_man('weft.1')
+man_page = custom_target('weft.1',
+  input: 'weft.1.in',
+  output: 'weft.1',
+  command: [python, '-B', files('../build-aux/manpage.py'), meson.project_version(),
+            '@INPUT@', '@OUTPUT@', '@DEPFILE@'],
+  depfile: 'weft.1.d',
+  install: true,
+  install_dir: get_option('mandir') / 'man1',
+)
 install_data('weft.bash',
   rename: 'weft',
   install_dir: get_option('datadir') / 'bash-completion' / 'completions',

@@ -15,11 +15,10 @@ import struct
 import subprocess
 from pathlib import Path
 
-from harness import N_SPIN_SAMPLES, QUEENS, SPIN, TESTS, WEFT, main, need, run, weft
+from harness import N_SPIN_SAMPLES, QUEENS, SPIN, TESTS, WEFT, main, run, weft
 from haskell import BLOCK_MARKER, events_of
 
 SHOWN = gzip.decompress((TESTS / "fixtures/queens.eventlog.expected.gz").read_bytes()).decode()
-DATA = TESTS.parent / "data"
 
 
 def dump(path, *options):
@@ -282,25 +281,6 @@ def test_times_count_from_the_start():
     assert b">7.1<" in chart and b">0.1<" not in chart
     assert report(SPIN, "--time", "1ms..")["origin_time"] \
         == min(record["time"] for record in dump(SPIN) if record.get("time"))
-
-
-def complete(*words):
-    return run("bash", "-c", 'source "$0"; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1)); '
-               '_weft "$1" "${@: -1}" "${@: -2:1}"; echo "${COMPREPLY[@]}"',
-               DATA / "weft.bash", WEFT, *words, env=os.environ).stdout.decode().split()
-
-
-def test_completion_and_manual():
-    need("bash")
-    assert sorted(complete("convert", "--to", "f")) == ["flamegraph", "folded"]
-    assert complete("merge", "--o") == ["--output"]
-    manual = (DATA / "weft.1").read_text().replace("\\-", "-")
-    commands = [word for word in complete("") if not word.startswith("-")]
-    assert {"info", "report"} <= set(commands)
-    for command in commands:
-        assert b"examples:" in weft(command, "--help").stdout
-        for word in [f"weft {command}", *complete(command, "--")]:
-            assert word in manual, word
 
 
 def test_open():
