@@ -385,6 +385,12 @@ write_profile (const WeftExport *export, GError **error)
 gboolean
 _weft_write_pprof (WeftJob *job, GOutputStream *stream, GCancellable *cancellable, GError **error)
 {
+  static const char *const wanted[] = { "lines", "addresses" };
+
+  /* pprof's -list needs the lines, and its -disasm the addresses. */
+  for (guint i = 0; i < G_N_ELEMENTS (wanted); i++)
+    if (weft_job_get_option (job, wanted[i]) == NULL)
+      weft_job_add_option (job, wanted[i], "true");
   return _weft_export_profile (job, WEFT_PROFILE_FLAGS_SAMPLES_ONLY, write_profile, stream,
                                cancellable, error);
 }

@@ -5,6 +5,7 @@
 #pragma once
 
 #define WEFT_INSIDE
+#include "weft-annotation.h"
 #include "weft-enum-types.h"
 #include "weft-error.h"
 #include "weft-exporter.h"

@@ -11,3 +11,4 @@ gboolean _weft_job_begin_announcing (WeftJob *self, GMainContext *context, int p
 void _weft_job_end_announcing (WeftJob *self);
 WeftJob *_weft_job_new_with_options_of (WeftJob *other);
 gboolean _weft_job_check_stream (WeftJob *self, GOutputStream *stream, GError **error);
+WeftImporter *_weft_job_get_importer (WeftJob *self);

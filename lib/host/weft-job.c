@@ -193,6 +193,12 @@ weft_job_set_importer (WeftJob *self, WeftImporter *importer)
   g_set_object (&self->importer, importer);
 }
 
+WeftImporter *
+_weft_job_get_importer (WeftJob *self)
+{
+  return self->importer;
+}
+
 /**
  * weft_job_set_filter:
  * @self: the job

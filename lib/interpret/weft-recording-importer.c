@@ -7,6 +7,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "weft-archive-private.h"
+#include "weft-disassemble-private.h"
 #include "weft-eventlog-reader.h"
 
 #include "weft-interpreters-private.h"
@@ -101,7 +102,9 @@ importer_init (WeftImporterInterface *iface)
 }
 
 G_DEFINE_FINAL_TYPE_WITH_CODE (WeftRecordingImporter, weft_recording_importer, G_TYPE_OBJECT,
-                               G_IMPLEMENT_INTERFACE (WEFT_TYPE_IMPORTER, importer_init))
+                               G_IMPLEMENT_INTERFACE (WEFT_TYPE_IMPORTER, importer_init)
+                                   G_IMPLEMENT_INTERFACE (weft_private_disassembler_get_type (),
+                                                          _weft_disassembler_init))
 
 static void
 weft_recording_importer_class_init (WeftRecordingImporterClass *klass)

@@ -1,5 +1,6 @@
 # These go into libweft-host, which lib/host builds.
 model_headers = files(
+  'weft-annotation.h',
   'weft-cost.h',
   'weft-counter.h',
   'weft-event.h',
@@ -11,9 +12,12 @@ model_headers = files(
   'weft-track.h',
 )
 model_sources = files(
+  'weft-annotation-costs.c',
+  'weft-annotation.c',
   'weft-call-tree.c',
   'weft-cost.c',
   'weft-counter.c',
+  'weft-disassembler.c',
   'weft-event.c',
   'weft-function-table.c',
   'weft-function.c',
@@ -28,6 +32,7 @@ model_sources = files(
   'weft-query-owners.c',
   'weft-selection-stacks.c',
   'weft-selection.c',
+  'weft-source-search.c',
   'weft-sums.c',
   'weft-tally.c',
   'weft-track.c',

@@ -74,7 +74,7 @@ weft_cost_class_init (WeftCostClass *klass)
   /**
    * WeftCost:name:
    *
-   * What the cost is of. For a line or an instruction, this is its function.
+   * What the cost is of. For a line, this is its function.
    *
    * Since: 1.1
    */
@@ -406,4 +406,23 @@ weft_cost_list_children (WeftCost *self)
 
   children = self->tree != NULL ? _weft_call_tree_list_children (self) : self->children;
   return children != NULL ? g_object_ref (children) : NULL;
+}
+
+/**
+ * weft_cost_get_frame:
+ * @self: the cost
+ *
+ * Gets a frame of the code that the cost is of. For an inlined instruction, it is in the function
+ * that was inlined.
+ *
+ * Returns: (transfer none) (nullable): the frame
+ *
+ * Since: 1.1
+ */
+WeftFrame *
+weft_cost_get_frame (WeftCost *self)
+{
+  g_return_val_if_fail (WEFT_IS_COST (self), NULL);
+
+  return self->frame;
 }

@@ -44,5 +44,7 @@ WEFT_AVAILABLE_IN_1_1
 guint64 weft_cost_get_total_samples (WeftCost *self);
 WEFT_AVAILABLE_IN_1_1
 GListModel *weft_cost_list_children (WeftCost *self);
+WEFT_AVAILABLE_IN_1_1
+WeftFrame *weft_cost_get_frame (WeftCost *self);
 
 G_END_DECLS

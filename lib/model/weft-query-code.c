@@ -303,3 +303,26 @@ weft_selection_sum_matches (WeftSelection *self, GRegex *pattern)
   cost->name = g_strdup (g_regex_get_pattern (pattern));
   return cost;
 }
+
+/**
+ * weft_selection_sum_function:
+ * @self: the selection
+ * @function: one of the profile's functions
+ *
+ * Adds up the samples that have a function in their stack.
+ *
+ * Returns: (transfer full): its cost, which may be 0
+ *
+ * Since: 1.1
+ */
+WeftCost *
+weft_selection_sum_function (WeftSelection *self, WeftFunction *function)
+{
+  g_autofree Row *rows = NULL;
+
+  g_return_val_if_fail (WEFT_IS_SELECTION (self) && WEFT_IS_FUNCTION (function), NULL);
+  g_return_val_if_fail (function->item.id < self->profile->functions->len, NULL);
+
+  rows = add_up (self, self->profile->frame_functions, self->profile->functions->len, TRUE);
+  return _weft_cost_new (self, function, &rows[function->item.id].amounts);
+}

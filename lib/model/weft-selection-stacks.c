@@ -68,6 +68,11 @@ apply_step (const WeftProfile *profile, const WeftStep *step, const guint8 *mark
       for (n_left = n_frames; n_left > 0 && !marks[frames[n_left - 1]];)
         n_left--;
       return n_left;
+    case WEFT_TRANSFORM_FOCUS_CALLERS:
+      for (guint i = 0; i < n_frames; i++)
+        if (n_left > 0 || marks[frames[i]])
+          frames[n_left++] = frames[i];
+      return n_left;
     case WEFT_TRANSFORM_HIDE_FUNCTION:
     case WEFT_TRANSFORM_HIDE_LIBRARY:
       for (guint i = 0; i < n_frames; i++)

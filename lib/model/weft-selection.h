@@ -20,7 +20,9 @@ G_BEGIN_DECLS
 /**
  * WeftTransform:
  * @WEFT_TRANSFORM_FOCUS_FUNCTION: keeps the samples that have the function, without its callers
- * @WEFT_TRANSFORM_FOCUS_LIBRARY: the same for any function of the function's library
+ * @WEFT_TRANSFORM_FOCUS_CALLERS: keeps the samples that have the function, without its callees
+ * @WEFT_TRANSFORM_FOCUS_LIBRARY: keeps the samples that pass through the function's library, from
+ *   where they enter it
  * @WEFT_TRANSFORM_HIDE_FUNCTION: takes the function out of the stacks, so that its own cost goes to
  *   its callers; a sample that has no other frame is left out
  * @WEFT_TRANSFORM_HIDE_LIBRARY: the same for every function of the function's library
@@ -34,6 +36,7 @@ G_BEGIN_DECLS
 typedef enum
 {
   WEFT_TRANSFORM_FOCUS_FUNCTION,
+  WEFT_TRANSFORM_FOCUS_CALLERS,
   WEFT_TRANSFORM_FOCUS_LIBRARY,
   WEFT_TRANSFORM_HIDE_FUNCTION,
   WEFT_TRANSFORM_HIDE_LIBRARY,
@@ -114,6 +117,8 @@ WEFT_AVAILABLE_IN_1_1
 GListModel *weft_selection_list_code (WeftSelection *self, WeftCodeUnit unit);
 WEFT_AVAILABLE_IN_1_1
 WeftFunction *weft_selection_find_function (WeftSelection *self, const char *name);
+WEFT_AVAILABLE_IN_1_1
+WeftCost *weft_selection_sum_function (WeftSelection *self, WeftFunction *function);
 WEFT_AVAILABLE_IN_1_1
 WeftCost *weft_selection_sum_matches (WeftSelection *self, GRegex *pattern);
 WEFT_AVAILABLE_IN_1_1

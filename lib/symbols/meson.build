@@ -8,6 +8,7 @@ subdir('names')
 sources = files(
   'weft-address-spaces.c',
   'weft-code-reader.c',
+  'weft-disassemble.c',
   'weft-mapping.c',
   'weft-naming-options.c',
   'weft-processes-check.c',
@@ -22,7 +23,10 @@ weft_headers += files(
 
 symbols_layer = declare_dependency(
   include_directories: '.',
-  dependencies: [perf_layer, names_layer],
+  dependencies: [
+    perf_layer, names_layer,
+    dependency('capstone').partial_dependency(compile_args: true, includes: true),
+  ],
 )
 layers += static_library('weft-symbols', sources, dependencies: symbols_layer, kwargs: layer_options)
 weft_sources += sources

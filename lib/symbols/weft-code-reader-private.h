@@ -17,6 +17,5 @@ const char *_weft_code_reader_get_path (WeftCodeReader *self);
 guint _weft_code_reader_get_machine (WeftCodeReader *self);
 GBytes *_weft_code_reader_dup_function (WeftCodeReader *self, guint64 address, guint64 *start);
 GPtrArray *_weft_code_reader_dup_frames (WeftCodeReader *self, guint64 address);
-char *_weft_code_reader_download_source (WeftCodeReader *self, const char *path);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WeftCodeReader, _weft_code_reader_free)

@@ -125,10 +125,3 @@ _weft_code_reader_dup_function (WeftCodeReader *self, guint64 address, guint64 *
              ? g_bytes_new_take (g_steal_pointer (&code), size)
              : NULL;
 }
-
-/* Asks debuginfod for a frame's source file. Returns the path of a copy, or NULL. */
-char *
-_weft_code_reader_download_source (WeftCodeReader *self, const char *path)
-{
-  return _weft_download_source (self->region->binary->build_id, path, self->search.cancellable);
-}

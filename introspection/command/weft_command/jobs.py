@@ -12,7 +12,7 @@ from gi.repository import GLib, Weft
 from .runner import open_input, printable, say_notices
 
 OPTIONS = ("weight", "green-threads", "clock-offset", "inline", "lines", "addresses",
-           "sysroot", "debug-dir", "kallsyms", "container")
+           "source-dir", "source-map", "sysroot", "debug-dir", "kallsyms", "container")
 
 
 def parse_duration(arguments: argparse.Namespace, flag: str, text: str) -> int:

@@ -6,7 +6,7 @@ each of its lists."""
 from __future__ import annotations
 
 from ..runner import printable
-from . import events, gc, green_threads, health, off_cpu
+from . import answers, events, gc, green_threads, health, off_cpu
 from .page import Lengths, Page, bold, cut, duration
 
 SECTIONS = [events, green_threads, gc, off_cpu, health]
@@ -26,6 +26,13 @@ def title(page: Page) -> str:
 def lay_out(page: Page, lengths: Lengths) -> list[str]:
     return [title(page), *(line for section in SECTIONS for block in section.lay_out(page, lengths)
                            if block for line in ["", *block])]
+
+
+def with_answers(page: Page, length: int) -> list[str]:
+    """The answers to other questions take the place of the sections. Health stays."""
+    page.events = page.events[:1]
+    blocks = [*answers.lay_out(page, length), *health.lay_out(page, {"notices": 3})]
+    return [title(page), *(line for block in blocks if block for line in ["", *block])]
 
 
 def in_full(page: Page, length: int) -> list[str]:

@@ -1,0 +1,3 @@
+python_tests += [
+  'model/test_answers',
+]
