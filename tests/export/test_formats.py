@@ -12,7 +12,11 @@ from collections import Counter
 from pathlib import Path
 from xml.etree import ElementTree
 
-from harness import QUEENS, SPIN, compile_spin, main, need, record, run, weft
+import gi
+from harness import QUEENS, SPIN, TESTS, compile_spin, main, need, record, run, weft
+
+gi.require_version("Weft", "1")
+from gi.repository import Gio, Weft  # noqa: E402
 
 SVG = "{http://www.w3.org/2000/svg}"
 ODD = b"<b>&\"';\n\x01\xff\xef\xbf\xbe]]>"
@@ -131,6 +135,59 @@ def check_agreement(path):
     assert n_samples == sum(folded_leaves(path, "--weight", "samples").values()) \
         == sum(Profile(convert(path, "pprof", "--weight", "samples")).leaves().values())
     return totals
+
+
+def add_up(stacks):
+    """Each function's own weight and its total, from pairs of a stack (root first) and a weight."""
+    selves, totals = Counter(), Counter()
+    for stack, weight in stacks:
+        selves[stack[-1]] += weight
+        totals.update(dict.fromkeys(stack, weight))
+    return {name: (selves[name], total) for name, total in totals.items() if total}
+
+
+def flame_stacks(svg):
+    """A box counts for its stack, and against its caller's."""
+    stack = []
+    for box in boxes_of(svg):
+        stack[int(box.get("data-depth")):] = [box.get("data-name")]
+        if len(stack) > 2:
+            yield stack[2:], int(box.get("data-weight"))
+        if len(stack) > 3:
+            yield stack[2:-1], -int(box.get("data-weight"))
+
+
+def test_one_model():
+    run("g++", "-O1", "-g", "-fno-omit-frame-pointer", "-static", TESTS / "programs/namesakes.cc",
+        "-o", "namesakes")
+    record("-e", "cpu-clock:u", "-F", "2000", "-g", "./namesakes")
+    lines = [line.rsplit(" ", 1)
+             for line in convert("perf.data", "folded", "--inline").decode().splitlines()]
+    folded = add_up((stack.split(";")[1:], int(weight)) for stack, weight in lines)
+    assert {"work(int)", "work(double)", "Parser::step", "Writer::step"} <= set(folded)
+
+    event = json.loads(weft("report", "--json", "--inline", "--top", 1000).stdout)["events"][0]
+    assert folded == {row["name"]: (row["self"], row["total"]) for row in event["functions"]}
+    svg = convert("perf.data", "flamegraph", "--inline")
+    assert folded == add_up(flame_stacks(svg))
+    pprof = Profile(convert("perf.data", "pprof", "--inline"))
+    assert folded == add_up(
+        ([name for id in read_packed(sample[1][0]) for name, _line in pprof.locations[id]][::-1],
+         next(read_packed(sample[2][0]))) for sample in pprof.parts(2))
+    job, profile = Weft.Job.new(), Weft.Profile.new()
+    job.add_file(Gio.File.new_for_path("perf.data"))
+    job.add_option("inline", "true")
+    job.load(profile, None)
+    assert folded == {cost.props.name: (cost.props.self, cost.props.total)
+                      for cost in profile.select().list_functions()}
+
+    theirs = run("perf", "report", "--stdio", "--no-children", "--no-inline", "--no-demangle", "-g",
+                 "none", "-F", "period,sym").stdout.decode()
+    for name, symbol in ("work(int)", "_Z4worki"), ("work(double)", "_Z4workd"):
+        assert folded[name][0] == sum(map(int, re.findall(rf"(\d+) +\[.\] {symbol}\b", theirs)))
+    assert {stack.split(";")[0] for stack, _weight in lines} == pprof.labels("process") \
+        == {box.get("data-name") for box in boxes_of(svg) if box.get("data-depth") == "1"} \
+        == {process["name"] for process in event["processes"]} == {"renamed"}
 
 
 def perf_totals(*options):

@@ -1,3 +1,8 @@
+c_tests += {
+  'model/test-builder': public,
+  'model/test-profile': host_dep,
+}
 python_tests += [
   'model/test_answers',
+  'model/test_layers',
 ]
