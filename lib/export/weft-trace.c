@@ -36,6 +36,7 @@ struct _WeftTrace
   WeftText *target;
   gboolean has_events;
   guint64 n_user_spans;
+  guint64 n_flows;
   GPtrArray *frame_names; /* as JSON */
   GArray *stacks;
   WeftStackTable nodes; /* parent and frame */
@@ -197,25 +198,61 @@ add_user_span (WeftTrace *self, guint track, guint64 begin, guint64 end, const c
   return close_event (self, "", error);
 }
 
+/* An arrow from the waker's slice to the one that begins next on the woken thread. */
+static void
+add_flow (WeftTrace *self, guint waker, guint woken, guint64 time)
+{
+  self->n_flows++;
+  for (guint i = 0; i < 2; i++)
+    {
+      open_event (self,
+                  i == 0 ? "{\"ph\":\"s\",\"cat\":\"wake-up\","
+                         : "{\"ph\":\"f\",\"cat\":\"wake-up\",",
+                  i == 0 ? waker : woken, time);
+      _weft_text_add (&self->text, "\"wake-up\",\"id\":");
+      _weft_text_add_decimal (&self->text, self->n_flows);
+      _weft_text_add (&self->text, "}");
+    }
+}
+
 static gboolean
-add_span (WeftSink *sink, guint track, guint64 begin, guint64 end, WeftSpanKind kind,
-          WeftSpanFlags flags, const char *name, const char *detail, GError **error)
+add_linked_span (WeftSink *sink, guint track, guint64 begin, guint64 end, WeftSpanKind kind,
+                 WeftSpanFlags flags, const char *name, const char *detail, int stack,
+                 int waker_track, int waker_stack, const char *waker, GError **error)
 {
   WeftTrace *self = (WeftTrace *) sink;
 
   if (kind == WEFT_SPAN_KIND_USER)
     return add_user_span (self, track, begin, end, name, error);
+  if (waker_track >= 0)
+    {
+      add_flow (self, waker_track, track, end);
+      waker = _weft_collector_get_track (self, waker_track)->item.name;
+    }
   open_event (self, "{\"ph\":\"X\",", track, begin);
   add_string (self, &self->text, name);
   _weft_text_add (&self->text, ",\"dur\":");
   add_microseconds (&self->text, end - begin);
-  if (detail[0] == '\0' && flags == WEFT_SPAN_FLAGS_NONE)
+  if (detail[0] == '\0' && waker[0] == '\0' && !(flags & WEFT_SPAN_FLAGS_UNFINISHED))
     return close_event (self, "}", error);
   _weft_text_add (&self->text, kind == WEFT_SPAN_KIND_GC_SYNC ? ",\"args\":{\"held up by\":"
                                                               : ",\"args\":{\"detail\":");
   add_string (self, &self->text, detail);
+  if (waker[0] != '\0' && kind != WEFT_SPAN_KIND_GC_SYNC)
+    {
+      _weft_text_add (&self->text, ",\"woken by\":");
+      add_string (self, &self->text, waker);
+    }
   return close_event (self, flags & WEFT_SPAN_FLAGS_UNFINISHED ? ",\"unfinished\":true}}" : "}}",
                       error);
+}
+
+static gboolean
+add_span (WeftSink *sink, guint track, guint64 begin, guint64 end, WeftSpanKind kind,
+          WeftSpanFlags flags, const char *name, const char *detail, GError **error)
+{
+  return add_linked_span (sink, track, begin, end, kind, flags, name, detail, -1, -1, -1, "",
+                          error);
 }
 
 static gboolean
@@ -416,6 +453,7 @@ sink_init (WeftSinkInterface *iface)
   iface->add_stack = add_stack;
   iface->add_sample = add_sample;
   iface->add_span = add_span;
+  iface->add_linked_span = add_linked_span;
   iface->add_instant = add_instant;
   iface->set_counter_kind = NULL; /* its stack is not in the profile */
   iface->add_counter_value = add_counter_value;
@@ -451,6 +489,7 @@ _weft_trace_class_init (WeftTraceClass *klass)
 static void
 _weft_trace_init (WeftTrace *self)
 {
+  WEFT_COLLECTOR (self)->flags = WEFT_SINK_FLAGS_LINKS;
   self->text.string = g_string_new (NULL);
   self->json = yajl_gen_alloc (NULL);
   yajl_gen_config (self->json, yajl_gen_print_callback, print_json, self);

@@ -10,6 +10,22 @@
 
 #define DROPPED G_MAXUINT
 
+/* Such a sample stands for the time that ends at it, and a long wait may reach far past both ends
+ * of the range. */
+static void
+add_up_stretches (WeftSelection *self, guint series, GArray *samples)
+{
+  for (guint i = _weft_count_before (samples, self->begin); i < samples->len; i++)
+    {
+      const WeftKeptSample *sample = &g_array_index (samples, WeftKeptSample, i);
+      guint64 begin = MAX (sample->time - MIN (sample->time, sample->period), self->begin);
+      guint64 end = MIN (sample->time, self->end);
+
+      if (begin < end)
+        _weft_sums_add (&self->own_sums, sample->stack, series, sample->count, end - begin);
+    }
+}
+
 static void
 add_up_time_range (WeftSelection *self)
 {
@@ -22,6 +38,11 @@ add_up_time_range (WeftSelection *self)
 
       if (!self->has_series[series])
         continue;
+      if (self->event->kind == WEFT_EVENT_KIND_OFF_CPU || self->event->kind == WEFT_EVENT_KIND_WALL)
+        {
+          add_up_stretches (self, series, samples);
+          continue;
+        }
       for (guint i = _weft_count_before (samples, self->begin),
                  end = _weft_count_before (samples, self->end);
            i < end; i++)

@@ -13,10 +13,15 @@ typedef struct
 {
   const WeftCounters *counters;
   WeftTee *tee;
-  GHashTable *threads; /* the recorded ones by tid; NULL if no processor is watched */
-  GQueue exited;       /* their tids, the earliest first */
-  GHashTable *named;   /* the tids of other threads whose names the file has */
-  GByteArray *held;    /* samples, until the other rings have told of new threads */
+  GHashTable *threads;    /* the recorded ones by tid; NULL if no processor is watched */
+  GQueue exited;          /* their tids, the earliest first */
+  GHashTable *named;      /* the tids of other threads whose names the file has */
+  GByteArray *held;       /* samples, until the other rings have told of new threads */
+  GHashTable *local_tids; /* by the kernel's; empty outside a pid namespace */
+  GHashTable *tracepoint_ids;
+
+  guint64 fields; /* the sample_type of the wake-ups */
+  WeftTracepointNumber own_tid;
   WeftTracepointNumber woken_tid;
   WeftTracepointNumber flags;
 } WeftWakeUps;

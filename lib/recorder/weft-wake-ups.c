@@ -73,6 +73,8 @@ find_fields (WeftWakeUps *self, const WeftOpenEvent *counter)
       g_hash_table_lookup (formats, GINT_TO_POINTER (counter->tracepoint->id));
 
   self->woken_tid = _weft_tracepoint_find_number (format, "pid");
+  self->own_tid = _weft_tracepoint_find_number (format, "common_pid");
+  self->fields = counter->attr.sample_type;
   self->flags = _weft_tracepoint_find_number (format, "common_flags");
 }
 
@@ -85,9 +87,18 @@ _weft_wake_ups_init (WeftWakeUps *self, const WeftCounters *counters, const Weft
   *self = (WeftWakeUps){ .counters = counters,
                          .tee = tee,
                          .threads = g_hash_table_new_full (NULL, NULL, NULL, g_free),
+                         .local_tids = g_hash_table_new (NULL, NULL),
+                         .tracepoint_ids = g_hash_table_new (g_int64_hash, g_int64_equal),
                          .named = g_hash_table_new (NULL, NULL),
                          .held = g_byte_array_new () };
   find_fields (self, _weft_counters_get (counters, counters->wake_up_event));
+  for (guint i = 0; i < counters->events->len; i++)
+    {
+      const WeftOpenEvent *event = _weft_counters_get (counters, i);
+
+      for (guint j = 0; event->tracepoint != NULL && j < event->ids->len; j++)
+        g_hash_table_add (self->tracepoint_ids, &g_array_index (event->ids, guint64, j));
+    }
   for (guint i = 0; i < plan->pids->len; i++)
     {
       int pid = g_array_index (plan->pids, int, i);
@@ -103,8 +114,43 @@ _weft_wake_ups_clear (WeftWakeUps *self)
 {
   g_clear_pointer (&self->threads, g_hash_table_unref);
   g_queue_clear (&self->exited);
+  g_clear_pointer (&self->local_tids, g_hash_table_unref);
+  g_clear_pointer (&self->tracepoint_ids, g_hash_table_unref);
   g_clear_pointer (&self->named, g_hash_table_unref);
   g_clear_pointer (&self->held, g_byte_array_unref);
+}
+
+static WeftSlice
+get_raw (const WeftWakeUps *self, const Sample *sample)
+{
+  const guint32 *size =
+      (gconstpointer) (sample->rest +
+                       (self->fields & PERF_SAMPLE_CALLCHAIN ? 1 + sample->rest[0] : 0));
+
+  return (WeftSlice){ (const guint8 *) (size + 1), .length = *size };
+}
+
+/* In a pid namespace a sample has the local tid, and a tracepoint's fields the kernel's own. */
+static void
+learn_tid (WeftWakeUps *self, const Sample *sample)
+{
+  WeftSlice raw = get_raw (self, sample);
+  int tid = (int) _weft_tracepoint_read_number (self->own_tid, &raw, 0);
+
+  if (tid != sample->tid && sample->tid > 0)
+    g_hash_table_insert (self->local_tids, GINT_TO_POINTER (tid), GINT_TO_POINTER (sample->tid));
+}
+
+static gboolean
+hold_sample (WeftWakeUps *self, const Sample *sample)
+{
+  gboolean is_outside = g_hash_table_contains (self->counters->outside_ids, &sample->id);
+
+  if (is_outside)
+    g_byte_array_append (self->held, (const guint8 *) sample, sample->header.size);
+  else if (g_hash_table_contains (self->tracepoint_ids, &sample->id))
+    learn_tid (self, sample);
+  return is_outside;
 }
 
 /* It must see every record. Returns whether it has taken this one. */
@@ -119,11 +165,7 @@ _weft_wake_ups_hold (WeftWakeUps *self, const struct perf_event_header *record)
   switch (record->type)
     {
     case PERF_RECORD_SAMPLE:
-      if (!g_hash_table_contains (self->counters->outside_ids,
-                                  &((const Sample *) (gconstpointer) record)->id))
-        return FALSE;
-      g_byte_array_append (self->held, (const guint8 *) record, record->size);
-      return TRUE;
+      return hold_sample (self, (gconstpointer) record);
     case PERF_RECORD_COMM:
       if (find_thread (self, comm->tid) == NULL)
         add_thread (self, comm->pid, comm->tid)->start_time =
@@ -158,19 +200,25 @@ name_waker (WeftWakeUps *self, const Sample *sample)
                               sample->pid, sample->tid, name, sample->time));
 }
 
+static int
+find_woken_tid (const WeftWakeUps *self, const WeftSlice *raw)
+{
+  int tid = (int) _weft_tracepoint_read_number (self->woken_tid, raw, 0);
+
+  return g_hash_table_size (self->local_tids) > 0
+             ? GPOINTER_TO_INT (g_hash_table_lookup (self->local_tids, GINT_TO_POINTER (tid)))
+             : tid;
+}
+
 static void
 pass_on (WeftWakeUps *self, const Sample *sample)
 {
-  guint64 fields =
-      _weft_counters_get (self->counters, self->counters->wake_up_event)->attr.sample_type;
-  const guint32 *size =
-      (gconstpointer) (sample->rest + (fields & PERF_SAMPLE_CALLCHAIN ? 1 + sample->rest[0] : 0));
-  WeftSlice raw = { (const guint8 *) (size + 1), .length = *size };
-  int tid = (int) _weft_tracepoint_read_number (self->woken_tid, &raw, 0);
+  WeftSlice raw = get_raw (self, sample);
+  int tid = find_woken_tid (self, &raw);
   const Thread *woken = find_thread (self, tid);
   const Thread *waker = find_thread (self, sample->tid);
   /* The event's samples end in registers and a stack, which are one zero word each if absent. */
-  gsize padding = fields & PERF_SAMPLE_STACK_USER ? 2 * sizeof (guint64) : 0;
+  gsize padding = self->fields & PERF_SAMPLE_STACK_USER ? 2 * sizeof (guint64) : 0;
   g_autofree Sample *copy = NULL;
 
   if (woken == NULL || woken->start_time > sample->time || woken->exit_time < sample->time ||
