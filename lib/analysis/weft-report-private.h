@@ -11,7 +11,6 @@
 
 /* Each part of the report gathers its own figures, and adds its keys to the summary. */
 typedef struct _WeftReportPauses WeftReportPauses;
-typedef struct _WeftReportThreads WeftReportThreads;
 
 void _weft_report_add_events (WeftSelection *selection, guint limit, GVariantDict *summary);
 void _weft_report_name_track (WeftTrack *track, GVariantDict *dict);
@@ -23,12 +22,8 @@ void _weft_report_pauses_add_sync (WeftReportPauses *self, guint process, guint6
                                    guint64 end, const char *cause);
 void _weft_report_pauses_summarize (WeftReportPauses *self, guint limit, GVariantDict *summary);
 
-WeftReportThreads *_weft_report_threads_new (WeftProfile *profile);
-void _weft_report_threads_free (WeftReportThreads *self);
-void _weft_report_threads_add_span (WeftReportThreads *self, guint track, WeftSpanKind kind,
-                                    guint64 duration);
-void _weft_report_threads_add_lifetime (WeftReportThreads *self, guint process,
-                                        WeftLifetime *lifetime);
-void _weft_report_threads_summarize (WeftReportThreads *self, guint limit, GVariantDict *summary);
+void _weft_report_add_threads (WeftSelection *selection, guint limit, GVariantDict *summary);
+void _weft_report_add_stack (GVariantDict *dict, const char *prefix, GListModel *stack,
+                             WeftFunction *own);
 
 #define WEFT_LIST_BUILDER_INIT G_VARIANT_BUILDER_INIT (G_VARIANT_TYPE ("aa{sv}"))

@@ -29,24 +29,22 @@ struct _WeftReport
   WeftForwarder parent_instance;
 
   WeftReportPauses *pauses;
-  WeftReportThreads *threads;
 };
 
 static gboolean
-add_span (WeftSink *sink, guint id, guint64 begin, guint64 end, WeftSpanKind kind,
-          WeftSpanFlags flags, const char *name, const char *detail, GError **error)
+add_linked_span (WeftSink *sink, guint id, guint64 begin, guint64 end, WeftSpanKind kind,
+                 WeftSpanFlags flags, const char *name, const char *detail, int stack,
+                 int waker_track, int waker_stack, const char *waker, GError **error)
 {
   WeftReport *self = (WeftReport *) sink;
   WeftForwarder *base = &self->parent_instance;
   const WeftTrack *track;
 
-  if (!base->methods->add_span ((WeftSink *) base->profile, id, begin, end, kind, flags, name,
-                                detail, error))
+  if (!base->methods->add_linked_span ((WeftSink *) base->profile, id, begin, end, kind, flags,
+                                       name, detail, stack, waker_track, waker_stack, waker, error))
     return FALSE;
   track = base->profile->tracks->pdata[id];
-  if (track->kind == WEFT_TRACK_KIND_THREAD)
-    _weft_report_threads_add_span (self->threads, id, kind, end - begin);
-  else if (track->kind == WEFT_TRACK_KIND_PROCESS && kind == WEFT_SPAN_KIND_GC_PAUSE)
+  if (track->kind == WEFT_TRACK_KIND_PROCESS && kind == WEFT_SPAN_KIND_GC_PAUSE)
     _weft_report_pauses_add (self->pauses, end - begin);
   else if (kind == WEFT_SPAN_KIND_GC_SYNC)
     _weft_report_pauses_add_sync (self->pauses, track->process->item.id, begin, end, detail);
@@ -54,21 +52,10 @@ add_span (WeftSink *sink, guint id, guint64 begin, guint64 end, WeftSpanKind kin
 }
 
 static gboolean
-add_linked_span (WeftSink *sink, guint id, guint64 begin, guint64 end, WeftSpanKind kind,
-                 WeftSpanFlags flags, const char *name, const char *detail, int stack,
-                 int waker_track, int waker_stack, const char *waker, GError **error)
+add_span (WeftSink *sink, guint id, guint64 begin, guint64 end, WeftSpanKind kind,
+          WeftSpanFlags flags, const char *name, const char *detail, GError **error)
 {
-  return add_span (sink, id, begin, end, kind, flags, name, detail, error);
-}
-
-static gboolean
-add_lifetime (WeftSink *sink, guint process, WeftLifetime *lifetime, GError **error)
-{
-  if (!weft_sink_add_lifetime (WEFT_SINK (_weft_forwarder_get_profile (sink)), process, lifetime,
-                               error))
-    return FALSE;
-  _weft_report_threads_add_lifetime (((WeftReport *) sink)->threads, process, lifetime);
-  return TRUE;
+  return add_linked_span (sink, id, begin, end, kind, flags, name, detail, -1, -1, -1, "", error);
 }
 
 static void
@@ -76,7 +63,6 @@ sink_init (WeftSinkInterface *iface)
 {
   iface->add_span = add_span;
   iface->add_linked_span = add_linked_span;
-  iface->add_lifetime = add_lifetime;
 }
 
 G_DEFINE_FINAL_TYPE_WITH_CODE (WeftReport, weft_report, _weft_forwarder_get_type (),
@@ -88,7 +74,6 @@ weft_report_finalize (GObject *object)
   WeftReport *self = WEFT_REPORT (object);
 
   _weft_report_pauses_free (self->pauses);
-  _weft_report_threads_free (self->threads);
 
   G_OBJECT_CLASS (weft_report_parent_class)->finalize (object);
 }
@@ -103,7 +88,6 @@ static void
 weft_report_init (WeftReport *self)
 {
   self->pauses = _weft_report_pauses_new (self->parent_instance.profile);
-  self->threads = _weft_report_threads_new (self->parent_instance.profile);
 }
 
 /**
@@ -199,7 +183,7 @@ weft_report_dup_summary (WeftReport *self, guint limit)
   g_variant_dict_insert (&summary, "end_time", "t", profile->end);
   _weft_report_add_events (selection, limit, &summary);
   _weft_report_pauses_summarize (self->pauses, limit, &summary);
-  _weft_report_threads_summarize (self->threads, limit, &summary);
+  _weft_report_add_threads (selection, limit, &summary);
   add_heap (selection, &summary);
   g_variant_dict_insert_value (&summary, "notices", _weft_describe_notices (profile->notices));
   return g_variant_ref_sink (g_variant_dict_end (&summary));

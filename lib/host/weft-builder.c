@@ -12,6 +12,7 @@
 #include "weft-filtering-private.h"
 #include "weft-frame-table-private.h"
 #include "weft-ids-private.h"
+#include "weft-lifetime-private.h"
 #include "weft-sink-private.h"
 #include "weft-stack-table-private.h"
 
@@ -368,13 +369,16 @@ static gboolean
 add_lifetime (WeftSink *sink, guint process, WeftLifetime *lifetime, GError **error)
 {
   WeftBuilder *self = (WeftBuilder *) sink;
+  g_autoptr (WeftLifetime) renumbered = NULL;
 
-  if (!CHECK (PROCESS, process))
+  if (!CHECK (PROCESS, process) || !_weft_ids_check_lifetime (&self->ids, lifetime, error))
     return FALSE;
   if (self->filter != NULL &&
       (!shows_process (self, process, NULL) ||
        !_weft_filter_accepts_activity (self->filter, weft_lifetime_get_name (lifetime))))
     return TRUE;
+  if (self->interns)
+    lifetime = renumbered = _weft_lifetime_renumber_stacks (lifetime, self->stack_ids);
   return SEND (add_lifetime, RENUMBER (PROCESS, process), lifetime);
 }
 

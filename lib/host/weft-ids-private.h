@@ -4,7 +4,7 @@
 
 #pragma once
 
-#include <glib.h>
+#include "weft-lifetime.h"
 
 typedef enum
 {
@@ -26,6 +26,7 @@ typedef struct
 gboolean _weft_ids_declare (WeftIds *self, WeftIdKind kind, guint id, GError **error);
 gboolean _weft_ids_declare_stack (WeftIds *self, guint id, const guint *frames, guint n_frames,
                                   GError **error);
+gboolean _weft_ids_check_lifetime (const WeftIds *self, WeftLifetime *lifetime, GError **error);
 gboolean _weft_ids_refuse (WeftIdKind kind, guint id, GError **error);
 
 static inline gboolean

@@ -53,3 +53,21 @@ _weft_ids_declare_stack (WeftIds *self, guint id, const guint *frames, guint n_f
   return _weft_ids_check (self, WEFT_ID_FRAME, greatest, error) &&
          _weft_ids_declare (self, WEFT_ID_STACK, id, error);
 }
+
+/* Checks the stacks of its waits. */
+gboolean
+_weft_ids_check_lifetime (const WeftIds *self, WeftLifetime *lifetime, GError **error)
+{
+  for (guint i = 0; i < weft_lifetime_get_n_waits (lifetime); i++)
+    {
+      const char *reason;
+      const char *waker;
+      guint64 count;
+      int stack;
+
+      weft_lifetime_get_wait (lifetime, i, &reason, &waker, &stack, &count);
+      if (!_weft_ids_check_optional (self, WEFT_ID_STACK, stack, error))
+        return FALSE;
+    }
+  return TRUE;
+}

@@ -4,7 +4,7 @@
 
 #include "config.h"
 
-#include "weft-lifetime.h"
+#include "weft-lifetime-private.h"
 
 typedef struct
 {
@@ -358,4 +358,31 @@ gboolean
 weft_lifetime_is_runtime (WeftLifetime *self)
 {
   return self->is_runtime;
+}
+
+/* Returns a lifetime that has the element of @stack_ids for each stack. @self does not change. */
+WeftLifetime *
+_weft_lifetime_renumber_stacks (WeftLifetime *self, const GArray *stack_ids)
+{
+  WeftLifetime *copy;
+
+  if (self->waits == NULL)
+    return weft_lifetime_ref (self);
+  copy = weft_lifetime_new (self->number, self->name, self->begin, self->end);
+  copy->is_runtime = self->is_runtime;
+  for (guint i = 0; i < self->parts->len; i++)
+    {
+      const Part *part = &g_array_index (self->parts, Part, i);
+
+      weft_lifetime_add_part (copy, part->kind, part->reason, part->time);
+    }
+  for (guint i = 0; i < self->waits->len; i++)
+    {
+      const Wait *wait = &g_array_index (self->waits, Wait, i);
+
+      weft_lifetime_add_wait (copy, wait->reason, wait->waker,
+                              wait->stack >= 0 ? g_array_index (stack_ids, int, wait->stack) : -1,
+                              wait->count, wait->time);
+    }
+  return copy;
 }

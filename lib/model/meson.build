@@ -9,7 +9,9 @@ model_headers = files(
   'weft-process.h',
   'weft-profile.h',
   'weft-selection.h',
+  'weft-thread-times.h',
   'weft-track.h',
+  'weft-wait.h',
 )
 model_sources = files(
   'weft-annotation-costs.c',
@@ -26,16 +28,22 @@ model_sources = files(
   'weft-peaks.c',
   'weft-process.c',
   'weft-profile-sink.c',
+  'weft-profile-stacks.c',
   'weft-profile.c',
   'weft-query-calls.c',
   'weft-query-code.c',
   'weft-query-owners.c',
+  'weft-query-threads.c',
+  'weft-query-waits.c',
   'weft-selection-stacks.c',
   'weft-selection.c',
   'weft-source-search.c',
   'weft-sums.c',
   'weft-tally.c',
+  'weft-thread-times.c',
   'weft-track.c',
+  'weft-votes.c',
+  'weft-wait.c',
 )
 model_enum_headers = files('weft-profile.h', 'weft-selection.h')
 model_inc = include_directories('.')

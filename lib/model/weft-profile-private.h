@@ -95,6 +95,8 @@ struct _WeftProfile
 void _weft_profile_sink_init (WeftSinkInterface *iface);
 void _weft_profile_make_functions (WeftProfile *self);
 void _weft_profile_seal (WeftProfile *self);
+GListModel *_weft_profile_list_stack (const WeftProfile *self, int stack);
+WeftFunction *_weft_profile_find_own_function (const WeftProfile *self, int stack);
 
 static inline const char *
 _weft_profile_get_text (const WeftProfile *self, guint32 offset)

@@ -84,8 +84,9 @@ get_flags (WeftSink *sink)
 
   return WEFT_SINK_FLAGS_THREAD_SAFE |
          (flags & WEFT_PROFILE_FLAGS_ONE_EVENT ? WEFT_SINK_FLAGS_ONE_EVENT : 0) |
-         (flags & WEFT_PROFILE_FLAGS_SAMPLES_ONLY ? WEFT_SINK_FLAGS_SAMPLES_ONLY
-                                                  : WEFT_SINK_FLAGS_LIFETIMES);
+         (flags & WEFT_PROFILE_FLAGS_SAMPLES_ONLY
+              ? WEFT_SINK_FLAGS_SAMPLES_ONLY
+              : WEFT_SINK_FLAGS_LIFETIMES | WEFT_SINK_FLAGS_LINKS | WEFT_SINK_FLAGS_DERIVED_EVENTS);
 }
 
 static gboolean
@@ -352,7 +353,8 @@ add_lifetime (WeftSink *sink, guint process, WeftLifetime *lifetime, GError **er
 {
   WeftProfile *self = (WeftProfile *) sink;
 
-  if (!check (self, WEFT_ID_PROCESS, process, error))
+  if (!check (self, WEFT_ID_PROCESS, process, error) ||
+      !_weft_ids_check_lifetime (&self->ids, lifetime, error))
     return FALSE;
   _weft_tallies_add_lifetime (self->tallies, self->processes->pdata[process], lifetime);
   return TRUE;

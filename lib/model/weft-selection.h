@@ -12,8 +12,10 @@
 #include "weft-counter.h"
 #include "weft-event.h"
 #include "weft-function.h"
+#include "weft-thread-times.h"
 #include "weft-track.h"
 #include "weft-types.h"
+#include "weft-wait.h"
 
 G_BEGIN_DECLS
 
@@ -129,6 +131,10 @@ WEFT_AVAILABLE_IN_1_1
 GListModel *weft_selection_list_processes (WeftSelection *self);
 WEFT_AVAILABLE_IN_1_1
 GListModel *weft_selection_list_tracks (WeftSelection *self);
+WEFT_AVAILABLE_IN_1_1
+GListModel *weft_selection_list_thread_times (WeftSelection *self, WeftTrackKind kind);
+WEFT_AVAILABLE_IN_1_1
+GListModel *weft_selection_list_waits (WeftSelection *self, WeftTrackKind kind);
 WEFT_AVAILABLE_IN_1_1
 GListModel *weft_selection_list_activities (WeftSelection *self);
 WEFT_AVAILABLE_IN_1_1

@@ -41,6 +41,8 @@ typedef struct
 } WeftTallyType;
 
 extern const WeftTallyType _weft_peaks_tally;
+extern const WeftTallyType _weft_threads_tally;
+extern const WeftTallyType _weft_waits_tally;
 
 GPtrArray *_weft_tallies_new (WeftProfile *profile);
 void _weft_tallies_add_span (GPtrArray *tallies, const WeftSpanFacts *span);

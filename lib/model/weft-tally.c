@@ -10,6 +10,8 @@
 
 static const WeftTallyType *const types[] = {
   &_weft_peaks_tally,
+  &_weft_threads_tally,
+  &_weft_waits_tally,
 };
 
 typedef struct

@@ -7,9 +7,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 from locale import gettext as _
 
+from . import waits
 from .page import Blocks, Lengths, Page, Summary, duration, share
 
-SHORTEST = {"green": 2}
+SHORTEST = {"green": 2, "green-waits": 0}
 LIFE_PARTS = ("running", "preempted", "runnable", "stopped_for_gc", "blocked")
 
 
@@ -29,3 +30,6 @@ def green_threads(page: Page, length: int) -> Iterator[str]:
 
 def lay_out(page: Page, lengths: Lengths) -> Blocks:
     yield list(green_threads(page, lengths["green"]))
+    yield list(waits.table(page, _("Haskell thread, on what and for whom"),
+                           page.summary["green_waits"][:lengths["green-waits"]],
+                           page.summary["green_wait_count"]))
