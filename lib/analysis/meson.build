@@ -1,6 +1,7 @@
 sources = files(
-  'weft-report-pauses.c',
+  'weft-report-runtime.c',
   'weft-report-samples.c',
+  'weft-report-spans.c',
   'weft-report-threads.c',
   'weft-report.c',
 )

@@ -9,18 +9,18 @@
 #include "weft-names-private.h"
 #include "weft-report.h"
 
-/* Each part of the report gathers its own figures, and adds its keys to the summary. */
-typedef struct _WeftReportPauses WeftReportPauses;
-
+/* Each part of the report asks the selection, and adds its keys to the summary. */
 void _weft_report_add_events (WeftSelection *selection, guint limit, GVariantDict *summary);
 void _weft_report_name_track (WeftTrack *track, GVariantDict *dict);
 
-WeftReportPauses *_weft_report_pauses_new (WeftProfile *profile);
-void _weft_report_pauses_free (WeftReportPauses *self);
-void _weft_report_pauses_add (WeftReportPauses *self, guint64 duration);
-void _weft_report_pauses_add_sync (WeftReportPauses *self, guint process, guint64 begin,
-                                   guint64 end, const char *cause);
-void _weft_report_pauses_summarize (WeftReportPauses *self, guint limit, GVariantDict *summary);
+typedef void (*WeftIntervalDescriber) (WeftSelection *selection, WeftInterval *interval,
+                                       guint limit, GVariantDict *dict);
+
+void _weft_report_add_runtime (WeftSelection *selection, guint limit, GVariantDict *summary);
+void _weft_report_add_spans (WeftSelection *selection, guint limit, GVariantDict *summary);
+void _weft_report_describe_durations (WeftDurations *durations, GVariantDict *dict);
+GVariant *_weft_report_list_longest (WeftSelection *selection, WeftDurations *durations,
+                                     guint limit, WeftIntervalDescriber describe);
 
 void _weft_report_add_threads (WeftSelection *selection, guint limit, GVariantDict *summary);
 void _weft_report_add_stack (GVariantDict *dict, const char *prefix, GListModel *stack,

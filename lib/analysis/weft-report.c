@@ -27,67 +27,18 @@
 struct _WeftReport
 {
   WeftForwarder parent_instance;
-
-  WeftReportPauses *pauses;
 };
 
-static gboolean
-add_linked_span (WeftSink *sink, guint id, guint64 begin, guint64 end, WeftSpanKind kind,
-                 WeftSpanFlags flags, const char *name, const char *detail, int stack,
-                 int waker_track, int waker_stack, const char *waker, GError **error)
-{
-  WeftReport *self = (WeftReport *) sink;
-  WeftForwarder *base = &self->parent_instance;
-  const WeftTrack *track;
-
-  if (!base->methods->add_linked_span ((WeftSink *) base->profile, id, begin, end, kind, flags,
-                                       name, detail, stack, waker_track, waker_stack, waker, error))
-    return FALSE;
-  track = base->profile->tracks->pdata[id];
-  if (track->kind == WEFT_TRACK_KIND_PROCESS && kind == WEFT_SPAN_KIND_GC_PAUSE)
-    _weft_report_pauses_add (self->pauses, end - begin);
-  else if (kind == WEFT_SPAN_KIND_GC_SYNC)
-    _weft_report_pauses_add_sync (self->pauses, track->process->item.id, begin, end, detail);
-  return TRUE;
-}
-
-static gboolean
-add_span (WeftSink *sink, guint id, guint64 begin, guint64 end, WeftSpanKind kind,
-          WeftSpanFlags flags, const char *name, const char *detail, GError **error)
-{
-  return add_linked_span (sink, id, begin, end, kind, flags, name, detail, -1, -1, -1, "", error);
-}
-
-static void
-sink_init (WeftSinkInterface *iface)
-{
-  iface->add_span = add_span;
-  iface->add_linked_span = add_linked_span;
-}
-
-G_DEFINE_FINAL_TYPE_WITH_CODE (WeftReport, weft_report, _weft_forwarder_get_type (),
-                               G_IMPLEMENT_INTERFACE (WEFT_TYPE_SINK, sink_init))
-
-static void
-weft_report_finalize (GObject *object)
-{
-  WeftReport *self = WEFT_REPORT (object);
-
-  _weft_report_pauses_free (self->pauses);
-
-  G_OBJECT_CLASS (weft_report_parent_class)->finalize (object);
-}
+G_DEFINE_FINAL_TYPE (WeftReport, weft_report, _weft_forwarder_get_type ())
 
 static void
 weft_report_class_init (WeftReportClass *klass)
 {
-  G_OBJECT_CLASS (klass)->finalize = weft_report_finalize;
 }
 
 static void
 weft_report_init (WeftReport *self)
 {
-  self->pauses = _weft_report_pauses_new (self->parent_instance.profile);
 }
 
 /**
@@ -123,36 +74,6 @@ weft_report_get_profile (WeftReport *self)
   return self->parent_instance.profile;
 }
 
-/* Of several programs, the greatest. */
-static void
-add_heap (WeftSelection *selection, GVariantDict *summary)
-{
-  static const struct
-  {
-    WeftCounterKind kind;
-    const char *key;
-  } keys[] = { { WEFT_COUNTER_KIND_HEAP_SIZE, "peak_size" },
-               { WEFT_COUNTER_KIND_HEAP_LIVE, "peak_live" },
-               { WEFT_COUNTER_KIND_HEAP_ALLOCATED, "allocated" } };
-  const GPtrArray *counters = weft_selection_get_profile (selection)->counters;
-  g_auto (GVariantDict) heap = G_VARIANT_DICT_INIT (NULL);
-  gboolean has_any = FALSE;
-
-  for (guint i = 0; i < G_N_ELEMENTS (keys); i++)
-    {
-      double peak = 0;
-
-      for (guint id = 0; id < counters->len; id++)
-        if (weft_counter_get_kind (counters->pdata[id]) == keys[i].kind)
-          peak = MAX (peak, weft_selection_get_peak (selection, counters->pdata[id]));
-      if (peak > 0)
-        g_variant_dict_insert (&heap, keys[i].key, "t", (guint64) MIN (peak, 0x1p63));
-      has_any |= peak > 0;
-    }
-  if (has_any)
-    g_variant_dict_insert_value (summary, "heap", g_variant_dict_end (&heap));
-}
-
 /**
  * weft_report_dup_summary:
  * @self: the report
@@ -182,9 +103,9 @@ weft_report_dup_summary (WeftReport *self, guint limit)
   g_variant_dict_insert (&summary, "begin_time", "t", profile->begin);
   g_variant_dict_insert (&summary, "end_time", "t", profile->end);
   _weft_report_add_events (selection, limit, &summary);
-  _weft_report_pauses_summarize (self->pauses, limit, &summary);
   _weft_report_add_threads (selection, limit, &summary);
-  add_heap (selection, &summary);
+  _weft_report_add_runtime (selection, limit, &summary);
+  _weft_report_add_spans (selection, limit, &summary);
   g_variant_dict_insert_value (&summary, "notices", _weft_describe_notices (profile->notices));
   return g_variant_ref_sink (g_variant_dict_end (&summary));
 }

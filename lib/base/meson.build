@@ -1,4 +1,5 @@
 sources = files(
+  'weft-bands.c',
   'weft-forwarder.c',
   'weft-fresh-file.c',
   'weft-notices.c',

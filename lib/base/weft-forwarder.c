@@ -144,6 +144,32 @@ add_samples (WeftSink *sink, guint track, guint64 time, int cpu, guint event, gu
   return FORWARD (add_samples, track, time, cpu, event, stack, count, period, error);
 }
 
+static gboolean
+add_pause (WeftSink *sink, guint track, const WeftPause *pause, GError **error)
+{
+  return FORWARD (add_pause, track, pause, error);
+}
+
+static gboolean
+add_span_parts (WeftSink *sink, guint track, guint64 begin, guint64 end, WeftSpanFlags flags,
+                const char *name, WeftLifetime *parts, GError **error)
+{
+  return FORWARD (add_span_parts, track, begin, end, flags, name, parts, error);
+}
+
+static gboolean
+set_process_times (WeftSink *sink, guint process, guint64 begin, guint64 work_begin,
+                   guint64 work_end, guint64 end, GError **error)
+{
+  return FORWARD (set_process_times, process, begin, work_begin, work_end, end, error);
+}
+
+static gboolean
+set_counter_source (WeftSink *sink, guint counter, const char *source, GError **error)
+{
+  return FORWARD (set_counter_source, counter, source, error);
+}
+
 static void
 sink_init (WeftSinkInterface *iface)
 {
@@ -167,6 +193,10 @@ sink_init (WeftSinkInterface *iface)
   iface->set_counter_kind = set_counter_kind;
   iface->add_linked_span = add_linked_span;
   iface->set_metadata = set_metadata;
+  iface->add_pause = add_pause;
+  iface->add_span_parts = add_span_parts;
+  iface->set_process_times = set_process_times;
+  iface->set_counter_source = set_counter_source;
   iface->add_samples = add_samples;
 }
 

@@ -43,9 +43,11 @@ sink_init (WeftSinkInterface *iface)
   iface->get_flags = get_flags;
   iface->add_process = add_process;
   iface->set_time_range = set_time_range;
-  /* Without these two, a subclass gets their data through add_sample and add_span. */
+  /* Without these, a subclass gets their data through add_sample and add_span. */
   iface->add_samples = NULL;
   iface->add_linked_span = NULL;
+  iface->add_pause = NULL;
+  iface->add_span_parts = NULL;
 }
 
 G_DEFINE_ABSTRACT_TYPE_WITH_CODE (WeftCollector, _weft_collector, _weft_forwarder_get_type (),

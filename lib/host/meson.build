@@ -9,6 +9,7 @@ version_h = configure_file(
 host_headers = files(
   'weft-error.h', 'weft-exporter.h', 'weft-filter.h', 'weft-frame.h', 'weft-host.h',
   'weft-importer.h', 'weft-input.h', 'weft-job.h', 'weft-lifetime.h', 'weft-notice.h',
+  'weft-pause.h',
   'weft-plugin.h', 'weft-reader.h', 'weft-record.h', 'weft-registry.h', 'weft-sink.h',
   'weft-span.h', 'weft-types.h', 'weft-live-reader.h', 'weft-recording-options.h',
 )
@@ -17,6 +18,7 @@ host_sources = files(
   'weft-error.c', 'weft-exporter.c', 'weft-filter.c', 'weft-frame.c', 'weft-growth.c',
   'weft-importer.c', 'weft-input.c', 'weft-job-async.c', 'weft-job-save.c', 'weft-job.c',
   'weft-lifetime.c', 'weft-notice.c', 'weft-reader-open.c', 'weft-reader-operations.c',
+  'weft-pause.c',
   'weft-reader.c', 'weft-record.c', 'weft-registry.c', 'weft-relay.c', 'weft-sink.c',
   'weft-unpacker.c', 'weft-live-reader.c', 'weft-recording-options.c', 'weft-version.c',
 )
@@ -24,7 +26,7 @@ host_enums = gnome.mkenums_simple('weft-enum-types',
   sources: files(
     'weft-error.h', 'weft-filter.h', 'weft-frame.h', 'weft-importer.h', 'weft-reader.h',
     'weft-recording-options.h', 'weft-sink.h', 'weft-span.h',
-    'weft-notice.h',
+    'weft-notice.h', 'weft-pause.h',
   ) + model_enum_headers,
   decorator: 'WEFT_AVAILABLE_IN_1_0',
   header_prefix: '#include "weft-version.h"',

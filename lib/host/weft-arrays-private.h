@@ -48,6 +48,16 @@ _weft_compare_u64_falling (gconstpointer a, gconstpointer b)
   return -_weft_compare_u64 (a, b);
 }
 
+/* Of sorted numbers, by the nearest rank. Returns 0 if there are none. */
+static inline guint64
+_weft_find_percentile (const GArray *sorted, double percent)
+{
+  /* A product such as 1000 times 99.9 must not round up past its true value. */
+  guint rank = (guint) (sorted->len * percent / 100 + 0.999999);
+
+  return sorted->len > 0 ? g_array_index (sorted, guint64, CLAMP (rank, 1, sorted->len) - 1) : 0;
+}
+
 /* Keeps the first element and every second after it. They must need no clearing. */
 static inline void
 _weft_array_halve (GArray *array)

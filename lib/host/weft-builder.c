@@ -13,6 +13,7 @@
 #include "weft-frame-table-private.h"
 #include "weft-ids-private.h"
 #include "weft-lifetime-private.h"
+#include "weft-pause-private.h"
 #include "weft-sink-private.h"
 #include "weft-stack-table-private.h"
 
@@ -146,6 +147,9 @@ shows_stack (WeftBuilder *self, guint stack)
   WeftFrame *root;
   WeftRow row;
 
+  /* Only an importer can know which samples lie inside a span. */
+  if (self->filter != NULL && _weft_filter_has (self->filter, WEFT_FILTER_KEY_SPAN))
+    return FALSE;
   if (self->filter == NULL || !_weft_filter_has (self->filter, WEFT_FILTER_KEY_LABEL))
     return TRUE;
   row = _weft_stack_table_peek (&self->stacks, stack);
@@ -408,6 +412,60 @@ set_time_range (WeftSink *sink, guint64 origin, guint64 begin, guint64 end, GErr
   return TRUE;
 }
 
+static gboolean
+add_pause (WeftSink *sink, guint track, const WeftPause *pause, GError **error)
+{
+  WeftBuilder *self = (WeftBuilder *) sink;
+  WeftPause placed = *pause;
+  guint64 begin = pause->begin;
+  guint64 end = pause->end;
+
+  if (!CHECK (TRACK, track))
+    return FALSE;
+  if (!place_span (self, track, &begin, &end))
+    return TRUE;
+  placed.begin += self->shift;
+  placed.end = MAX (pause->begin, pause->end) + self->shift;
+  placed = _weft_pause_cut (placed, begin, end);
+  return weft_sink_add_pause (self->sink, RENUMBER (TRACK, track), &placed, error);
+}
+
+static gboolean
+add_span_parts (WeftSink *sink, guint track, guint64 begin, guint64 end, WeftSpanFlags flags,
+                const char *name, WeftLifetime *parts, GError **error)
+{
+  WeftBuilder *self = (WeftBuilder *) sink;
+
+  return CHECK (TRACK, track) && (!place_span (self, track, &begin, &end) ||
+                                  weft_sink_add_span_parts (self->sink, RENUMBER (TRACK, track),
+                                                            begin, end, flags, name, parts, error));
+}
+
+static gboolean
+set_process_times (WeftSink *sink, guint process, guint64 begin, guint64 work_begin,
+                   guint64 work_end, guint64 end, GError **error)
+{
+  WeftBuilder *self = WEFT_BUILDER (sink);
+  guint64 times[] = { begin, work_begin, work_end, end };
+
+  for (guint i = 0; i < G_N_ELEMENTS (times); i++)
+    {
+      times[i] += self->shift;
+      if (self->filter != NULL)
+        times[i] = CLAMP (times[i], self->window_begin, self->window_end);
+    }
+  return CHECK (PROCESS, process) && SEND (set_process_times, RENUMBER (PROCESS, process), times[0],
+                                           times[1], times[2], times[3]);
+}
+
+static gboolean
+set_counter_source (WeftSink *sink, guint counter, const char *source, GError **error)
+{
+  WeftBuilder *self = WEFT_BUILDER (sink);
+
+  return CHECK (COUNTER, counter) && SEND (set_counter_source, RENUMBER (COUNTER, counter), source);
+}
+
 static void
 sink_init (WeftSinkInterface *iface)
 {
@@ -430,6 +488,10 @@ sink_init (WeftSinkInterface *iface)
   iface->add_lifetime = add_lifetime;
   iface->add_notice = add_notice;
   iface->set_metadata = set_metadata;
+  iface->add_pause = add_pause;
+  iface->add_span_parts = add_span_parts;
+  iface->set_process_times = set_process_times;
+  iface->set_counter_source = set_counter_source;
   iface->set_time_range = set_time_range;
 }
 

@@ -10,7 +10,7 @@
 #include "weft-error.h"
 #include "weft-filter.h"
 
-#define N_KEYS (WEFT_FILTER_KEY_LABEL + 1)
+#define N_KEYS (WEFT_FILTER_KEY_SPAN + 1)
 
 /**
  * WeftFilter:

@@ -24,6 +24,8 @@ G_BEGIN_DECLS
  * @WEFT_FILTER_KEY_EVENT: the name of what is sampled
  * @WEFT_FILTER_KEY_KIND: a record's kind; only readers know it
  * @WEFT_FILTER_KEY_LABEL: a green thread's label, or its number if it has none; only jobs know it
+ * @WEFT_FILTER_KEY_SPAN: the name of a program's own span, inside which a sample must lie; it
+ * leaves all but samples alone, and only jobs know it; since 1.1
  *
  * What a filter can choose by, beside time. The first three are numbers.
  *
@@ -38,6 +40,7 @@ typedef enum
   WEFT_FILTER_KEY_EVENT,
   WEFT_FILTER_KEY_KIND,
   WEFT_FILTER_KEY_LABEL,
+  WEFT_FILTER_KEY_SPAN,
 } WeftFilterKey;
 
 WEFT_AVAILABLE_IN_1_0

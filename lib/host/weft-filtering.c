@@ -57,8 +57,11 @@ gboolean
 _weft_filter_refuse_labels (WeftFilter *filter, GError **error)
 {
   return _weft_filter_refuse_key (
-      filter, WEFT_FILTER_KEY_LABEL,
-      _ ("--label cannot choose records; write a profile or a timeline"), error);
+             filter, WEFT_FILTER_KEY_LABEL,
+             _ ("--label cannot choose records; write a profile or a timeline"), error) &&
+         _weft_filter_refuse_key (filter, WEFT_FILTER_KEY_SPAN,
+                                  _ ("--span cannot choose records; write a profile or a timeline"),
+                                  error);
 }
 
 /* Whether @wanted stands for @name, which is one of @names. */

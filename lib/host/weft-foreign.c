@@ -32,9 +32,6 @@ static const Foreign foreigns[] = {
   { "\\A(\\x7fELF|#! ?/)",
     N_ ("this is a program or a library, and not a recording of one. To record "
         "a program, run: weft record -- PROGRAM") },
-  { "\\AJOB \".*\\nDATE \"",
-    N_ ("this is a GHC heap profile (.hp). To read it with other files, run "
-        "the program with +RTS -l as well, and give its eventlog") },
   { "\\A\\s+.*Time and Allocation Profiling Report|\\A\\{\\s*\"program\":",
     N_ ("this is a GHC cost-centre report (.prof). Run the program with +RTS -p -l, and give its "
         "eventlog") },

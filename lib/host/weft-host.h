@@ -17,6 +17,7 @@
 #include "weft-lifetime.h"
 #include "weft-live-reader.h"
 #include "weft-notice.h"
+#include "weft-pause.h"
 #include "weft-plugin.h"
 #include "weft-profile.h"
 #include "weft-reader.h"

@@ -126,7 +126,7 @@ dup_filter_without_events (WeftFilter *filter)
 
   if (weft_filter_get_time_range (filter, &begin, &end))
     weft_filter_set_time_range (copy, begin, end);
-  for (WeftFilterKey key = 0; key <= WEFT_FILTER_KEY_LABEL; key++)
+  for (WeftFilterKey key = 0; key <= WEFT_FILTER_KEY_SPAN; key++)
     for (const char *const *value = weft_filter_get_values (filter, key);
          key != WEFT_FILTER_KEY_EVENT && value != NULL && *value != NULL; value++)
       if (key <= WEFT_FILTER_KEY_CAP)

@@ -31,6 +31,10 @@ typedef enum
   COUNTER_KIND,
   LINKED_SPAN,
   METADATA,
+  PAUSE,
+  SPAN_PARTS,
+  PROCESS_TIMES,
+  COUNTER_SOURCE,
   FINISH
 } Method;
 
@@ -41,7 +45,7 @@ typedef struct
   guint ids[3];
   int number;
   int waker[2];
-  guint64 wide[3];
+  guint64 wide[4];
   double value;
   const char *text[3];
   gpointer owned;
@@ -158,6 +162,15 @@ replay (const Call *call, WeftSink *sink, GError **error)
                                         text[2], error);
     case METADATA:
       return weft_sink_set_metadata (sink, ids[0], text[0], error);
+    case PAUSE:
+      return weft_sink_add_pause (sink, ids[0], call->owned, error);
+    case SPAN_PARTS:
+      return weft_sink_add_span_parts (sink, ids[0], wide[0], wide[1], ids[1], text[0], call->owned,
+                                       error);
+    case PROCESS_TIMES:
+      return weft_sink_set_process_times (sink, ids[0], wide[0], wide[1], wide[2], wide[3], error);
+    case COUNTER_SOURCE:
+      return weft_sink_set_counter_source (sink, ids[0], text[0], error);
     case FINISH:
       return weft_sink_finish (sink, error);
     default:
@@ -329,6 +342,47 @@ finish (WeftSink *sink, GError **error)
   return send (sink, (Call){ .method = FINISH }, error);
 }
 
+static gboolean
+add_pause (WeftSink *sink, guint track, const WeftPause *pause, GError **error)
+{
+  return send (sink,
+               (Call){ PAUSE,
+                       { track },
+                       .wide = { pause->begin, pause->end },
+                       .owned = weft_pause_copy (pause),
+                       .free_owned = (GDestroyNotify) weft_pause_free },
+               error);
+}
+
+static gboolean
+add_span_parts (WeftSink *sink, guint track, guint64 begin, guint64 end, WeftSpanFlags flags,
+                const char *name, WeftLifetime *parts, GError **error)
+{
+  return send (sink,
+               (Call){ SPAN_PARTS,
+                       { track, flags },
+                       .wide = { begin, end },
+                       .text = { name },
+                       .owned = weft_lifetime_ref (parts),
+                       .free_owned = (GDestroyNotify) weft_lifetime_unref },
+               error);
+}
+
+static gboolean
+set_process_times (WeftSink *sink, guint process, guint64 begin, guint64 work_begin,
+                   guint64 work_end, guint64 end, GError **error)
+{
+  return send (sink,
+               (Call){ PROCESS_TIMES, { process }, .wide = { begin, work_begin, work_end, end } },
+               error);
+}
+
+static gboolean
+set_counter_source (WeftSink *sink, guint counter, const char *source, GError **error)
+{
+  return send (sink, (Call){ COUNTER_SOURCE, { counter }, .text = { source } }, error);
+}
+
 static void
 sink_init (WeftSinkInterface *iface)
 {
@@ -352,6 +406,10 @@ sink_init (WeftSinkInterface *iface)
   iface->set_counter_kind = set_counter_kind;
   iface->add_linked_span = add_linked_span;
   iface->set_metadata = set_metadata;
+  iface->add_pause = add_pause;
+  iface->add_span_parts = add_span_parts;
+  iface->set_process_times = set_process_times;
+  iface->set_counter_source = set_counter_source;
   iface->finish = finish;
 }
 
@@ -447,7 +505,8 @@ _weft_relay_measure_tape (WeftRelay *self)
 
       for (const Call *call = page->calls; call < page->calls + page->n_calls; call++)
         {
-          gboolean is_span = call->method == SPAN || call->method == LINKED_SPAN;
+          gboolean is_span = call->method == SPAN || call->method == LINKED_SPAN ||
+                             call->method == PAUSE || call->method == SPAN_PARTS;
 
           if (call->method == TIME_RANGE)
             return (WeftExtent){ call->wide[0], call->wide[1], call->wide[2] };

@@ -7,6 +7,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "weft-error.h"
+#include "weft-pause-private.h"
 #include "weft-sink-private.h"
 
 /**
@@ -504,4 +505,102 @@ weft_sink_add_samples (WeftSink *self, guint track, guint64 time, int cpu, guint
   if (WEFT_SINK_GET_IFACE (self)->add_samples == NULL)
     return weft_sink_add_sample (self, track, time, cpu, event, stack, period, error);
   RETURN_CALL (add_samples, track, time, cpu, event, stack, count, period, error);
+}
+
+/**
+ * weft_sink_add_pause:
+ * @self: the sink
+ * @track: the process's own track
+ * @pause: the pause
+ * @error: return location for an error
+ *
+ * Hands over a stop for the garbage collector. A sink without this method gets a span of the kind
+ * %WEFT_SPAN_KIND_GC_PAUSE.
+ *
+ * Returns: whether it succeeded
+ *
+ * Since: 1.1
+ */
+gboolean
+weft_sink_add_pause (WeftSink *self, guint track, const WeftPause *pause, GError **error)
+{
+  char detail[WEFT_PAUSE_DETAIL_SIZE];
+
+  if (WEFT_SINK_GET_IFACE (self)->add_pause == NULL)
+    return weft_sink_add_span (self, track, pause->begin, pause->end, WEFT_SPAN_KIND_GC_PAUSE,
+                               pause->flags, WEFT_PAUSE_NAME, _weft_pause_describe (pause, detail),
+                               error);
+  RETURN_CALL (add_pause, track, pause, error);
+}
+
+/**
+ * weft_sink_add_span_parts:
+ * @self: the sink
+ * @track: where it began
+ * @begin: when it began
+ * @end: when it ended, not before @begin
+ * @flags: how far it can be trusted
+ * @name: its name
+ * @parts: what its thread did meanwhile; the reason of a running part is a function's name
+ * @error: return location for an error
+ *
+ * Hands over a span that the program has marked, with where its time went. A sink without this
+ * method gets a span of the kind %WEFT_SPAN_KIND_USER.
+ *
+ * Returns: whether it succeeded
+ *
+ * Since: 1.1
+ */
+gboolean
+weft_sink_add_span_parts (WeftSink *self, guint track, guint64 begin, guint64 end,
+                          WeftSpanFlags flags, const char *name, WeftLifetime *parts,
+                          GError **error)
+{
+  if (WEFT_SINK_GET_IFACE (self)->add_span_parts == NULL)
+    return weft_sink_add_span (self, track, begin, end, WEFT_SPAN_KIND_USER, flags, name, "",
+                               error);
+  RETURN_CALL (add_span_parts, track, begin, end, flags, name, parts, error);
+}
+
+/**
+ * weft_sink_set_process_times:
+ * @self: the sink
+ * @process: the process
+ * @begin: when its runtime started
+ * @work_begin: when that had finished starting up
+ * @work_end: when it began to shut down
+ * @end: when it ended, or the recording did
+ * @error: return location for an error
+ *
+ * Says when a language's runtime ran in a process. Shares of its time, such as that of the garbage
+ * collector, refer to this.
+ *
+ * Returns: whether it succeeded
+ *
+ * Since: 1.1
+ */
+gboolean
+weft_sink_set_process_times (WeftSink *self, guint process, guint64 begin, guint64 work_begin,
+                             guint64 work_end, guint64 end, GError **error)
+{
+  RETURN_CALL (set_process_times, process, begin, work_begin, work_end, end, error);
+}
+
+/**
+ * weft_sink_set_counter_source:
+ * @self: the sink
+ * @counter: the counter
+ * @source: a place such as `Main.hs:12:1-30`
+ * @error: return location for an error
+ *
+ * Says where in the source code the data of a heap band are made.
+ *
+ * Returns: whether it succeeded
+ *
+ * Since: 1.1
+ */
+gboolean
+weft_sink_set_counter_source (WeftSink *self, guint counter, const char *source, GError **error)
+{
+  RETURN_CALL (set_counter_source, counter, source, error);
 }

@@ -11,6 +11,7 @@
 #include "weft-frame.h"
 #include "weft-lifetime.h"
 #include "weft-notice.h"
+#include "weft-pause.h"
 
 G_BEGIN_DECLS
 
@@ -103,6 +104,13 @@ typedef enum
  * @WEFT_COUNTER_KIND_HEAP_LIVE: the data that survived the last collection
  * @WEFT_COUNTER_KIND_HEAP_ALLOCATED: all that has been allocated so far
  * @WEFT_COUNTER_KIND_HEAP_BAND: one band of a heap profile
+ * @WEFT_COUNTER_KIND_SPARKS_POOLED: how many sparks have entered a pool so far
+ * @WEFT_COUNTER_KIND_SPARKS_CONVERTED: how many of those have been run
+ * @WEFT_COUNTER_KIND_SPARKS_COLLECTED: how many of those the collector has dropped as unneeded
+ * @WEFT_COUNTER_KIND_SPARKS_FIZZLED: how many of those another thread has evaluated first
+ * @WEFT_COUNTER_KIND_SPARKS_OVERFLOWED: how many sparks have found their pool full so far
+ * @WEFT_COUNTER_KIND_SPARKS_DUD: how many sparks so far were evaluated before they were made
+ * @WEFT_COUNTER_KIND_SPARK_SIZE: the nanoseconds for which a spark ran; each has one value
  *
  * What a counter measures.
  *
@@ -115,6 +123,13 @@ typedef enum
   WEFT_COUNTER_KIND_HEAP_LIVE,
   WEFT_COUNTER_KIND_HEAP_ALLOCATED,
   WEFT_COUNTER_KIND_HEAP_BAND,
+  WEFT_COUNTER_KIND_SPARKS_POOLED,
+  WEFT_COUNTER_KIND_SPARKS_CONVERTED,
+  WEFT_COUNTER_KIND_SPARKS_COLLECTED,
+  WEFT_COUNTER_KIND_SPARKS_FIZZLED,
+  WEFT_COUNTER_KIND_SPARKS_OVERFLOWED,
+  WEFT_COUNTER_KIND_SPARKS_DUD,
+  WEFT_COUNTER_KIND_SPARK_SIZE,
 } WeftCounterKind;
 
 /**
@@ -159,6 +174,10 @@ G_DECLARE_INTERFACE (WeftSink, weft_sink, WEFT, SINK, GObject)
  * @add_linked_span: receives a span with its stack and its waker; since 1.1
  * @set_metadata: learns something about the recording; since 1.1
  * @add_samples: receives samples that are added up; since 1.1
+ * @add_pause: receives a stop for the garbage collector, with its figures; since 1.1
+ * @add_span_parts: receives a span of the program's own, with where its time went; since 1.1
+ * @set_process_times: learns when a language's runtime ran; since 1.1
+ * @set_counter_source: learns where a counter's subject is in the source code; since 1.1
  *
  * Every function is optional. Returning %FALSE ends the import.
  *
@@ -204,6 +223,14 @@ struct _WeftSinkInterface
   gboolean (*set_metadata) (WeftSink *self, WeftMetadata key, const char *value, GError **error);
   gboolean (*add_samples) (WeftSink *self, guint track, guint64 time, int cpu, guint event,
                            guint stack, guint count, guint64 period, GError **error);
+  gboolean (*add_pause) (WeftSink *self, guint track, const WeftPause *pause, GError **error);
+  gboolean (*add_span_parts) (WeftSink *self, guint track, guint64 begin, guint64 end,
+                              WeftSpanFlags flags, const char *name, WeftLifetime *parts,
+                              GError **error);
+  gboolean (*set_process_times) (WeftSink *self, guint process, guint64 begin, guint64 work_begin,
+                                 guint64 work_end, guint64 end, GError **error);
+  gboolean (*set_counter_source) (WeftSink *self, guint counter, const char *source,
+                                  GError **error);
 };
 
 WEFT_AVAILABLE_IN_1_0
@@ -268,5 +295,18 @@ gboolean weft_sink_set_metadata (WeftSink *self, WeftMetadata key, const char *v
 WEFT_AVAILABLE_IN_1_1
 gboolean weft_sink_add_samples (WeftSink *self, guint track, guint64 time, int cpu, guint event,
                                 guint stack, guint count, guint64 period, GError **error);
+WEFT_AVAILABLE_IN_1_1
+gboolean weft_sink_add_pause (WeftSink *self, guint track, const WeftPause *pause, GError **error);
+WEFT_AVAILABLE_IN_1_1
+gboolean weft_sink_add_span_parts (WeftSink *self, guint track, guint64 begin, guint64 end,
+                                   WeftSpanFlags flags, const char *name, WeftLifetime *parts,
+                                   GError **error);
+WEFT_AVAILABLE_IN_1_1
+gboolean weft_sink_set_process_times (WeftSink *self, guint process, guint64 begin,
+                                      guint64 work_begin, guint64 work_end, guint64 end,
+                                      GError **error);
+WEFT_AVAILABLE_IN_1_1
+gboolean weft_sink_set_counter_source (WeftSink *self, guint counter, const char *source,
+                                       GError **error);
 
 G_END_DECLS

@@ -1,5 +1,6 @@
 sources = files(
   'weft-folded-import.c',
+  'weft-hp-import.c',
   'weft-import.c',
   'weft-importers.c',
   'weft-pprof-import.c',

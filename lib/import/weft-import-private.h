@@ -59,6 +59,8 @@ void _weft_import_refuse_time_filter (WeftImport *self);
 /* The formats. The first function of each judges a file by its first bytes, unpacked. */
 gboolean _weft_is_folded (GBytes *head, const char *name);
 void _weft_import_folded (WeftImport *import);
+gboolean _weft_is_hp (GBytes *head, const char *name);
+void _weft_import_hp (WeftImport *import);
 gboolean _weft_is_pprof (GBytes *head, const char *name);
 void _weft_import_pprof (WeftImport *import);
 gboolean _weft_is_syscap (GBytes *head, const char *name);

@@ -27,6 +27,7 @@ typedef struct
 static const Format formats[] = {
   { "WeftSyscapImporter", "syscap", N_ ("Sysprof capture"), _weft_is_syscap, _weft_import_syscap },
   { "WeftPprofImporter", "pprof", N_ ("pprof profile"), _weft_is_pprof, _weft_import_pprof },
+  { "WeftHpImporter", "hp", N_ ("GHC heap profile"), _weft_is_hp, _weft_import_hp },
   { "WeftFoldedImporter", "folded", N_ ("Folded stacks"), _weft_is_folded, _weft_import_folded },
 };
 

@@ -6,8 +6,8 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "weft-bands-private.h"
 #include "weft-filtering-private.h"
-
 #include "weft-interpreters-private.h"
 
 /* Drives an interpreter for each of a job's inputs, into one sink. */
@@ -22,6 +22,8 @@ check_events (WeftTimeline *timeline, WeftRecordings *recordings, GError **error
   WEFT_FOR_EACH_STRAND (strand, recordings)
     can_derive |=
         strand->format == WEFT_FORMAT_PERF && _weft_perf_can_derive_events (strand->consumer);
+  if (recordings->n_logs > 0)
+    g_ptr_array_add (derived, WEFT_LIVE_BYTES);
   if (can_derive)
     {
       g_ptr_array_add (derived, WEFT_OFF_CPU);
@@ -49,11 +51,10 @@ start (WeftTimeline *timeline, WeftRecordings *recordings, GError **error)
     return FALSE;
   WEFT_FOR_EACH_STRAND (strand, recordings)
     {
-      if (strand->format == WEFT_FORMAT_EVENTLOG)
-        _weft_ghc_start (strand->consumer);
-      else
+      if (strand->format == WEFT_FORMAT_PERF)
         strand->consumer = _weft_perf_new (timeline, recordings, strand, error);
-      if (strand->consumer == NULL)
+      if (strand->consumer == NULL ||
+          (strand->format == WEFT_FORMAT_EVENTLOG && !_weft_ghc_start (strand->consumer, error)))
         return FALSE;
     }
   return check_events (timeline, recordings, error);

@@ -19,7 +19,7 @@ typedef struct _WeftGhcNames WeftGhcNames;
 typedef struct _WeftPerf WeftPerf;
 
 WeftGhc *_weft_ghc_new (WeftTimeline *timeline, WeftStrand *strand);
-void _weft_ghc_start (WeftGhc *self);
+gboolean _weft_ghc_start (WeftGhc *self, GError **error);
 void _weft_ghc_interpret (WeftGhc *self, const WeftRun *run);
 void _weft_ghc_finish (WeftGhc *self);
 void _weft_ghc_free (WeftGhc *self);

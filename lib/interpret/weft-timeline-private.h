@@ -42,6 +42,7 @@ typedef struct
   WeftFilter *filter;
   gboolean chooses_threads; /* green ones, by their labels */
   gboolean has_found_thread;
+  gboolean chooses_spans; /* a sample outside them has no root */
   GError *error;
   WeftStackTable stacks;
   WeftFrameTable frames;
@@ -104,6 +105,9 @@ guint _weft_timeline_add_track (WeftTimeline *self, guint process, WeftTrackKind
                                 const char *name);
 void _weft_timeline_add_span (WeftTimeline *self, guint track, WeftSpan span);
 void _weft_timeline_add_linked_span (WeftTimeline *self, guint track, WeftSpan span, WeftLink link);
+void _weft_timeline_add_span_parts (WeftTimeline *self, guint track, WeftSpan span,
+                                    WeftLifetime *parts);
+void _weft_timeline_add_pause (WeftTimeline *self, guint track, WeftPause pause);
 void _weft_timeline_add_counter_value (WeftTimeline *self, guint counter, guint64 time,
                                        guint64 value);
 

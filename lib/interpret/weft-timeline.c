@@ -6,6 +6,7 @@
 
 #include "weft-arrays-private.h"
 #include "weft-filtering-private.h"
+#include "weft-pause-private.h"
 #include "weft-timeline-private.h"
 
 void
@@ -15,6 +16,7 @@ _weft_timeline_init (WeftTimeline *self, WeftJob *job, WeftSink *sink)
                           .begin = G_MAXUINT64 };
   _weft_timeline_set_origin (self, G_MAXUINT64);
   self->chooses_threads = _weft_filter_has (self->filter, WEFT_FILTER_KEY_LABEL);
+  self->chooses_spans = _weft_filter_has (self->filter, WEFT_FILTER_KEY_SPAN);
   _weft_frame_table_init (&self->frames);
   self->event_names = g_ptr_array_new_with_free_func (g_free);
   self->events_left_out = g_ptr_array_new_null_terminated (0, g_free, TRUE);
@@ -80,7 +82,7 @@ stage_stack (WeftTimeline *self, const guint *frames, guint n_frames, guint root
 {
   guint *copy = self->queued_frames + self->n_queued_frames;
 
-  if (G_UNLIKELY (self->chooses_threads) &&
+  if (G_UNLIKELY (self->chooses_threads || self->chooses_spans) &&
       (root == WEFT_NO_ROOT ||
        !_weft_timeline_shows_thread (self, weft_frame_get_name (self->frames.frames->pdata[root]))))
     return 0;
@@ -247,6 +249,25 @@ _weft_timeline_add_linked_span (WeftTimeline *self, guint track, WeftSpan span, 
     WEFT_TIMELINE_SEND (self, add_linked_span, track, span.begin, span.end, span.kind, span.flags,
                         span.name, span.detail, link.stack, link.waker_track, link.waker_stack,
                         link.waker != NULL ? link.waker : "");
+}
+
+void
+_weft_timeline_add_span_parts (WeftTimeline *self, guint track, WeftSpan span, WeftLifetime *parts)
+{
+  if (fit_span (self, track, &span))
+    WEFT_TIMELINE_SEND (self, add_span_parts, track, span.begin, span.end, span.flags, span.name,
+                        parts);
+}
+
+void
+_weft_timeline_add_pause (WeftTimeline *self, guint track, WeftPause pause)
+{
+  WeftSpan span = { pause.begin, pause.end };
+
+  if (!fit_span (self, track, &span))
+    return;
+  pause = _weft_pause_cut (pause, span.begin, span.end);
+  WEFT_TIMELINE_SEND (self, add_pause, track, &pause);
 }
 
 void

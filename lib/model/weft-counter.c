@@ -23,6 +23,7 @@ weft_counter_finalize (GObject *object)
   g_clear_object (&self->process);
   g_free (self->group);
   g_free (self->unit);
+  g_free (self->source);
   g_clear_pointer (&self->values, g_array_unref);
 
   G_OBJECT_CLASS (weft_counter_parent_class)->finalize (object);

@@ -27,11 +27,21 @@ struct _WeftEvent
   GArray *series; /* by track: the number of its WeftSeries plus one, or 0 */
 };
 
+/* All are 0 unless an importer has told them. */
+typedef struct
+{
+  guint64 begin;
+  guint64 work_begin;
+  guint64 work_end;
+  guint64 end;
+} WeftRuntimeTimes;
+
 struct _WeftProcess
 {
   WeftItem item;
 
   int pid;
+  WeftRuntimeTimes runtime;
   guint function; /* that stands for it in a call tree */
 };
 
@@ -57,6 +67,7 @@ struct _WeftCounter
   char *unit;
   WeftCounterKind kind;
   int stack;
+  char *source;   /* may be NULL */
   GArray *values; /* of WeftKeptValue */
 };
 

@@ -45,6 +45,8 @@ typedef struct
   int waker_track;
   int waker_stack;
   guint32 waker;
+  WeftPause *pause; /* these two may be NULL */
+  WeftLifetime *parts;
 } WeftKeptLink;
 
 typedef struct

@@ -7,6 +7,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "weft-arrays-private.h"
+#include "weft-pause-private.h"
 #include "weft-profile-private.h"
 #include "weft-tally-private.h"
 
@@ -222,17 +223,47 @@ keep_span (WeftProfile *self, const WeftSpanFacts *span, WeftKeptForm form)
                         .form = form };
 
   if (span->stack >= 0 || span->waker_track >= 0 || span->waker_stack >= 0 ||
-      span->waker[0] != '\0')
+      span->waker[0] != '\0' || span->pause != NULL || span->parts != NULL)
     {
       WeftKeptLink link = { .stack = span->stack,
                             .waker_track = span->waker_track,
                             .waker_stack = span->waker_stack,
-                            .waker = keep_text (self, span->waker) };
+                            .waker = keep_text (self, span->waker),
+                            .pause = span->pause != NULL ? weft_pause_copy (span->pause) : NULL,
+                            .parts = span->parts != NULL ? weft_lifetime_ref (span->parts) : NULL };
 
       kept.link = g_array_append_val (self->links, link)->len;
     }
   keep (span->kind == WEFT_SPAN_KIND_USER ? &span->track->marks : &span->track->spans, &kept,
         sizeof kept);
+}
+
+static inline WeftSpanFacts
+describe_span (guint64 begin, guint64 end, WeftSpanKind kind, WeftSpanFlags flags, const char *name)
+{
+  return (WeftSpanFacts){ .begin = begin,
+                          .end = MAX (begin, end),
+                          .kind = kind,
+                          .flags = flags,
+                          .name = name,
+                          .detail = "",
+                          .stack = -1,
+                          .waker_track = -1,
+                          .waker_stack = -1,
+                          .waker = "" };
+}
+
+static inline gboolean
+take_span (WeftProfile *self, guint track, WeftSpanFacts *span, GError **error)
+{
+  if (!check (self, WEFT_ID_TRACK, track, error))
+    return FALSE;
+  span->track = self->tracks->pdata[track];
+  cover (self, span->begin, span->end);
+  _weft_tallies_add_span (self->tallies, span);
+  if (keeps_timeline (self))
+    keep_span (self, span, WEFT_KEPT_SPAN);
+  return TRUE;
 }
 
 static gboolean
@@ -241,28 +272,17 @@ add_linked_span (WeftSink *sink, guint track, guint64 begin, guint64 end, WeftSp
                  int waker_track, int waker_stack, const char *waker, GError **error)
 {
   WeftProfile *self = (WeftProfile *) sink;
-  WeftSpanFacts span = { .begin = begin,
-                         .end = MAX (begin, end),
-                         .kind = kind,
-                         .flags = flags,
-                         .name = name,
-                         .detail = detail,
-                         .stack = stack,
-                         .waker_track = waker_track,
-                         .waker_stack = waker_stack,
-                         .waker = waker };
+  WeftSpanFacts span = describe_span (begin, end, kind, flags, name);
 
-  if (!check (self, WEFT_ID_TRACK, track, error) ||
-      !_weft_ids_check_optional (&self->ids, WEFT_ID_STACK, stack, error) ||
-      !_weft_ids_check_optional (&self->ids, WEFT_ID_TRACK, waker_track, error) ||
-      !_weft_ids_check_optional (&self->ids, WEFT_ID_STACK, waker_stack, error))
-    return FALSE;
-  span.track = self->tracks->pdata[track];
-  cover (self, span.begin, span.end);
-  _weft_tallies_add_span (self->tallies, &span);
-  if (keeps_timeline (self))
-    keep_span (self, &span, WEFT_KEPT_SPAN);
-  return TRUE;
+  span.detail = detail;
+  span.stack = stack;
+  span.waker_track = waker_track;
+  span.waker_stack = waker_stack;
+  span.waker = waker;
+  return _weft_ids_check_optional (&self->ids, WEFT_ID_STACK, stack, error) &&
+         _weft_ids_check_optional (&self->ids, WEFT_ID_TRACK, waker_track, error) &&
+         _weft_ids_check_optional (&self->ids, WEFT_ID_STACK, waker_stack, error) &&
+         take_span (self, track, &span, error);
 }
 
 static gboolean
@@ -291,7 +311,15 @@ add_moment (WeftProfile *self, guint track, guint64 time, const char *text, Weft
 static gboolean
 add_instant (WeftSink *sink, guint track, guint64 time, const char *name, GError **error)
 {
-  return add_moment ((WeftProfile *) sink, track, time, name, WEFT_KEPT_INSTANT, error);
+  WeftProfile *self = (WeftProfile *) sink;
+  WeftSpanFacts instant =
+      describe_span (time, time, WEFT_SPAN_KIND_USER, WEFT_SPAN_FLAGS_NONE, name);
+
+  if (!add_moment (self, track, time, name, WEFT_KEPT_INSTANT, error))
+    return FALSE;
+  instant.track = self->tracks->pdata[track];
+  _weft_tallies_add_instant (self->tallies, &instant);
+  return TRUE;
 }
 
 static gboolean
@@ -380,6 +408,54 @@ set_metadata (WeftSink *sink, WeftMetadata key, const char *value, GError **erro
 }
 
 static gboolean
+add_pause (WeftSink *sink, guint track, const WeftPause *pause, GError **error)
+{
+  char detail[WEFT_PAUSE_DETAIL_SIZE];
+  WeftSpanFacts span = describe_span (pause->begin, pause->end, WEFT_SPAN_KIND_GC_PAUSE,
+                                      pause->flags, WEFT_PAUSE_NAME);
+
+  span.detail = _weft_pause_describe (pause, detail);
+  span.pause = pause;
+  return take_span ((WeftProfile *) sink, track, &span, error);
+}
+
+static gboolean
+add_span_parts (WeftSink *sink, guint track, guint64 begin, guint64 end, WeftSpanFlags flags,
+                const char *name, WeftLifetime *parts, GError **error)
+{
+  WeftSpanFacts span = describe_span (begin, end, WEFT_SPAN_KIND_USER, flags, name);
+
+  span.parts = parts;
+  return take_span ((WeftProfile *) sink, track, &span, error);
+}
+
+static gboolean
+set_process_times (WeftSink *sink, guint process, guint64 begin, guint64 work_begin,
+                   guint64 work_end, guint64 end, GError **error)
+{
+  WeftProfile *self = WEFT_PROFILE (sink);
+
+  if (!check (self, WEFT_ID_PROCESS, process, error))
+    return FALSE;
+  WEFT_PROCESS (self->processes->pdata[process])->runtime = (WeftRuntimeTimes){
+    .begin = begin, .work_begin = work_begin, .work_end = work_end, .end = end
+  };
+  return TRUE;
+}
+
+static gboolean
+set_counter_source (WeftSink *sink, guint counter, const char *source, GError **error)
+{
+  WeftProfile *self = WEFT_PROFILE (sink);
+
+  if (!check (self, WEFT_ID_COUNTER, counter, error))
+    return FALSE;
+  g_free (WEFT_COUNTER (self->counters->pdata[counter])->source);
+  WEFT_COUNTER (self->counters->pdata[counter])->source = g_utf8_make_valid (source, -1);
+  return TRUE;
+}
+
+static gboolean
 set_time_range (WeftSink *sink, guint64 origin, guint64 begin, guint64 end, GError **error)
 {
   WeftProfile *self = WEFT_PROFILE (sink);
@@ -458,6 +534,10 @@ _weft_profile_sink_init (WeftSinkInterface *iface)
   iface->add_lifetime = add_lifetime;
   iface->add_notice = add_notice;
   iface->set_metadata = set_metadata;
+  iface->add_pause = add_pause;
+  iface->add_span_parts = add_span_parts;
+  iface->set_process_times = set_process_times;
+  iface->set_counter_source = set_counter_source;
   iface->set_time_range = set_time_range;
   iface->finish = finish;
 }

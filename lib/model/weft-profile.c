@@ -113,6 +113,15 @@ series_clear (gpointer data)
 }
 
 static void
+link_clear (gpointer data)
+{
+  WeftKeptLink *link = data;
+
+  g_clear_pointer (&link->pause, weft_pause_free);
+  g_clear_pointer (&link->parts, weft_lifetime_unref);
+}
+
+static void
 weft_profile_init (WeftProfile *self)
 {
   self->origin = self->begin = G_MAXUINT64;
@@ -128,7 +137,7 @@ weft_profile_init (WeftProfile *self)
   _weft_sums_init (&self->sums);
   self->functions = g_ptr_array_new_with_free_func (g_object_unref);
   self->texts = g_string_new_len ("", 1);
-  self->links = g_array_new (FALSE, FALSE, sizeof (WeftKeptLink));
+  self->links = _weft_array_new (sizeof (WeftKeptLink), link_clear);
   self->tallies = _weft_tallies_new (self);
 }
 

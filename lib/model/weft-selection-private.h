@@ -52,6 +52,7 @@ typedef struct
 } WeftStackIter;
 
 WeftSelection *_weft_selection_new (WeftProfile *profile);
+guint8 *_weft_selection_dup_processes (WeftSelection *self);
 void _weft_selection_weigh (WeftSelection *self);
 WeftStackIter _weft_selection_iterate (WeftSelection *self);
 gboolean _weft_stack_iter_next (WeftStackIter *self);

@@ -274,6 +274,20 @@ weft_selection_has_track (WeftSelection *self, WeftTrack *track)
          ((const guint8 *) g_bytes_get_data (self->tracks, NULL))[track->item.id];
 }
 
+/* A byte for each process, which says whether any of its tracks is selected. */
+guint8 *
+_weft_selection_dup_processes (WeftSelection *self)
+{
+  const WeftProfile *profile = self->profile;
+  gsize size = profile->processes->len + 1;
+  guint8 *is_selected = memset (g_malloc (size), self->tracks == NULL, size);
+
+  for (guint id = 0; self->tracks != NULL && id < profile->tracks->len; id++)
+    if (weft_selection_has_track (self, profile->tracks->pdata[id]))
+      is_selected[WEFT_TRACK (profile->tracks->pdata[id])->process->item.id] = TRUE;
+  return is_selected;
+}
+
 /**
  * weft_selection_has_all_tracks:
  * @self: the selection

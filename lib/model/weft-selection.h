@@ -10,8 +10,10 @@
 
 #include "weft-cost.h"
 #include "weft-counter.h"
+#include "weft-durations.h"
 #include "weft-event.h"
 #include "weft-function.h"
+#include "weft-heap-band.h"
 #include "weft-thread-times.h"
 #include "weft-track.h"
 #include "weft-types.h"
@@ -63,6 +65,82 @@ typedef enum
   WEFT_CODE_UNIT_MODULE,
   WEFT_CODE_UNIT_FILE,
 } WeftCodeUnit;
+
+/**
+ * WeftDurationKind:
+ * @WEFT_DURATION_KIND_PAUSES: the stops of a program at work for its garbage collector, with their
+ *   syncs
+ * @WEFT_DURATION_KIND_IDLE_PAUSES: the collections that began because it had nothing to do
+ * @WEFT_DURATION_KIND_CONCURRENT_PAUSES: those of the first kind that are for a concurrent
+ *   collector
+ * @WEFT_DURATION_KIND_SYNCS: the waits for all capabilities to stop before a collection
+ * @WEFT_DURATION_KIND_SPARKS: the time for which each spark ran
+ *
+ * Something that a language's runtime does many times.
+ *
+ * Since: 1.1
+ */
+typedef enum
+{
+  WEFT_DURATION_KIND_PAUSES,
+  WEFT_DURATION_KIND_IDLE_PAUSES,
+  WEFT_DURATION_KIND_CONCURRENT_PAUSES,
+  WEFT_DURATION_KIND_SYNCS,
+  WEFT_DURATION_KIND_SPARKS,
+} WeftDurationKind;
+
+/**
+ * WeftFigure:
+ * @WEFT_FIGURE_ELAPSED: the nanoseconds for which the runtime ran
+ * @WEFT_FIGURE_GC_PAUSES: how often the garbage collector stopped the program, idle or not
+ * @WEFT_FIGURE_GC_TIME: the nanoseconds of those pauses
+ * @WEFT_FIGURE_GC_WORK: the part of that which the runtime's own statistics count: the
+ *   collections, without the syncs before them
+ * @WEFT_FIGURE_COPIED: the bytes that the collections copied
+ * @WEFT_FIGURE_WORK_BALANCE: how evenly parallel collections shared their work, from 0 to 1
+ * @WEFT_FIGURE_PRODUCTIVITY: the share of the elapsed time that was not start-up, shutdown or
+ *   %WEFT_FIGURE_GC_WORK
+ * @WEFT_FIGURE_PARALLELISM: the mean number of capabilities that ran a green thread
+ * @WEFT_FIGURE_ALLOCATED: the bytes that were allocated
+ * @WEFT_FIGURE_ALLOCATION_RATE: those for each second in which a capability ran a green thread
+ * @WEFT_FIGURE_PEAK_SIZE: the most bytes that the heap had from the system after a collection
+ * @WEFT_FIGURE_PEAK_LIVE: the most bytes that survived a major collection
+ * @WEFT_FIGURE_CENSUSES: how many censuses the heap profile has
+ * @WEFT_FIGURE_PEAK_CENSUS: the bytes of the largest of them
+ * @WEFT_FIGURE_SPARKS_CREATED: how many sparks were made, which includes all that follow
+ * @WEFT_FIGURE_SPARKS_CONVERTED: how many were run
+ * @WEFT_FIGURE_SPARKS_OVERFLOWED: how many found their pool full
+ * @WEFT_FIGURE_SPARKS_DUD: how many were evaluated before they were made
+ * @WEFT_FIGURE_SPARKS_COLLECTED: how many the collector dropped as unneeded
+ * @WEFT_FIGURE_SPARKS_FIZZLED: how many another thread evaluated first
+ *
+ * One number that describes the run of a program in a language's runtime.
+ *
+ * Since: 1.1
+ */
+typedef enum
+{
+  WEFT_FIGURE_ELAPSED,
+  WEFT_FIGURE_GC_PAUSES,
+  WEFT_FIGURE_GC_TIME,
+  WEFT_FIGURE_GC_WORK,
+  WEFT_FIGURE_COPIED,
+  WEFT_FIGURE_WORK_BALANCE,
+  WEFT_FIGURE_PRODUCTIVITY,
+  WEFT_FIGURE_PARALLELISM,
+  WEFT_FIGURE_ALLOCATED,
+  WEFT_FIGURE_ALLOCATION_RATE,
+  WEFT_FIGURE_PEAK_SIZE,
+  WEFT_FIGURE_PEAK_LIVE,
+  WEFT_FIGURE_CENSUSES,
+  WEFT_FIGURE_PEAK_CENSUS,
+  WEFT_FIGURE_SPARKS_CREATED,
+  WEFT_FIGURE_SPARKS_CONVERTED,
+  WEFT_FIGURE_SPARKS_OVERFLOWED,
+  WEFT_FIGURE_SPARKS_DUD,
+  WEFT_FIGURE_SPARKS_COLLECTED,
+  WEFT_FIGURE_SPARKS_FIZZLED,
+} WeftFigure;
 
 #define WEFT_TYPE_SELECTION (weft_selection_get_type ())
 
@@ -139,5 +217,23 @@ WEFT_AVAILABLE_IN_1_1
 GListModel *weft_selection_list_activities (WeftSelection *self);
 WEFT_AVAILABLE_IN_1_1
 double weft_selection_get_peak (WeftSelection *self, WeftCounter *counter);
+
+WEFT_AVAILABLE_IN_1_1
+double weft_selection_measure (WeftSelection *self, WeftFigure figure);
+WEFT_AVAILABLE_IN_1_1
+WeftDurations *weft_selection_sum_durations (WeftSelection *self, WeftDurationKind kind);
+WEFT_AVAILABLE_IN_1_1
+GListModel *weft_selection_list_generations (WeftSelection *self);
+WEFT_AVAILABLE_IN_1_1
+guint64 weft_selection_get_capability_use (WeftSelection *self, WeftTrack *capability,
+                                           WeftSpanKind kind);
+WEFT_AVAILABLE_IN_1_1
+GListModel *weft_selection_list_spans (WeftSelection *self);
+WEFT_AVAILABLE_IN_1_1
+GListModel *weft_selection_list_markers (WeftSelection *self);
+WEFT_AVAILABLE_IN_1_1
+GListModel *weft_selection_list_bands (WeftSelection *self);
+WEFT_AVAILABLE_IN_1_1
+GPtrArray *weft_selection_dup_findings (WeftSelection *self);
 
 G_END_DECLS

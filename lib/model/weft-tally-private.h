@@ -20,6 +20,8 @@ typedef struct
   int waker_track;
   int waker_stack;
   const char *waker;
+  const WeftPause *pause; /* these two are not cut to a range, and may be NULL */
+  WeftLifetime *parts;
 } WeftSpanFacts;
 
 /* A tally adds up what is not a sample, in memory that does not follow the recording's length.
@@ -35,17 +37,24 @@ typedef struct
   /* The rest is optional. */
   guint span_kinds; /* a bit for each kind that add_span wants */
   void (*add_span) (gpointer self, const WeftSpanFacts *span);
+  void (*add_instant) (gpointer self, const WeftSpanFacts *instant);
   void (*add_value) (gpointer self, WeftCounter *counter, guint64 time, double value);
   void (*add_lifetime) (gpointer self, WeftProcess *process, WeftLifetime *lifetime);
   void (*finish) (gpointer self);
 } WeftTallyType;
 
+extern const WeftTallyType _weft_bands_tally;
+extern const WeftTallyType _weft_capabilities_tally;
+extern const WeftTallyType _weft_collections_tally;
+extern const WeftTallyType _weft_marks_tally;
 extern const WeftTallyType _weft_peaks_tally;
+extern const WeftTallyType _weft_rises_tally;
 extern const WeftTallyType _weft_threads_tally;
 extern const WeftTallyType _weft_waits_tally;
 
 GPtrArray *_weft_tallies_new (WeftProfile *profile);
 void _weft_tallies_add_span (GPtrArray *tallies, const WeftSpanFacts *span);
+void _weft_tallies_add_instant (GPtrArray *tallies, const WeftSpanFacts *instant);
 void _weft_tallies_add_value (GPtrArray *tallies, WeftCounter *counter, guint64 time, double value);
 void _weft_tallies_add_lifetime (GPtrArray *tallies, WeftProcess *process, WeftLifetime *lifetime);
 void _weft_tallies_finish (GPtrArray *tallies);

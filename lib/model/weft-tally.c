@@ -9,9 +9,8 @@
 #include "weft-tally-private.h"
 
 static const WeftTallyType *const types[] = {
-  &_weft_peaks_tally,
-  &_weft_threads_tally,
-  &_weft_waits_tally,
+  &_weft_bands_tally, &_weft_capabilities_tally, &_weft_collections_tally, &_weft_marks_tally,
+  &_weft_peaks_tally, &_weft_rises_tally,        &_weft_threads_tally,     &_weft_waits_tally,
 };
 
 typedef struct
@@ -86,6 +85,14 @@ _weft_tallies_add_span (GPtrArray *tallies, const WeftSpanFacts *span)
 }
 
 void
+_weft_tallies_add_instant (GPtrArray *tallies, const WeftSpanFacts *instant)
+{
+  for (guint i = 0; i < G_N_ELEMENTS (types); i++)
+    if (types[i]->add_instant != NULL)
+      types[i]->add_instant (((Tally *) tallies->pdata[i])->state, instant);
+}
+
+void
 _weft_tallies_add_value (GPtrArray *tallies, WeftCounter *counter, guint64 time, double value)
 {
   for (guint i = 0; i < G_N_ELEMENTS (types); i++)
@@ -125,7 +132,17 @@ _weft_profile_read_span (const WeftProfile *profile, WeftTrack *track, const Wef
                           .stack = link.stack,
                           .waker_track = link.waker_track,
                           .waker_stack = link.waker_stack,
-                          .waker = _weft_profile_get_text (profile, link.waker) };
+                          .waker = _weft_profile_get_text (profile, link.waker),
+                          .pause = link.pause,
+                          .parts = link.parts };
+}
+
+static inline gboolean
+wants_kept (const WeftTallyType *type, const WeftKeptSpan *span)
+{
+  return span->form == WEFT_KEPT_SPAN
+             ? wants_span (type, span->kind)
+             : span->form == WEFT_KEPT_INSTANT && type->add_instant != NULL;
 }
 
 static void
@@ -142,7 +159,7 @@ gather_spans (WeftSelection *selection, const WeftTallyType *type, WeftTrack *tr
     {
       const WeftKeptSpan *span = &g_array_index (spans, WeftKeptSpan, i);
 
-      if (span->form == WEFT_KEPT_SPAN && wants_span (type, span->kind) &&
+      if (wants_kept (type, span) &&
           (span->end > selection->begin || span->begin >= selection->begin))
         g_array_append_vals (endings, &(Ending){ span->end, track, span }, 1);
     }
@@ -169,7 +186,10 @@ replay_spans (WeftSelection *selection, const Tally *tally)
 
       span.begin = MAX (span.begin, selection->begin);
       span.end = MIN (span.end, selection->end);
-      tally->type->add_span (tally->state, &span);
+      if (ending->span->form == WEFT_KEPT_SPAN)
+        tally->type->add_span (tally->state, &span);
+      else
+        tally->type->add_instant (tally->state, &span);
     }
 }
 

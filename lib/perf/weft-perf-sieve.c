@@ -36,6 +36,9 @@ _weft_perf_check_filter (WeftFilter *filter, GError **error)
   return _weft_filter_refuse_key (
              filter, WEFT_FILTER_KEY_LABEL,
              _ ("--label needs an eventlog; a perf recording has no Haskell threads"), error) &&
+         _weft_filter_refuse_key (filter, WEFT_FILTER_KEY_SPAN,
+                                  _ ("--span needs an eventlog; a perf recording has no spans"),
+                                  error) &&
          _weft_filter_refuse_key (
              filter, WEFT_FILTER_KEY_CAP,
              _ ("--cap needs an eventlog; a perf recording has no capabilities"), error);

@@ -11,7 +11,7 @@ from gi.repository import GLib, Weft
 
 from .runner import open_input, printable, say_notices
 
-OPTIONS = ("weight", "green-threads", "clock-offset", "inline", "lines", "addresses",
+OPTIONS = ("weight", "green-threads", "clock-offset", "slower-than", "inline", "lines", "addresses",
            "source-dir", "source-map", "sysroot", "debug-dir", "kallsyms", "container")
 
 
@@ -36,7 +36,7 @@ def parse_range(arguments: argparse.Namespace) -> tuple[int, int]:
 
 def make_filter(arguments: argparse.Namespace) -> Weft.Filter:
     chosen = Weft.Filter.new()
-    for key in "pid", "tid", "cap", "comm", "event", "kind", "label":
+    for key in "pid", "tid", "cap", "comm", "event", "kind", "label", "span":
         for value in getattr(arguments, key, None) or []:
             if isinstance(value, int):
                 chosen.add_number(getattr(Weft.FilterKey, key.upper()), value)
@@ -53,6 +53,8 @@ def make_job(arguments: argparse.Namespace, files: list[str]) -> Weft.Job:
         arguments.parser.error(_("standard input can be given only once"))
     for text in getattr(arguments, "clock_offset", None) or []:
         parse_duration(arguments, "--clock-offset", text)
+    if getattr(arguments, "slower_than", None) is not None and not arguments.span:
+        arguments.parser.error(_("--slower-than needs --span"))
     job = Weft.Job.new()
     job.set_filter(make_filter(arguments))
     for file in files:

@@ -14,6 +14,7 @@ typedef struct
 {
   gboolean is_on;
   gboolean is_syncing; /* its leader still waits for the others */
+  gboolean is_idle;    /* the program had nothing to do */
   guint leader;        /* a capability */
   guint64 start;
   guint64 last_end; /* of the pause before */
@@ -25,7 +26,8 @@ const WeftGhcPause *_weft_ghc_collections_get_pause (const WeftGhcCollections *s
 gboolean _weft_ghc_collections_is_collecting (WeftGhcCollections *self, guint cap);
 gboolean _weft_ghc_collections_takes_part (WeftGhcCollections *self, guint cap);
 
-void _weft_ghc_collections_request (WeftGhcCollections *self, guint cap, guint64 time);
+void _weft_ghc_collections_request (WeftGhcCollections *self, guint cap, guint64 time,
+                                    gboolean is_idle);
 void _weft_ghc_collections_start (WeftGhcCollections *self, guint cap, guint64 time);
 void _weft_ghc_collections_end (WeftGhcCollections *self, guint cap, guint64 time);
 void _weft_ghc_collections_add_stats (WeftGhcCollections *self,

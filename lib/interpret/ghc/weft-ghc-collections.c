@@ -21,7 +21,7 @@ typedef struct
   guint64 start;
   guint64 end;
   gboolean has_led; /* that collection, whose pause goes with it */
-  guint64 pause_start;
+  WeftPause pause;
 } Cap;
 
 struct _WeftGhcCollections
@@ -87,6 +87,21 @@ send_span (WeftGhcCollections *self, guint cap, WeftSpan span)
 }
 
 static void
+send_pause (WeftGhcCollections *self, const Cap *leader, WeftSpanFlags flags)
+{
+  WeftPause pause = leader->pause;
+
+  pause.end = MAX (leader->end, pause.begin);
+  pause.sync = CLAMP (leader->start, pause.begin, pause.end) - pause.begin;
+  pause.work = pause.end - pause.begin - pause.sync;
+  pause.generation = leader->generation;
+  pause.flags = flags;
+  _weft_timeline_add_pause (self->program->timeline,
+                            _weft_ghc_program_get_track (self->program, WEFT_EVENTLOG_NO_CAP),
+                            pause);
+}
+
+static void
 send_collection (WeftGhcCollections *self, Cap *cap, WeftSpanFlags flags)
 {
   WeftSpan span = {
@@ -102,12 +117,7 @@ send_collection (WeftGhcCollections *self, Cap *cap, WeftSpanFlags flags)
   span.detail = self->detail.string->str;
   send_span (self, cap->number, span);
   if (cap->has_led)
-    {
-      span.begin = cap->pause_start;
-      span.kind = WEFT_SPAN_KIND_GC_PAUSE;
-      span.name = "GC pause";
-      send_span (self, WEFT_EVENTLOG_NO_CAP, span);
-    }
+    send_pause (self, cap, flags);
   cap->is_collecting = cap->awaits_generation = cap->has_led = FALSE;
 }
 
@@ -117,7 +127,9 @@ end_pause (WeftGhcCollections *self, Cap *cap)
   if (!self->pause.is_on || self->pause.leader != cap->number)
     return;
   cap->has_led = TRUE;
-  cap->pause_start = self->pause.start;
+  cap->pause.begin = self->pause.start;
+  cap->pause.kind = self->pause.is_idle ? WEFT_PAUSE_KIND_IDLE : WEFT_PAUSE_KIND_COLLECTION;
+  self->pause.is_idle = FALSE;
   self->pause.is_on = FALSE;
   self->pause.last_end = cap->end;
 }
@@ -152,7 +164,8 @@ lead (WeftGhcCollections *self, const Cap *cap, guint64 time)
 }
 
 void
-_weft_ghc_collections_request (WeftGhcCollections *self, guint number, guint64 time)
+_weft_ghc_collections_request (WeftGhcCollections *self, guint number, guint64 time,
+                               gboolean is_idle)
 {
   Cap *cap = reach_cap (self, number);
 
@@ -160,6 +173,7 @@ _weft_ghc_collections_request (WeftGhcCollections *self, guint number, guint64 t
   if (!cap->is_syncing)
     cap->syncing_since = time;
   cap->is_syncing = TRUE;
+  self->pause.is_idle = is_idle;
   lead (self, cap, time);
 }
 
@@ -208,6 +222,7 @@ _weft_ghc_collections_start (WeftGhcCollections *self, guint number, guint64 tim
     lead (self, cap, time);
   cap->is_collecting = TRUE;
   cap->generation = -1;
+  cap->pause = (WeftPause){ 0 };
   cap->start = time;
 }
 
@@ -237,6 +252,9 @@ _weft_ghc_collections_add_stats (WeftGhcCollections *self, const WeftEventlogGcS
       if (cap == NULL || cap->generation >= 0)
         continue;
       cap->generation = (int) stats->generation;
+      cap->pause.copied = stats->copied;
+      cap->pause.balanced = stats->balanced_copied;
+      cap->pause.n_threads = stats->n_threads;
       if (cap->awaits_generation)
         send_collection (self, cap, WEFT_SPAN_FLAGS_NONE);
     }

@@ -12,3 +12,5 @@ typedef struct _WeftGhcCounters WeftGhcCounters;
 WeftGhcCounters *_weft_ghc_counters_new (WeftGhcProgram *program);
 void _weft_ghc_counters_free (WeftGhcCounters *self);
 void _weft_ghc_counters_follow (WeftGhcCounters *self, const WeftEventlogStorage *record);
+void _weft_ghc_counters_add_spark_size (WeftGhcCounters *self, guint cap, guint64 time,
+                                        guint64 size);

@@ -19,6 +19,7 @@ typedef enum
   HEAP_SIZE, /* those before it are sums over the capabilities */
   HEAP_LIVE,
   HEAP_BLOCKS,
+  SPARK_SIZE,
   N_COUNTERS
 } Counter;
 
@@ -30,16 +31,17 @@ static const struct
   WeftCounterKind kind;
 } counters[N_COUNTERS] = {
   { "Heap", "Allocated", "bytes", WEFT_COUNTER_KIND_HEAP_ALLOCATED },
-  { "Sparks", "Created", "count" },
-  { "Sparks", "Converted", "count" },
+  { "Sparks", "Created", "count", WEFT_COUNTER_KIND_SPARKS_POOLED },
+  { "Sparks", "Converted", "count", WEFT_COUNTER_KIND_SPARKS_CONVERTED },
   { "Sparks", "Remaining", "count" },
-  { "Sparks", "Overflowed", "count" },
-  { "Sparks", "Dud", "count" },
-  { "Sparks", "Collected", "count" },
-  { "Sparks", "Fizzled", "count" },
+  { "Sparks", "Overflowed", "count", WEFT_COUNTER_KIND_SPARKS_OVERFLOWED },
+  { "Sparks", "Dud", "count", WEFT_COUNTER_KIND_SPARKS_DUD },
+  { "Sparks", "Collected", "count", WEFT_COUNTER_KIND_SPARKS_COLLECTED },
+  { "Sparks", "Fizzled", "count", WEFT_COUNTER_KIND_SPARKS_FIZZLED },
   { "Heap", "Size", "bytes", WEFT_COUNTER_KIND_HEAP_SIZE },
   { "Heap", "Live", "bytes", WEFT_COUNTER_KIND_HEAP_LIVE },
   { "Heap", "Blocks", "bytes" },
+  { "Sparks", "Size", "nanoseconds", WEFT_COUNTER_KIND_SPARK_SIZE },
 };
 
 typedef struct
@@ -98,6 +100,8 @@ static void
 set_share (WeftGhcCounters *self, Cap *cap, Counter counter, guint64 time, guint64 value)
 {
   if (value != cap->shares[counter] &&
+      weft_filter_accepts_number (self->program->timeline->filter, WEFT_FILTER_KEY_CAP,
+                                  (int) cap->number) &&
       (counter == SPARKS_REMAINING || time >= self->program->timeline->window_begin))
     set_counter (self, counter, time, self->totals[counter] - cap->shares[counter] + value);
   cap->shares[counter] = value;
@@ -112,6 +116,13 @@ set_sparks (WeftGhcCounters *self, Cap *cap, const WeftEventlogSparkCounters *sp
 
   for (guint i = 0; i < G_N_ELEMENTS (values); i++)
     set_share (self, cap, SPARKS_CREATED + i, sparks->common.any.record.time, values[i]);
+}
+
+void
+_weft_ghc_counters_add_spark_size (WeftGhcCounters *self, guint cap, guint64 time, guint64 size)
+{
+  if (weft_filter_accepts_number (self->program->timeline->filter, WEFT_FILTER_KEY_CAP, (int) cap))
+    set_counter (self, SPARK_SIZE, time, size);
 }
 
 void

@@ -7,8 +7,11 @@
 #include "weft-ghc-attribution-private.h"
 #include "weft-ghc-censuses-private.h"
 #include "weft-ghc-counters-private.h"
+#include "weft-ghc-main-thread-private.h"
 #include "weft-ghc-messages-private.h"
 #include "weft-ghc-nonmoving-private.h"
+#include "weft-ghc-span-choice-private.h"
+#include "weft-ghc-sparks-private.h"
 #include "weft-ghc-ticks-private.h"
 #include "weft-interpreters-private.h"
 
@@ -17,10 +20,13 @@ struct _WeftGhc
 {
   WeftGhcProgram program;
   gboolean is_of_use[WEFT_KIND_FRAMING]; /* by kind: whether it is worth decoding */
+  gboolean has_begun;
+  guint64 shutdown_time;
   guint64 last_time;
   const WeftGhcPause *pause;
   gboolean is_paused; /* by either collector */
 
+  WeftGhcMainThread *main_thread;
   WeftGhcScheduler *scheduler;
   WeftGhcHoldups *holdups;
   WeftGhcCollections *collections;
@@ -28,11 +34,13 @@ struct _WeftGhc
   WeftGhcAttribution *attribution;
   WeftGhcMessages *messages;
   WeftGhcCounters *counters;
+  WeftGhcSparks *sparks;
   WeftGhcTicks *ticks;
   WeftGhcCensuses *censuses;
-  WeftGhcLives *lives;       /* only if the sink wants them */
-  WeftGhcTasks *tasks;       /* only in a join */
-  WeftGhcEvidence *evidence; /* the same */
+  WeftGhcSpanChoice *span_choice; /* only if the filter has spans */
+  WeftGhcLives *lives;            /* only if the sink wants them */
+  WeftGhcTasks *tasks;            /* only in a join */
+  WeftGhcEvidence *evidence;      /* the same */
 };
 
 WeftGhc *
@@ -42,6 +50,7 @@ _weft_ghc_new (WeftTimeline *timeline, WeftStrand *strand)
   WeftGhcProgram *program = &self->program;
 
   _weft_ghc_program_init (program, timeline, strand);
+  self->main_thread = _weft_ghc_main_thread_new (program);
   self->scheduler = _weft_ghc_scheduler_new (program);
   self->holdups = _weft_ghc_holdups_new (program);
   self->collections = _weft_ghc_collections_new (program, self->holdups);
@@ -50,8 +59,11 @@ _weft_ghc_new (WeftTimeline *timeline, WeftStrand *strand)
   self->attribution = _weft_ghc_attribution_new (program, self->collections);
   self->messages = _weft_ghc_messages_new (program);
   self->counters = _weft_ghc_counters_new (program);
+  self->sparks = _weft_ghc_sparks_new (self->counters);
   self->ticks = _weft_ghc_ticks_new (program);
   self->censuses = _weft_ghc_censuses_new (program);
+  if (timeline->chooses_spans)
+    self->span_choice = _weft_ghc_span_choice_new (program);
   return self;
 }
 
@@ -63,6 +75,7 @@ _weft_ghc_free (WeftGhc *self)
   g_clear_pointer (&self->lives, _weft_ghc_lives_free);
   _weft_ghc_censuses_free (self->censuses);
   _weft_ghc_ticks_free (self->ticks);
+  _weft_ghc_sparks_free (self->sparks);
   _weft_ghc_counters_free (self->counters);
   _weft_ghc_messages_free (self->messages);
   _weft_ghc_attribution_free (self->attribution);
@@ -96,13 +109,19 @@ is_of_use (const WeftGhc *self, guint kind)
     {
     case WEFT_EVENTLOG_KIND_PROF_BEGIN:
     case WEFT_EVENTLOG_KIND_PROF_SAMPLE_COST_CENTRE:
+    case WEFT_EVENTLOG_KIND_HEAP_PROF_SAMPLE_BEGIN:
+    case WEFT_EVENTLOG_KIND_HEAP_BIO_PROF_SAMPLE_BEGIN:
+    case WEFT_EVENTLOG_KIND_HEAP_PROF_SAMPLE_END:
+    case WEFT_EVENTLOG_KIND_HEAP_PROF_SAMPLE_STRING:
+    case WEFT_EVENTLOG_KIND_HEAP_PROF_SAMPLE_COST_CENTRE:
       return self->program.is_wanted;
     case WEFT_EVENTLOG_KIND_CREATE_THREAD:
-      return self->tasks != NULL || self->lives != NULL;
+      return self->tasks != NULL || self->lives != NULL || self->span_choice != NULL;
     case WEFT_EVENTLOG_KIND_THREAD_WAKEUP:
     case WEFT_EVENTLOG_KIND_THREAD_RUNNABLE:
       return self->lives != NULL;
     case WEFT_EVENTLOG_KIND_CREATE_SPARK_THREAD:
+      return self->tasks != NULL || self->span_choice != NULL;
     case WEFT_EVENTLOG_KIND_TASK_CREATE:
     case WEFT_EVENTLOG_KIND_TASK_DELETE:
       return self->tasks != NULL;
@@ -115,7 +134,8 @@ is_of_use (const WeftGhc *self, guint kind)
     case WEFT_EVENTLOG_KIND_GC_END:
     case WEFT_EVENTLOG_KIND_CONC_SYNC_BEGIN:
     case WEFT_EVENTLOG_KIND_CONC_SYNC_END:
-      return wants_all || self->tasks != NULL || self->lives != NULL || timeline->chooses_threads;
+      return wants_all || self->tasks != NULL || self->lives != NULL || timeline->chooses_threads ||
+             timeline->chooses_spans;
     case WEFT_EVENTLOG_KIND_GC_IDLE:
     case WEFT_EVENTLOG_KIND_GC_WORK:
     case WEFT_EVENTLOG_KIND_GC_DONE:
@@ -127,9 +147,21 @@ is_of_use (const WeftGhc *self, guint kind)
     }
 }
 
+/* Where there is a perf recording, that names the command. */
+static void
+declare_program (WeftGhcProgram *program)
+{
+  char **args = program->strand->source->facts.args;
+  g_autofree char *command = args != NULL ? g_strjoinv (" ", args) : NULL;
+
+  _weft_ghc_program_get_process (program);
+  if (command != NULL && program->strand->pairing.perf == NULL)
+    WEFT_TIMELINE_SEND (program->timeline, set_metadata, WEFT_METADATA_COMMAND, command);
+}
+
 /* To be called once the log has been surveyed and aligned. */
-void
-_weft_ghc_start (WeftGhc *self)
+gboolean
+_weft_ghc_start (WeftGhc *self, GError **error)
 {
   WeftGhcProgram *program = &self->program;
   WeftTimeline *timeline = program->timeline;
@@ -139,8 +171,11 @@ _weft_ghc_start (WeftGhc *self)
       !(timeline->flags & WEFT_SINK_FLAGS_SAMPLES_ONLY);
 
   program->is_wanted = _weft_strand_passes (strand, timeline->filter);
+  _weft_ghc_main_thread_name (self->main_thread);
   if (program->is_wanted && (wants_tracks || (timeline->flags & WEFT_SINK_FLAGS_LIFETIMES)))
     self->lives = _weft_ghc_lives_new (program, wants_tracks);
+  if (timeline->flags & WEFT_SINK_FLAGS_LIFETIMES)
+    _weft_ghc_messages_join (self->messages, self->lives);
   if (strand->pairing.perf != NULL)
     {
       self->tasks = _weft_ghc_tasks_new (program, self->scheduler);
@@ -149,11 +184,12 @@ _weft_ghc_start (WeftGhc *self)
       _weft_ghc_attribution_join (self->attribution, self->tasks, self->evidence, self->lives);
     }
   if (program->is_wanted && strand->batch != NULL)
-    _weft_ghc_program_get_process (program);
+    declare_program (program);
   for (guint cap = 0; cap < strand->source->facts.n_caps; cap++)
     _weft_ghc_program_get_track (program, cap);
   for (guint kind = 0; kind < G_N_ELEMENTS (self->is_of_use); kind++)
     self->is_of_use[kind] = is_of_use (self, kind);
+  return self->span_choice == NULL || _weft_ghc_span_choice_start (self->span_choice, error);
 }
 
 static void
@@ -163,6 +199,18 @@ create_thread (WeftGhc *self, guint cap, guint64 time, guint32 thread)
     _weft_ghc_tasks_create_thread (self->tasks, cap, thread);
   if (self->lives != NULL)
     _weft_ghc_lives_create (self->lives, time, thread);
+  if (self->span_choice != NULL)
+    _weft_ghc_span_choice_create_thread (
+        self->span_choice, _weft_ghc_scheduler_get_run (self->scheduler, cap), time, thread);
+}
+
+static void
+create_spark_thread (WeftGhc *self, guint64 time, guint32 thread)
+{
+  if (self->tasks != NULL)
+    _weft_ghc_tasks_unbind (self->tasks, thread);
+  if (self->span_choice != NULL)
+    _weft_ghc_span_choice_create_thread (self->span_choice, NULL, time, thread);
 }
 
 static void
@@ -191,15 +239,23 @@ stop_thread (WeftGhc *self, guint cap, const WeftEventlogStopThread *stop)
 {
   gboolean is_followed =
       self->evidence != NULL && _weft_ghc_evidence_weigh_stop (self->evidence, cap, stop);
+  gboolean is_finished = stop->status == WEFT_EVENTLOG_STOP_STATUS_FINISHED;
+  guint64 time = stop->common.any.record.time;
 
   if (G_UNLIKELY (self->pause->is_syncing))
-    note_holdup (self, cap, stop->common.any.record.time);
+    note_holdup (self, cap, time);
+  _weft_ghc_sparks_note_stop (self->sparks, _weft_ghc_scheduler_get_run (self->scheduler, cap),
+                              stop);
+  if (is_finished)
+    _weft_ghc_messages_end_thread (self->messages, time, stop->thread);
   _weft_ghc_scheduler_stop (self->scheduler, cap, stop);
   if (self->lives != NULL)
     _weft_ghc_lives_stop (self->lives, stop, is_followed);
   if (self->tasks != NULL)
     _weft_ghc_tasks_stop (self->tasks, cap, stop);
-  if (stop->status == WEFT_EVENTLOG_STOP_STATUS_FINISHED)
+  if (is_finished && self->span_choice != NULL)
+    _weft_ghc_span_choice_end_thread (self->span_choice, stop->thread);
+  if (is_finished)
     _weft_ghc_names_forget_thread (self->program.names, stop->thread);
 }
 
@@ -219,6 +275,16 @@ follow_pause (WeftGhc *self, guint cap, guint64 time)
     _weft_ghc_lives_set_requester (self->lives, run->last_caller);
 }
 
+/* A sample outside the filter's spans gets none. */
+static guint
+get_root (WeftGhc *self, WeftGhcActivity activity, guint64 time)
+{
+  return self->span_choice == NULL ||
+                 _weft_ghc_span_choice_holds (self->span_choice, activity, time)
+             ? _weft_ghc_attribution_get_frame (self->attribution, activity)
+             : WEFT_NO_ROOT;
+}
+
 static void
 add_tick (WeftGhc *self, const WeftEventlogProfSampleCostCentre *tick)
 {
@@ -226,9 +292,12 @@ add_tick (WeftGhc *self, const WeftEventlogProfSampleCostCentre *tick)
       _weft_ghc_scheduler_get_run (self->scheduler, MIN (tick->target_cap, WEFT_EVENTLOG_NO_CAP));
   guint root = WEFT_NO_ROOT;
 
-  if (self->tasks != NULL || self->program.timeline->chooses_threads)
-    root = _weft_ghc_attribution_get_frame (
-        self->attribution, _weft_ghc_attribution_find_for_run (self->attribution, run));
+  if (self->tasks != NULL || self->program.timeline->chooses_threads || self->span_choice != NULL)
+    root = get_root (self, _weft_ghc_attribution_find_for_run (self->attribution, run),
+                     tick->common.any.record.time);
+  if (self->tasks == NULL && run->is_running)
+    _weft_ghc_messages_note_sample (self->messages, run->thread,
+                                    _weft_ghc_ticks_get_leaf (self->ticks, tick));
   _weft_ghc_ticks_add (self->ticks, run, tick, root);
 }
 
@@ -250,6 +319,11 @@ interpret_measurement (WeftGhc *self, const WeftEventlogStorage *record, guint c
     case WEFT_EVENTLOG_KIND_BLOCKS_SIZE:
     case WEFT_EVENTLOG_KIND_SPARK_COUNTERS:
       _weft_ghc_counters_follow (self->counters, record);
+      break;
+    case WEFT_EVENTLOG_KIND_SPARK_RUN:
+    case WEFT_EVENTLOG_KIND_SPARK_STEAL:
+      _weft_ghc_sparks_begin (self->sparks, _weft_ghc_scheduler_get_run (self->scheduler, cap),
+                              time);
       break;
     case WEFT_EVENTLOG_KIND_USER_MSG:
       add_message (self, cap, time, &record->user_msg_record.message);
@@ -286,7 +360,9 @@ interpret_collection (WeftGhc *self, const WeftEventlogStorage *record, guint ca
     {
     case WEFT_EVENTLOG_KIND_REQUEST_SEQ_GC:
     case WEFT_EVENTLOG_KIND_REQUEST_PAR_GC:
-      _weft_ghc_collections_request (self->collections, cap, time);
+      _weft_ghc_collections_request (self->collections, cap, time,
+                                     time < self->shutdown_time &&
+                                         _weft_ghc_scheduler_is_idle (self->scheduler, cap, time));
       if (self->tasks != NULL)
         _weft_ghc_tasks_request_gc (self->tasks, cap, time);
       break;
@@ -334,7 +410,7 @@ interpret (WeftGhc *self, const WeftEventlogStorage *record)
       create_thread (self, cap, time, record->create_thread_record.thread);
       break;
     case WEFT_EVENTLOG_KIND_CREATE_SPARK_THREAD:
-      _weft_ghc_tasks_unbind (self->tasks, record->create_spark_thread_record.thread);
+      create_spark_thread (self, time, record->create_spark_thread_record.thread);
       break;
     case WEFT_EVENTLOG_KIND_THREAD_WAKEUP:
       _weft_ghc_lives_wake (self->lives, time, record->thread_wakeup_record.thread,
@@ -366,6 +442,9 @@ _weft_ghc_interpret (WeftGhc *self, const WeftRun *run)
   const WeftClock *clock = &run->strand->clock;
   WeftEventlogStorage record;
 
+  if (!self->has_begun)
+    self->shutdown_time = _weft_ghc_main_thread_send_times (self->main_thread);
+  self->has_begun = TRUE;
   _weft_timeline_cover (timeline, _weft_clock_map (clock, run->begin->time));
   for (const WeftRaw *raw = run->begin; raw < run->end; raw++)
     {
@@ -386,7 +465,7 @@ _weft_ghc_attribute (WeftGhc *self, int tid, guint64 time, WeftCode code, int *c
   WeftGhcActivity activity = _weft_ghc_attribution_find (self->attribution, tid, time, code);
 
   *cap = activity.cap;
-  return _weft_ghc_attribution_get_frame (self->attribution, activity);
+  return get_root (self, activity, time);
 }
 
 /* The Haskell thread that the task runs or makes a foreign call for, or 0. */
@@ -430,21 +509,26 @@ _weft_ghc_is_parked (WeftGhc *self, int tid, const char *name)
   return thread == 0 || _weft_ghc_names_is_runtime_thread (self->program.names, thread);
 }
 
-/* Whether a collection waits for this kernel thread, so that its samples' stacks are of use. */
+/* Whether a collection waits for this kernel thread, or it works inside a span. The stacks of its
+ * samples are then of use. */
 gboolean
 _weft_ghc_is_awaited (WeftGhc *self, int tid)
 {
-  const WeftGhcTask *task =
-      self->pause->is_syncing ? _weft_ghc_tasks_find (self->tasks, tid) : NULL;
+  const WeftGhcTask *task = _weft_ghc_tasks_find (self->tasks, tid);
 
-  return task != NULL && _weft_ghc_task_runs_thread (task);
+  return task != NULL && ((self->pause->is_syncing && _weft_ghc_task_runs_thread (task)) ||
+                          _weft_ghc_messages_is_in_span (self->messages, get_served_thread (task)));
 }
 
 void
 _weft_ghc_note_awaited_stack (WeftGhc *self, int tid, guint leaf, int stack)
 {
-  _weft_ghc_holdups_note_sample (self->holdups, _weft_ghc_tasks_find (self->tasks, tid), leaf,
-                                 stack);
+  const WeftGhcTask *task = _weft_ghc_tasks_find (self->tasks, tid);
+
+  if (self->pause->is_syncing && _weft_ghc_task_runs_thread (task))
+    _weft_ghc_holdups_note_sample (self->holdups, task, leaf, stack);
+  _weft_ghc_messages_note_sample (self->messages, get_served_thread (task),
+                                  self->program.timeline->frames.frames->pdata[leaf]);
 }
 
 void

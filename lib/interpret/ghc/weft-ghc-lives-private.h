@@ -9,6 +9,16 @@
 /* How each Haskell thread spends its wall time. */
 typedef struct _WeftGhcLives WeftGhcLives;
 
+#define WEFT_GHC_N_PARTS 13
+
+/* The time of one thread in each part of its life. The first is its running. */
+typedef struct
+{
+  guint64 parts[WEFT_GHC_N_PARTS];
+} WeftGhcTimes;
+
+void _weft_ghc_times_describe (const WeftGhcTimes *self, WeftLifetime *lifetime);
+
 WeftGhcLives *_weft_ghc_lives_new (WeftGhcProgram *program, gboolean has_tracks);
 void _weft_ghc_lives_free (WeftGhcLives *self);
 void _weft_ghc_lives_create (WeftGhcLives *self, guint64 time, guint32 thread);
@@ -22,4 +32,5 @@ void _weft_ghc_lives_follow_kernel (WeftGhcLives *self, guint64 time, guint32 th
                                     WeftSpanKind state);
 void _weft_ghc_lives_set_paused (WeftGhcLives *self, guint64 time, gboolean is_paused);
 void _weft_ghc_lives_set_requester (WeftGhcLives *self, guint32 thread);
+WeftGhcTimes _weft_ghc_lives_get_times (WeftGhcLives *self, guint64 time, guint32 thread);
 void _weft_ghc_lives_finish (WeftGhcLives *self, guint64 time);

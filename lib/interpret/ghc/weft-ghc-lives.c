@@ -31,6 +31,8 @@ typedef enum
   N_PARTS
 } Part;
 
+G_STATIC_ASSERT (N_PARTS == WEFT_GHC_N_PARTS);
+
 static const struct
 {
   WeftSpanKind kind;
@@ -61,7 +63,7 @@ typedef struct
   guint64 begin;
   guint64 since;
   guint64 pause_clock; /* as it stood then */
-  guint64 times[N_PARTS];
+  WeftGhcTimes times;
   WeftGhcWaits waits;
   GList waiting_link; /* its data is set while it is in that queue */
   guint n_pauses;     /* that its track shows in this wait */
@@ -146,11 +148,21 @@ send_span (WeftGhcLives *self, Life *life, WeftSpanFlags flags, WeftGhcCause cau
       link);
 }
 
-/* Books the time up to now. A thread that could run is stopped for GC during a pause. */
+/* Adds the time since @life was last settled. A thread that could run is stopped for GC during a
+ * pause. */
+static inline void
+add_present_part (const WeftGhcLives *self, const Life *life, WeftGhcTimes *times)
+{
+  guint64 paused = life->part == RUNNABLE ? self->pause_clock - life->pause_clock : 0;
+
+  times->parts[life->part] += self->now - life->since - paused;
+  times->parts[PAUSED] += paused;
+}
+
+/* Books the time up to now. */
 static void
 settle (WeftGhcLives *self, Life *life, WeftSpanFlags flags)
 {
-  guint64 paused = life->part == RUNNABLE ? self->pause_clock - life->pause_clock : 0;
   WeftGhcCause cause = life->waits.present != 0
                            ? _weft_ghc_waits_end (&life->waits, self->now - life->since)
                            : WEFT_GHC_NO_CAUSE;
@@ -158,8 +170,7 @@ settle (WeftGhcLives *self, Life *life, WeftSpanFlags flags)
   if (self->has_tracks && life->is_wanted && self->now > life->since &&
       _weft_ghc_program_shows_thread (self->program, life->thread))
     send_span (self, life, flags, cause);
-  life->times[life->part] += self->now - life->since - paused;
-  life->times[PAUSED] += paused;
+  add_present_part (self, life, &life->times);
   life->since = self->now;
   life->pause_clock = self->pause_clock;
 }
@@ -227,6 +238,29 @@ require (WeftGhcLives *self, guint64 time, guint32 thread)
   return life;
 }
 
+void
+_weft_ghc_times_describe (const WeftGhcTimes *self, WeftLifetime *lifetime)
+{
+  for (Part part = 0; part < N_PARTS; part++)
+    if (self->parts[part] > 0)
+      weft_lifetime_add_part (lifetime, parts[part].kind, parts[part].reason, self->parts[part]);
+}
+
+/* The thread's life up to @time, which is all zeros if it is not known. */
+WeftGhcTimes
+_weft_ghc_lives_get_times (WeftGhcLives *self, guint64 time, guint32 thread)
+{
+  const Life *life = find (self, time, thread);
+  WeftGhcTimes times = { 0 };
+
+  if (life != NULL)
+    {
+      times = life->times;
+      add_present_part (self, life, &times);
+    }
+  return times;
+}
+
 static void
 end_life (WeftGhcLives *self, Life *life, WeftSpanFlags flags)
 {
@@ -240,9 +274,7 @@ end_life (WeftGhcLives *self, Life *life, WeftSpanFlags flags)
   lifetime = weft_lifetime_new (life->thread,
                                 _weft_ghc_names_get_thread (self->program->names, life->thread),
                                 life->begin, life->since);
-  for (Part part = 0; part < N_PARTS; part++)
-    if (life->times[part] > 0)
-      weft_lifetime_add_part (lifetime, parts[part].kind, parts[part].reason, life->times[part]);
+  _weft_ghc_times_describe (&life->times, lifetime);
   _weft_ghc_waits_describe (&life->waits, lifetime);
   weft_lifetime_set_runtime (
       lifetime, _weft_ghc_names_is_runtime_thread (self->program->names, life->thread));

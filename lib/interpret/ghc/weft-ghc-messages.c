@@ -5,80 +5,190 @@
 #include "config.h"
 
 #include "weft-ghc-messages-private.h"
+#include "weft-ghc-open-spans-private.h"
 
-#define START "START "
-#define STOP "STOP "
-#define MAX_OPEN_SPANS 100000
+/* A span's parts are what its thread's life has gained between its two ends. The samples of that
+ * thread split its running time by function. */
+
+#define MAX_FUNCTIONS 64
+/* A sample counts for so many of its thread's spans, from the innermost. */
+#define MAX_NESTING 16
 
 typedef struct
 {
-  guint64 time;
+  const char *name; /* its frame's, which outlives the span */
+  guint n_samples;
+} Function;
+
+typedef struct
+{
+  WeftGhcBeginning beginning;
   guint track;
-  guint32 thread;
-} Beginning;
+  GList link;         /* among its thread's spans; its data is set while that is followed */
+  WeftGhcTimes times; /* the thread's at the beginning; after that, what they have gained */
+  GArray *functions;  /* NULL with no samples */
+  guint n_samples;
+} Span;
 
 struct _WeftGhcMessages
 {
   WeftGhcProgram *program;
-  GHashTable *open_spans; /* by name, to an array of beginnings */
-  guint n_open_spans;
+  WeftGhcOpenSpans *open_spans;
+  WeftGhcLives *lives;   /* only if the sink wants the parts */
+  GHashTable *by_thread; /* to a queue of spans, the innermost first */
+  guint64 end_time;
 };
+
+static void
+span_free (gpointer data)
+{
+  g_clear_pointer (&((Span *) data)->functions, g_array_unref);
+  g_free (data);
+}
 
 WeftGhcMessages *
 _weft_ghc_messages_new (WeftGhcProgram *program)
 {
-  WeftGhcMessages *self = g_new0 (WeftGhcMessages, 1);
+  WeftGhcMessages *self = g_new (WeftGhcMessages, 1);
 
-  self->program = program;
-  self->open_spans =
-      g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify) g_array_unref);
+  *self = (WeftGhcMessages){ .program = program,
+                             .open_spans = _weft_ghc_open_spans_new (span_free),
+                             .by_thread = g_hash_table_new_full (NULL, NULL, NULL, g_free) };
   return self;
 }
 
 void
 _weft_ghc_messages_free (WeftGhcMessages *self)
 {
-  g_hash_table_unref (self->open_spans);
+  g_hash_table_unref (self->by_thread);
+  _weft_ghc_open_spans_free (self->open_spans);
   g_free (self);
 }
 
-static void
-begin_span (WeftGhcMessages *self, const char *name, Beginning beginning)
+/* Needed for spans to have parts. */
+void
+_weft_ghc_messages_join (WeftGhcMessages *self, WeftGhcLives *lives)
 {
-  GArray *open = g_hash_table_lookup (self->open_spans, name);
-
-  if (self->n_open_spans == MAX_OPEN_SPANS)
-    return;
-  if (open == NULL)
-    {
-      open = g_array_new (FALSE, FALSE, sizeof (Beginning));
-      g_hash_table_insert (self->open_spans, g_strdup (name), open);
-    }
-  g_array_append_val (open, beginning);
-  self->n_open_spans++;
+  self->lives = lives;
 }
 
-/* Several threads may use one name, and one thread may end what another began. */
+static GQueue *
+find_spans (const WeftGhcMessages *self, guint32 thread)
+{
+  return g_hash_table_size (self->by_thread) > 0
+             ? g_hash_table_lookup (self->by_thread, GUINT_TO_POINTER (thread))
+             : NULL;
+}
+
+static void
+follow (WeftGhcMessages *self, Span *span)
+{
+  guint32 thread = span->beginning.thread;
+  GQueue *spans = find_spans (self, thread);
+
+  if (spans == NULL)
+    {
+      spans = g_new0 (GQueue, 1);
+      g_hash_table_insert (self->by_thread, GUINT_TO_POINTER (thread), spans);
+    }
+  span->link.data = span;
+  g_queue_push_head_link (spans, &span->link);
+  span->times = _weft_ghc_lives_get_times (self->lives, span->beginning.time, thread);
+}
+
+static void
+stop_following (WeftGhcMessages *self, Span *span, guint64 time)
+{
+  guint32 thread = span->beginning.thread;
+  WeftGhcTimes now = _weft_ghc_lives_get_times (self->lives, time, thread);
+  GQueue *spans = find_spans (self, thread);
+
+  for (guint i = 0; i < WEFT_GHC_N_PARTS; i++)
+    span->times.parts[i] = now.parts[i] - MIN (now.parts[i], span->times.parts[i]);
+  g_queue_unlink (spans, &span->link);
+  span->link.data = NULL;
+  if (spans->length == 0)
+    g_hash_table_remove (self->by_thread, GUINT_TO_POINTER (thread));
+}
+
+static void
+begin_span (WeftGhcMessages *self, const char *name, const WeftGhcRun *run, guint64 time)
+{
+  Span *span;
+
+  if (_weft_ghc_open_spans_is_full (self->open_spans))
+    return;
+  span = g_new (Span, 1);
+  *span = (Span){ .beginning = { time, run->thread },
+                  .track = _weft_ghc_program_shows_thread (self->program, run->thread)
+                               ? _weft_ghc_program_get_track (self->program, run->cap)
+                               : WEFT_UNWANTED };
+  _weft_ghc_open_spans_begin (self->open_spans, name, &span->beginning);
+  if (self->lives != NULL && span->track != WEFT_UNWANTED)
+    follow (self, span);
+}
+
+/* A span may outlive its thread, and the log does not say who goes on with it. */
+static WeftLifetime *
+describe_parts (WeftGhcMessages *self, const Span *span, guint64 time)
+{
+  const WeftTimeline *timeline = self->program->timeline;
+  guint64 begin = CLAMP (span->beginning.time, timeline->window_begin, timeline->window_end);
+  guint64 end = CLAMP (time, begin, timeline->window_end);
+  WeftLifetime *parts = weft_lifetime_new (
+      span->beginning.thread,
+      _weft_ghc_names_get_thread (self->program->names, span->beginning.thread), begin, end);
+  WeftGhcTimes rest = span->times;
+  guint64 known = 0;
+
+  for (guint i = 0; span->functions != NULL && i < span->functions->len; i++)
+    {
+      const Function *function = &g_array_index (span->functions, Function, i);
+      guint64 share = span->times.parts[0] / span->n_samples * function->n_samples;
+
+      weft_lifetime_add_part (parts, WEFT_SPAN_KIND_RUNNING, function->name, share);
+      rest.parts[0] -= share;
+    }
+  _weft_ghc_times_describe (&rest, parts);
+  for (guint i = 0; i < WEFT_GHC_N_PARTS; i++)
+    known += span->times.parts[i];
+  if (known < end - begin)
+    weft_lifetime_add_part (parts, WEFT_SPAN_KIND_UNKNOWN, NULL, end - begin - known);
+  return parts;
+}
+
+static void
+send_span (WeftGhcMessages *self, const char *name, Span *span, guint64 time, WeftSpanFlags flags)
+{
+  WeftSpan facts = { .begin = span->beginning.time,
+                     .end = time,
+                     .kind = WEFT_SPAN_KIND_USER,
+                     .flags = flags,
+                     .name = name,
+                     .detail = "" };
+  g_autoptr (WeftLifetime) parts = NULL;
+
+  if (self->lives == NULL)
+    {
+      _weft_timeline_add_span (self->program->timeline, span->track, facts);
+      return;
+    }
+  if (span->link.data != NULL)
+    stop_following (self, span, time);
+  parts = describe_parts (self, span, time);
+  facts.name = _weft_ghc_skip_subscript (name);
+  _weft_timeline_add_span_parts (self->program->timeline, span->track, facts, parts);
+}
+
 static void
 end_span (WeftGhcMessages *self, const char *name, guint32 thread, guint64 time)
 {
-  GArray *open = g_hash_table_lookup (self->open_spans, name);
-  const Beginning *beginning;
-  guint index;
+  Span *span = (Span *) _weft_ghc_open_spans_end (self->open_spans, name, thread);
 
-  if (open == NULL)
+  if (span == NULL)
     return;
-  for (index = open->len; index > 0 && g_array_index (open, Beginning, index - 1).thread != thread;
-       index--)
-    continue;
-  index = (index > 0 ? index : open->len) - 1;
-  beginning = &g_array_index (open, Beginning, index);
-  _weft_timeline_add_span (
-      self->program->timeline, beginning->track,
-      (WeftSpan){ beginning->time, time, WEFT_SPAN_KIND_USER, WEFT_SPAN_FLAGS_NONE, name, "" });
-  self->n_open_spans--;
-  if (g_array_remove_index (open, index)->len == 0)
-    g_hash_table_remove (self->open_spans, name);
+  send_span (self, name, span, time, WEFT_SPAN_FLAGS_NONE);
+  span_free (span);
 }
 
 void
@@ -87,13 +197,15 @@ _weft_ghc_messages_add (WeftGhcMessages *self, const WeftGhcRun *run, guint64 ti
 {
   guint track = _weft_ghc_program_get_track (self->program, run->cap);
   g_autofree char *message = _weft_slice_dup_text (stored);
+  const char *name;
+  WeftGhcMark mark = _weft_ghc_parse_mark (message, &name);
 
   if (_weft_timeline_shows (self->program->timeline, track, time))
     WEFT_TIMELINE_SEND (self->program->timeline, add_log, track, time, message);
-  if (g_str_has_prefix (message, START))
-    begin_span (self, message + strlen (START), (Beginning){ time, track, run->thread });
-  else if (g_str_has_prefix (message, STOP))
-    end_span (self, message + strlen (STOP), run->thread, time);
+  if (mark == WEFT_GHC_MARK_START)
+    begin_span (self, name, run, time);
+  else if (mark == WEFT_GHC_MARK_STOP)
+    end_span (self, name, run->thread, time);
 }
 
 void
@@ -107,21 +219,63 @@ _weft_ghc_messages_add_marker (WeftGhcMessages *self, guint cap, guint64 time,
     WEFT_TIMELINE_SEND (self->program->timeline, add_instant, track, time, name);
 }
 
+/* Whether the thread's samples are of use. */
+gboolean
+_weft_ghc_messages_is_in_span (const WeftGhcMessages *self, guint32 thread)
+{
+  return find_spans (self, thread) != NULL;
+}
+
+static void
+count_sample (Span *span, const char *name)
+{
+  guint index = 0;
+
+  if (span->functions == NULL)
+    span->functions = g_array_new (FALSE, FALSE, sizeof (Function));
+  span->n_samples++;
+  while (index < span->functions->len &&
+         !g_str_equal (g_array_index (span->functions, Function, index).name, name))
+    index++;
+  if (index < span->functions->len)
+    g_array_index (span->functions, Function, index).n_samples++;
+  else if (index < MAX_FUNCTIONS)
+    g_array_append_vals (span->functions, &(Function){ name, 1 }, 1);
+}
+
+/* @leaf must outlive the spans. */
+void
+_weft_ghc_messages_note_sample (WeftGhcMessages *self, guint32 thread, WeftFrame *leaf)
+{
+  const GQueue *spans = find_spans (self, thread);
+  guint depth = 0;
+
+  for (GList *link = spans != NULL ? spans->head : NULL; link != NULL && depth++ < MAX_NESTING;
+       link = link->next)
+    count_sample (link->data, weft_frame_get_name (leaf));
+}
+
+/* To be called before the thread's life ends. */
+void
+_weft_ghc_messages_end_thread (WeftGhcMessages *self, guint64 time, guint32 thread)
+{
+  const GQueue *spans;
+
+  while ((spans = find_spans (self, thread)) != NULL)
+    stop_following (self, spans->head->data, time);
+}
+
+static void
+send_unfinished (gpointer data, const char *name, WeftGhcBeginning *beginning)
+{
+  WeftGhcMessages *self = data;
+
+  send_span (self, name, (Span *) beginning, self->end_time, WEFT_SPAN_FLAGS_UNFINISHED);
+}
+
 void
 _weft_ghc_messages_finish (WeftGhcMessages *self, guint64 time)
 {
-  GHashTableIter iter;
-  gpointer name;
-  gpointer value;
-
-  for (g_hash_table_iter_init (&iter, self->open_spans);
-       g_hash_table_iter_next (&iter, &name, &value);)
-    for (guint i = 0; i < ((GArray *) value)->len; i++)
-      {
-        const Beginning *beginning = &g_array_index ((GArray *) value, Beginning, i);
-
-        _weft_timeline_add_span (self->program->timeline, beginning->track,
-                                 (WeftSpan){ beginning->time, time, WEFT_SPAN_KIND_USER,
-                                             WEFT_SPAN_FLAGS_UNFINISHED, name, "" });
-      }
+  self->end_time = time;
+  _weft_ghc_open_spans_foreach (self->open_spans, send_unfinished, self);
 }

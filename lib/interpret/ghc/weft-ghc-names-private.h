@@ -34,6 +34,7 @@ void _weft_ghc_names_survey (const WeftRaw *records, guint n_records, WeftEventl
                              gpointer data);
 
 void _weft_ghc_names_set_label (WeftGhcNames *self, const WeftEventlogThreadLabel *event);
+void _weft_ghc_names_set_default_label (WeftGhcNames *self, guint32 thread, const char *label);
 void _weft_ghc_names_forget_thread (WeftGhcNames *self, guint32 thread);
 const char *_weft_ghc_names_get_label (const WeftGhcNames *self, guint32 thread);
 const char *_weft_ghc_names_get_thread (WeftGhcNames *self, guint32 thread);

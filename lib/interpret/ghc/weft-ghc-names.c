@@ -100,6 +100,16 @@ _weft_ghc_names_set_label (WeftGhcNames *self, const WeftEventlogThreadLabel *ev
                        acquire_label (self->texts, label));
 }
 
+/* For a thread that the program may have left without one. */
+void
+_weft_ghc_names_set_default_label (WeftGhcNames *self, guint32 thread, const char *label)
+{
+  if (_weft_ghc_names_get_label (self, thread) != NULL)
+    return;
+  self->version++;
+  g_hash_table_insert (self->labels, GUINT_TO_POINTER (thread), acquire_label (self->texts, label));
+}
+
 void
 _weft_ghc_names_forget_thread (WeftGhcNames *self, guint32 thread)
 {

@@ -5,6 +5,7 @@
 #include "config.h"
 
 #include "weft-ghc-nonmoving-private.h"
+#include "weft-pause-private.h"
 
 struct _WeftGhcNonmoving
 {
@@ -68,16 +69,13 @@ end_sync (WeftGhcNonmoving *self, guint64 time, WeftSpanFlags flags)
 {
   guint64 begin = MAX (self->sync_start, self->pause->last_end);
   guint64 end = self->pause->is_on ? self->pause->start : time;
+  WeftPause pause = _weft_pause (begin, end, flags);
 
+  pause.kind = WEFT_PAUSE_KIND_CONCURRENT;
   if (self->is_syncing && begin < end)
-    _weft_timeline_add_span (self->program->timeline,
-                             _weft_ghc_program_get_track (self->program, WEFT_EVENTLOG_NO_CAP),
-                             (WeftSpan){ .begin = begin,
-                                         .end = end,
-                                         .kind = WEFT_SPAN_KIND_GC_PAUSE,
-                                         .flags = flags,
-                                         .name = "GC pause",
-                                         .detail = "nonmoving sync" });
+    _weft_timeline_add_pause (self->program->timeline,
+                              _weft_ghc_program_get_track (self->program, WEFT_EVENTLOG_NO_CAP),
+                              pause);
   self->is_syncing = FALSE;
 }
 

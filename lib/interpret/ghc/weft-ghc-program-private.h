@@ -26,6 +26,8 @@ typedef struct
 
 void _weft_ghc_program_init (WeftGhcProgram *self, WeftTimeline *timeline, WeftStrand *strand);
 void _weft_ghc_program_clear (WeftGhcProgram *self);
+void _weft_ghc_program_add_survey (WeftGhcProgram *self, WeftEventlogSurvey survey, gpointer data,
+                                   GDestroyNotify free_data);
 guint _weft_ghc_program_get_process (WeftGhcProgram *self);
 guint _weft_ghc_program_get_track (WeftGhcProgram *self, guint cap);
 gboolean _weft_ghc_program_shows_thread (WeftGhcProgram *self, guint32 thread);

@@ -34,10 +34,17 @@ _weft_ghc_program_init (WeftGhcProgram *self, WeftTimeline *timeline, WeftStrand
                             .names = _weft_ghc_names_new (),
                             .process = WEFT_UNDECLARED,
                             .tracks = _weft_ghc_caps_new () };
-  g_array_append_vals (strand->source->surveyors,
-                       &(WeftEventlogSurveyor){ _weft_ghc_names_survey, self->names,
-                                                (GDestroyNotify) _weft_ghc_names_free },
-                       1);
+  _weft_ghc_program_add_survey (self, _weft_ghc_names_survey, self->names,
+                                (GDestroyNotify) _weft_ghc_names_free);
+}
+
+/* The log takes @data, since its worker may outlive the interpreter. */
+void
+_weft_ghc_program_add_survey (WeftGhcProgram *self, WeftEventlogSurvey survey, gpointer data,
+                              GDestroyNotify free_data)
+{
+  g_array_append_vals (self->strand->source->surveyors,
+                       &(WeftEventlogSurveyor){ survey, data, free_data }, 1);
 }
 
 void

@@ -20,6 +20,7 @@ typedef struct
   guint32 thread;
   guint64 since;           /* 0 if it has run nothing */
   gboolean has_overflowed; /* the last run ended for want of heap */
+  gboolean has_work;       /* its thread could go on */
   guint32 last_caller;     /* the thread that last made a foreign call */
   guint64 call_time;       /* of that call, or 0 if a thread has run here since */
 } WeftGhcRun;
@@ -31,4 +32,5 @@ const WeftGhcRun *_weft_ghc_scheduler_run (WeftGhcScheduler *self, guint cap, gu
                                            guint32 thread);
 void _weft_ghc_scheduler_stop (WeftGhcScheduler *self, guint cap,
                                const WeftEventlogStopThread *stop);
+gboolean _weft_ghc_scheduler_is_idle (WeftGhcScheduler *self, guint cap, guint64 time);
 void _weft_ghc_scheduler_finish (WeftGhcScheduler *self, guint64 time);

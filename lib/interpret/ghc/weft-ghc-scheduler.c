@@ -6,10 +6,16 @@
 
 #include "weft-ghc-scheduler-private.h"
 
+/* The runtime waits for at least one tick of its timer before it collects an idle program. */
+#define LEAST_IDLE_TIME 5000000
+
 struct _WeftGhcScheduler
 {
   WeftGhcProgram *program;
   GPtrArray *runs;
+  guint n_running;
+  guint64 last_stop;
+  gboolean is_waking; /* only the runtime's own threads have run since the program was idle */
   WeftText name;
   WeftText detail;
 };
@@ -82,9 +88,28 @@ end_run (WeftGhcScheduler *self, WeftGhcRun *run, guint64 time, const WeftEventl
   if (!run->is_running)
     return;
   run->is_running = FALSE;
+  self->n_running--;
+  self->last_stop = time;
   if (!(self->program->timeline->flags & WEFT_SINK_FLAGS_SAMPLES_ONLY) &&
       _weft_ghc_program_shows_thread (self->program, run->thread))
     send_run (self, run, time, stop);
+}
+
+static inline gboolean
+has_been_quiet (const WeftGhcScheduler *self, guint64 time)
+{
+  return self->n_running == 0 && self->last_stop != 0 && time > self->last_stop + LEAST_IDLE_TIME;
+}
+
+/* Whether a collection that @cap asks for now is one of an idle program. The runtime begins that by
+ * waking the thread of its timers. */
+gboolean
+_weft_ghc_scheduler_is_idle (WeftGhcScheduler *self, guint cap, guint64 time)
+{
+  const WeftGhcRun *run = reach_run (self, cap);
+
+  return !run->has_work &&
+         (self->is_waking || (has_been_quiet (self, time) && run->call_time == 0));
 }
 
 const WeftGhcRun *
@@ -93,6 +118,9 @@ _weft_ghc_scheduler_run (WeftGhcScheduler *self, guint cap, guint64 time, guint3
   WeftGhcRun *run = reach_run (self, cap);
 
   end_run (self, run, time, NULL);
+  if (G_UNLIKELY (self->is_waking || has_been_quiet (self, time)))
+    self->is_waking = _weft_ghc_names_is_runtime_thread (self->program->names, thread);
+  self->n_running++;
   run->is_running = TRUE;
   run->thread = thread;
   run->since = time;
@@ -109,6 +137,7 @@ _weft_ghc_scheduler_stop (WeftGhcScheduler *self, guint cap, const WeftEventlogS
   if (run->thread == stop->thread)
     end_run (self, run, time, stop);
   run->has_overflowed = stop->status == WEFT_EVENTLOG_STOP_STATUS_HEAP_OVERFLOW;
+  run->has_work = stop->status <= WEFT_EVENTLOG_STOP_STATUS_YIELDING;
   if (stop->status == WEFT_EVENTLOG_STOP_STATUS_FOREIGN_CALL)
     {
       run->last_caller = stop->thread;

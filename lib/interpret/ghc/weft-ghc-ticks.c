@@ -66,6 +66,15 @@ is_chosen (const WeftGhcTicks *self)
                                    WEFT_TIME_PROFILE);
 }
 
+/* It lives as long as the log's names. */
+WeftFrame *
+_weft_ghc_ticks_get_leaf (WeftGhcTicks *self, const WeftEventlogProfSampleCostCentre *tick)
+{
+  guint id = tick->stack.length > 0 ? _weft_slice_number (&tick->stack, 0) : 0;
+
+  return _weft_ghc_names_get_cost_centre (self->program->names, id)->frame;
+}
+
 /* @run is that of the capability that was sampled. @root may be WEFT_NO_ROOT. */
 void
 _weft_ghc_ticks_add (WeftGhcTicks *self, const WeftGhcRun *run,

@@ -6,10 +6,11 @@ each of its lists."""
 from __future__ import annotations
 
 from ..runner import printable
-from . import answers, events, gc, green_threads, health, off_cpu
+from . import (answers, events, findings, gc, green_threads, health, heap, off_cpu, parallelism,
+               spans)
 from .page import Lengths, Page, bold, cut, duration
 
-SECTIONS = [events, green_threads, gc, off_cpu, health]
+SECTIONS = [findings, events, spans, green_threads, parallelism, gc, heap, off_cpu, health]
 SHORTEST: Lengths = {key: length for section in SECTIONS
                      for key, length in section.SHORTEST.items()}
 ROOMIEST = 15

@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
 # SPDX-FileCopyrightText: 2026 The Weft authors
-"""Collections and the heap."""
+"""The garbage collector."""
 
 from __future__ import annotations
 
@@ -9,32 +9,66 @@ from locale import gettext as _
 
 from gi.repository import GLib
 
-from .page import Blocks, Lengths, Page, duration, size
+from .page import Blocks, Lengths, Page, Summary, duration, share, size
 
-SHORTEST = {"syncs": 1}
+SHORTEST = {"generations": 0, "pauses": 0, "syncs": 0}
+# Syncs are listed even on a low screen once the longest lasts so many nanoseconds.
+NOTABLE_SYNC = 10 ** 7
 
 
-def collections(page: Page, length: int) -> Iterator[str]:
-    gc, heap = page.summary.get("gc"), page.summary.get("heap", {})
-    if gc:
-        yield from page.wrap(
-            GLib.dngettext(
-                None, "GC: {count:n} pause, {total}",
-                "GC: {count:n} pauses, {total} in all; median {median}, 99th percentile {p99}, "
-                "longest {longest}", gc["count"]).format(count=gc["count"], **{
-                    key: duration(gc[key]) for key in ("total", "median", "p99", "longest")}))
-        yield from page.table(
-            [_("GC sync"), _("at"),
-             _("held up by (all syncs: {})").format(duration(gc["sync_total"]))],
-            [[duration(sync["duration"]), duration(sync["time"] - page.origin),
-              sync.get("held_up_by", _("no Haskell thread"))]
-             for sync in gc["syncs"][:length]])
-    parts = [text.format(size(heap[key])) for key, text in [
-        ("peak_size", _("peak size {}")), ("peak_live", _("peak live data {}")),
-        ("allocated", _("allocated {}"))] if key in heap]
-    if parts:
-        yield from page.wrap(_("Heap: {}").format(", ".join(parts)))
+def introduce(page: Page, gc: Summary) -> Iterator[str]:
+    yield from page.wrap(
+        GLib.dngettext(
+            None, "GC: {count:n} pause, {total}",
+            "GC: {count:n} pauses, {total} in all; median {median}, 99th percentile {p99}, "
+            "longest {longest}", gc["count"]).format(count=gc["count"], **{
+                key: duration(gc[key]) for key in ("total", "median", "p99", "longest")}))
+    parts = [text.format(show(gc[key])) for key, text, show in [
+        ("productivity", _("productivity {}"), "{:.1%}".format),
+        ("sync_total", _("syncs {}"), duration),
+        ("copied", _("copied {}"), size),
+        ("work_balance", _("parallel work balance {}"), "{:.1%}".format)] if gc.get(key)]
+    if "idle" in gc:
+        parts.append(_("{:n} idle ({}, not in the percentiles)").format(
+            gc["idle"]["count"], duration(gc["idle"]["total"])))
+    yield from page.wrap(", ".join(parts), "  ")
+
+
+def generations(page: Page, gc: Summary) -> Iterator[str]:
+    named = [(g, _("generation {}").format(g["generation"])) for g in gc["generations"]]
+    if "nonmoving" in gc:
+        named.append((gc["nonmoving"], _("nonmoving sync")))
+    return page.table(
+        [_("count"), _("total"), _("share"), _("longest"),
+         _("collections without their syncs, as in +RTS -s")],
+        [[f"{g['count']:n}", duration(g["total"]), share(g["total"], gc.get("elapsed", 0)),
+          duration(g["longest"]), name] for g, name in named if g["count"]])
+
+
+def pauses(page: Page, gc: Summary, length: int) -> Iterator[str]:
+    def name(pause: Summary) -> str:
+        if "generation" in pause:
+            return _("generation {}").format(pause["generation"])
+        return _("nonmoving sync") if "nonmoving" in pause else _("not known")
+
+    return page.table(
+        [_("pause"), _("at"), _("its sync"), _("collection")],
+        [[duration(pause["duration"]), duration(pause["time"] - page.origin),
+          duration(pause["sync"]), name(pause)] for pause in gc["pauses"][:length]])
+
+
+def syncs(page: Page, gc: Summary, length: int) -> Iterator[str]:
+    if gc["syncs"] and gc["syncs"][0]["duration"] >= NOTABLE_SYNC:
+        length = max(length, 1)
+    return page.table(
+        [_("GC sync"), _("at"), _("held up by")],
+        [[duration(sync["duration"]), duration(sync["time"] - page.origin),
+          sync.get("held_up_by", _("no Haskell thread"))] for sync in gc["syncs"][:length]])
 
 
 def lay_out(page: Page, lengths: Lengths) -> Blocks:
-    yield list(collections(page, lengths["syncs"]))
+    gc = page.summary.get("gc")
+    if gc:
+        yield [*introduce(page, gc), *(generations(page, gc) if lengths["generations"] else [])]
+        yield list(pauses(page, gc, lengths["pauses"]))
+        yield list(syncs(page, gc, lengths["syncs"]))

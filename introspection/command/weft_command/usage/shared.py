@@ -60,6 +60,11 @@ def add_filters(parser: argparse.ArgumentParser, by_kind: bool = False) -> None:
     else:
         group.add_argument("--label", metavar="NAME", action="append",
                            help=_("only the Haskell threads with this label or number"))
+        group.add_argument("--span", metavar="NAME", action="append",
+                           help=_("only the samples between the messages START NAME and STOP NAME"))
+        group.add_argument("--slower-than", metavar="TIME",
+                           help=_("with --span, only the spans that last at least a time such as "
+                                  "50ms, or a percentile such as p99"))
 
 
 def add_symbol_places(names: argparse._ArgumentGroup) -> None:

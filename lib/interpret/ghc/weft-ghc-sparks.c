@@ -1,0 +1,83 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later
+ * SPDX-FileCopyrightText: 2026 The Weft authors
+ */
+
+#include "config.h"
+
+#include "weft-ghc-sparks-private.h"
+
+/* A spark thread runs one spark after another. Each lasts until the thread takes the next or ends,
+ * and only the time in which the thread ran counts. */
+
+typedef struct
+{
+  guint64 begin;
+  guint64 time; /* in the thread's runs that have ended */
+} Spark;
+
+struct _WeftGhcSparks
+{
+  WeftGhcCounters *counters;
+  GHashTable *by_thread;
+};
+
+WeftGhcSparks *
+_weft_ghc_sparks_new (WeftGhcCounters *counters)
+{
+  WeftGhcSparks *self = g_new (WeftGhcSparks, 1);
+
+  *self = (WeftGhcSparks){ counters, g_hash_table_new_full (NULL, NULL, NULL, g_free) };
+  return self;
+}
+
+void
+_weft_ghc_sparks_free (WeftGhcSparks *self)
+{
+  g_hash_table_unref (self->by_thread);
+  g_free (self);
+}
+
+static Spark *
+charge (WeftGhcSparks *self, const WeftGhcRun *run, guint64 time)
+{
+  Spark *spark = g_hash_table_lookup (self->by_thread, GUINT_TO_POINTER (run->thread));
+
+  if (spark != NULL)
+    spark->time += time - MIN (time, MAX (spark->begin, run->since));
+  return spark;
+}
+
+void
+_weft_ghc_sparks_begin (WeftGhcSparks *self, const WeftGhcRun *run, guint64 time)
+{
+  Spark *spark;
+
+  if (!run->is_running)
+    return;
+  spark = charge (self, run, time);
+  if (spark != NULL)
+    {
+      _weft_ghc_counters_add_spark_size (self->counters, run->cap, time, spark->time);
+    }
+  else
+    {
+      spark = g_new (Spark, 1);
+      g_hash_table_insert (self->by_thread, GUINT_TO_POINTER (run->thread), spark);
+    }
+  *spark = (Spark){ time };
+}
+
+/* For a run that is about to end. */
+void
+_weft_ghc_sparks_note_stop (WeftGhcSparks *self, const WeftGhcRun *run,
+                            const WeftEventlogStopThread *stop)
+{
+  guint64 time = stop->common.any.record.time;
+  const Spark *spark =
+      run->is_running && g_hash_table_size (self->by_thread) > 0 ? charge (self, run, time) : NULL;
+
+  if (spark == NULL || stop->status != WEFT_EVENTLOG_STOP_STATUS_FINISHED)
+    return;
+  _weft_ghc_counters_add_spark_size (self->counters, run->cap, time, spark->time);
+  g_hash_table_remove (self->by_thread, GUINT_TO_POINTER (run->thread));
+}

@@ -1,0 +1,276 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later
+ * SPDX-FileCopyrightText: 2026 The Weft authors
+ */
+
+#include "config.h"
+
+#include <glib/gi18n-lib.h>
+#include <math.h>
+
+#include "weft-arrays-private.h"
+#include "weft-collections-private.h"
+#include "weft-findings-private.h"
+#include "weft-heap-band-private.h"
+
+/* The rules about the garbage collector and the heap. A figure that is not known is NaN, and so
+ * passes no threshold. */
+
+#define COSTLY_SHARE (1 / 3.0)
+#define LEAST_COST 50e6
+#define POOR_BALANCE 0.25
+#define LEAST_STALL 30e6
+
+#define LEAST_CENSUSES 5
+#define LEAST_STEADINESS 0.7
+#define LEAST_BAND_GROWTH 1e6
+#define LEAST_BAND_SHARE 0.1 /* of the largest census */
+#define LEAST_RISES 3
+#define LEAST_LIVE_GROWTH 10e6
+#define LEAST_RISE 1.05
+
+/* Major collections in a row, each of which has left more data alive than the one before. */
+typedef struct
+{
+  guint count;
+  guint64 begin;
+  guint64 end;
+  double first;
+  double last;
+  guint64 previous_time; /* of the one before the last */
+} Rise;
+
+typedef struct
+{
+  Rise present;
+  Rise highest;
+} Rises;
+
+static gpointer
+create (WeftProfile *profile)
+{
+  return _weft_array_new (sizeof (Rises), NULL);
+}
+
+static void
+add_value (gpointer by_process, WeftCounter *counter, guint64 time, double value)
+{
+  Rises *rises;
+  Rise *rise;
+
+  if (counter->kind != WEFT_COUNTER_KIND_HEAP_LIVE)
+    return;
+  rises = _weft_array_reach (by_process, counter->process->item.id);
+  rise = &rises->present;
+  if (rise->count == 0 || !(value > rise->last * LEAST_RISE))
+    *rise = (Rise){ .begin = time, .first = value };
+  rise->count++;
+  rise->previous_time = rise->end;
+  rise->end = time;
+  rise->last = value;
+  if (value > rises->highest.last * LEAST_RISE)
+    rises->highest = *rise;
+}
+
+const WeftTallyType _weft_rises_tally = { .create = create,
+                                          .free = (GDestroyNotify) g_array_unref,
+                                          .add_value = add_value };
+
+static const char *
+advise_on_holdup (WeftHoldup holdup)
+{
+  if (holdup == WEFT_HOLDUP_THREAD)
+    return _ ("A thread stops only where it allocates, and never in an unsafe foreign call. "
+              "Compile its loop with -fno-omit-yields, or make the call safe.");
+  if (holdup == WEFT_HOLDUP_SLEEP)
+    return _ ("Import the foreign function that sleeps as safe.");
+  return _ ("Try a lower -N, fewer GC threads with -qn or -qg, or a larger -A.");
+}
+
+static void
+blame_syncs (WeftFindings *self, const WeftCollections *sums, double share)
+{
+  WeftHoldup most = 0;
+
+  for (WeftHoldup holdup = 0; holdup < WEFT_N_HOLDUPS; holdup++)
+    most = sums->holdups[holdup] > sums->holdups[most] ? holdup : most;
+  if (most == WEFT_HOLDUP_KERNEL)
+    _weft_findings_add (self, "gc-syncs", share, advise_on_holdup (most),
+                        _ ("GC takes %.0f%% of the time, mostly in syncs that wait for the kernel "
+                           "to run a capability."),
+                        100 * share);
+  else
+    _weft_findings_add (self, "gc-holdups", share, advise_on_holdup (most),
+                        _ ("GC takes %.0f%% of the time, mostly in syncs that wait for a thread to "
+                           "stop."),
+                        100 * share);
+}
+
+static void
+blame_collections (WeftFindings *self, const WeftCollections *sums, double share)
+{
+  g_autoptr (GListModel) generations = weft_selection_list_generations (self->selection);
+  g_autoptr (WeftDurations) youngest = g_list_model_get_item (generations, 0);
+  double balance = weft_selection_measure (self->selection, WEFT_FIGURE_WORK_BALANCE);
+  const char *copied = _weft_findings_say_size (self, (double) sums->copied);
+
+  if (youngest == NULL)
+    return;
+  if (balance < POOR_BALANCE && sums->parallel_copied > sums->copied / 2)
+    _weft_findings_add (self, "gc-unbalanced", share,
+                        _ ("Try the sequential collector with -qg, a lower -N, or a larger -A."),
+                        _ ("GC takes %.0f%% of the time, and its threads share only %.0f%% of "
+                           "their work."),
+                        100 * share, 100 * balance);
+  else if (youngest->total > sums->work / 2)
+    _weft_findings_add (
+        self, "gc-minor", share,
+        _ ("Try a larger nursery, such as +RTS -A64m, so that more data dies "
+           "before it is copied."),
+        _ ("GC takes %.0f%% of the time and copies %s, mostly in minor collections."), 100 * share,
+        copied);
+  else
+    _weft_findings_add (
+        self, "gc-major", share,
+        _ ("Keep less data alive, or collect it less often with +RTS -F3 or -H. "
+           "+RTS -hT -l shows what it is."),
+        _ ("GC takes %.0f%% of the time and copies %s, mostly in major collections."), 100 * share,
+        copied);
+}
+
+/* Each census of a heap profile costs a major collection, which says nothing about the program. */
+void
+_weft_find_costly_gc (WeftFindings *self)
+{
+  g_autoptr (WeftDurations) pauses =
+      weft_selection_sum_durations (self->selection, WEFT_DURATION_KIND_PAUSES);
+  WeftCollections sums = _weft_selection_sum_collections (self->selection);
+  double share = (double) pauses->total / self->elapsed;
+  guint64 sync = 0;
+
+  for (WeftHoldup holdup = 0; holdup < WEFT_N_HOLDUPS; holdup++)
+    sync += sums.holdups[holdup];
+  if (!(share >= COSTLY_SHARE) || (double) pauses->total < LEAST_COST)
+    return;
+  if (sync > pauses->total / 2)
+    blame_syncs (self, &sums, share);
+  else if (_weft_selection_sum_censuses (self->selection).count == 0)
+    blame_collections (self, &sums, share);
+}
+
+void
+_weft_find_stall (WeftFindings *self)
+{
+  g_autoptr (WeftDurations) syncs =
+      weft_selection_sum_durations (self->selection, WEFT_DURATION_KIND_SYNCS);
+  const WeftInterval *longest = NULL;
+  guint count = 0;
+
+  for (guint i = 0; i < syncs->intervals->len; i++)
+    {
+      const WeftInterval *sync = syncs->intervals->pdata[i];
+
+      if ((double) _weft_interval_get_duration (sync) >= LEAST_STALL &&
+          _weft_classify_holdup (sync->flags, sync->waker != NULL) != WEFT_HOLDUP_KERNEL &&
+          count++ == 0)
+        longest = sync;
+    }
+  if (longest == NULL)
+    return;
+  _weft_findings_add (
+      self, "gc-stall", 0.5, advise_on_holdup (_weft_classify_holdup (longest->flags, TRUE)),
+      g_dngettext (GETTEXT_PACKAGE,
+                   "%u GC sync stalled the whole program for %s, waiting for %s to stop.",
+                   "%u GC syncs stalled the whole program for up to %s, the longest waiting for %s "
+                   "to stop.",
+                   count),
+      count, _weft_findings_say_time (self, (double) _weft_interval_get_duration (longest)),
+      longest->waker);
+}
+
+static gboolean
+leaks (WeftHeapBand *band, double largest_census)
+{
+  guint n_censuses = weft_heap_band_get_n_censuses (band);
+  guint64 begin;
+  guint64 end;
+  double gain;
+
+  if (n_censuses < LEAST_CENSUSES || band->steadiness < LEAST_STEADINESS)
+    return FALSE;
+  weft_heap_band_get_census (band, 0, &begin);
+  weft_heap_band_get_census (band, n_censuses - 1, &end);
+  gain = band->growth * (double) (end - begin) / 1e9;
+  return gain >= LEAST_BAND_GROWTH && gain >= LEAST_BAND_SHARE * largest_census &&
+         gain >= (double) band->peak / 3;
+}
+
+static void
+find_growing_band (WeftFindings *self, double largest_census)
+{
+  g_autoptr (GListModel) bands = weft_selection_list_bands (self->selection);
+  g_autoptr (WeftHeapBand) fastest = NULL;
+
+  for (guint i = 0; i < g_list_model_get_n_items (bands); i++)
+    {
+      g_autoptr (WeftHeapBand) band = g_list_model_get_item (bands, i);
+
+      if (leaks (band, largest_census) && (fastest == NULL || band->growth > fastest->growth))
+        g_set_object (&fastest, band);
+    }
+  if (fastest == NULL)
+    return;
+  _weft_findings_add (
+      self, "growing-band", 0.9,
+      weft_heap_band_get_source (fastest) != NULL
+          ? _ ("If that is a leak, look for what keeps these values alive or unevaluated, such as "
+               "a lazy field.")
+          : _ ("If that is a leak, build with -finfo-table-map and run with +RTS -hi -l to find "
+               "its "
+               "line. Thunks call for strict fields."),
+      _ ("The heap band %s grows steadily, by %s a second, to %s."),
+      weft_heap_band_get_name (fastest), _weft_findings_say_size (self, fastest->growth),
+      _weft_findings_say_size (self, (double) fastest->peak));
+}
+
+/* A major collection comes when the old data has doubled. So a heap that grows evenly has its last
+ * in the later half of the run, long after the one before. One that is filled at the start has not.
+ */
+static void
+find_growing_heap (WeftFindings *self)
+{
+  const GArray *by_process = _weft_selection_get_tally (self->selection, &_weft_rises_tally);
+  g_autofree guint8 *is_selected = _weft_selection_dup_processes (self->selection);
+
+  for (guint id = 0; id < by_process->len; id++)
+    {
+      const WeftRuntimeTimes *times =
+          &WEFT_PROCESS (self->selection->profile->processes->pdata[id])->runtime;
+      const Rise *rise = &g_array_index (by_process, Rises, id).highest;
+      double begin = (double) MAX (times->begin, self->selection->begin);
+      double length = (double) MIN (times->end, self->selection->end) - begin;
+
+      if (!is_selected[id] || rise->count <= LEAST_RISES || length <= 0 ||
+          rise->last - rise->first < LEAST_LIVE_GROWTH ||
+          (double) (rise->end - rise->begin) < length / 3)
+        continue;
+      _weft_findings_add (
+          self, "growing-heap", 0.8,
+          _ ("If that is a leak, run with +RTS -hT -l to see what grows."),
+          _ ("Live data grows with each of %u major collections in a row, from %s to %s in %s."),
+          rise->count, _weft_findings_say_size (self, rise->first),
+          _weft_findings_say_size (self, rise->last),
+          _weft_findings_say_time (self, (double) (rise->end - rise->begin)));
+      return;
+    }
+}
+
+void
+_weft_find_leak (WeftFindings *self)
+{
+  WeftCensuses censuses = _weft_selection_sum_censuses (self->selection);
+
+  if (censuses.count >= LEAST_CENSUSES)
+    find_growing_band (self, (double) censuses.peak);
+  else
+    find_growing_heap (self);
+}

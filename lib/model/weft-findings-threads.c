@@ -1,0 +1,260 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later
+ * SPDX-FileCopyrightText: 2026 The Weft authors
+ */
+
+#include "config.h"
+
+#include <glib/gi18n-lib.h>
+#include <math.h>
+
+#include "weft-durations-private.h"
+#include "weft-findings-private.h"
+
+/* The rules about sparks, threads and spans. A figure that is not known is NaN, and so passes no
+ * threshold. */
+
+#define LEAST_SPARKS 8
+#define LEAST_OVERFLOW 0.1
+#define LEAST_WORK 50e6
+#define LEAST_PARALLELISM 1.2
+
+#define BLACK_HOLE "black-hole"
+#define LEAST_BLOCKED_SHARE 0.25
+#define LEAST_BLOCKED_TIME 20000000
+
+#define LEAST_SPANS 20
+#define SLOW_FACTOR 10
+#define LEAST_SLOW_TIME 20000000
+
+static guint
+count_capabilities (WeftSelection *selection)
+{
+  g_autofree guint8 *is_selected = _weft_selection_dup_processes (selection);
+  guint count = 0;
+
+  for (guint id = 0; id < selection->profile->tracks->len; id++)
+    {
+      const WeftTrack *track = selection->profile->tracks->pdata[id];
+
+      count += track->kind == WEFT_TRACK_KIND_CAPABILITY && is_selected[track->process->item.id];
+    }
+  return count;
+}
+
+/* Pauses are left out of the time, since no spark can run in them. */
+static void
+find_idle_capabilities (WeftFindings *self, double created)
+{
+  WeftSelection *selection = self->selection;
+  double unpaused = self->elapsed - weft_selection_measure (selection, WEFT_FIGURE_GC_TIME);
+  double running = weft_selection_measure (selection, WEFT_FIGURE_PARALLELISM) * self->elapsed;
+  double converted = weft_selection_measure (selection, WEFT_FIGURE_SPARKS_CONVERTED);
+  guint n_capabilities = count_capabilities (selection);
+
+  if (n_capabilities < 2 || !(running >= LEAST_WORK && running / unpaused < LEAST_PARALLELISM))
+    return;
+  _weft_findings_add (self, "sparks-idle", 0.9,
+                      _ ("A spark evaluates only to weak head normal form: force each result in "
+                         "full, as rdeepseq does, and spark it well before it is needed."),
+                      _ ("The sparks do next to no work: %.0f of %.0f ran, and outside GC only "
+                         "%.2f of %u capabilities were at work."),
+                      converted, created, running / unpaused, n_capabilities);
+}
+
+void
+_weft_find_poor_sparks (WeftFindings *self)
+{
+  double created = weft_selection_measure (self->selection, WEFT_FIGURE_SPARKS_CREATED);
+  double overflowed = weft_selection_measure (self->selection, WEFT_FIGURE_SPARKS_OVERFLOWED);
+
+  if (!(created >= LEAST_SPARKS))
+    return;
+  if (overflowed / created >= LEAST_OVERFLOW)
+    _weft_findings_add (self, "sparks-overflowed", 0.9,
+                        _ ("Make fewer and larger sparks, with parListChunk or parBuffer."),
+                        _ ("%.0f%% of the %.0f sparks overflowed their pool, and were never run in "
+                           "parallel."),
+                        100 * overflowed / created, created);
+  else
+    find_idle_capabilities (self, created);
+}
+
+static guint64
+get_black_holed (WeftThreadTimes *threads)
+{
+  const char *reason;
+
+  for (guint i = 0; i < weft_thread_times_get_n_reasons (threads); i++)
+    {
+      guint64 time = weft_thread_times_get_reason (threads, i, &reason);
+
+      if (g_str_equal (reason, BLACK_HOLE))
+        return time;
+    }
+  return 0;
+}
+
+static const char *
+find_owner (WeftFindings *self, const char *thread)
+{
+  g_autoptr (GListModel) waits =
+      weft_selection_list_waits (self->selection, WEFT_TRACK_KIND_GREEN_THREAD);
+
+  for (guint i = 0; i < g_list_model_get_n_items (waits); i++)
+    {
+      g_autoptr (WeftWait) wait = g_list_model_get_item (waits, i);
+
+      if (g_strcmp0 (weft_wait_get_reason (wait), BLACK_HOLE) == 0 &&
+          g_str_equal (weft_wait_get_thread (wait), thread) && weft_wait_get_waker (wait) != NULL)
+        return _weft_findings_keep (self, g_strdup (weft_wait_get_waker (wait)));
+    }
+  return _ ("another thread");
+}
+
+/* Waiting for the result of a spark is how a parallel program works. */
+void
+_weft_find_black_holes (WeftFindings *self)
+{
+  g_autoptr (GListModel) list =
+      weft_selection_list_thread_times (self->selection, WEFT_TRACK_KIND_GREEN_THREAD);
+  g_autoptr (WeftThreadTimes) worst = NULL;
+  guint64 most = LEAST_BLOCKED_TIME;
+  const char *name;
+
+  if (weft_selection_measure (self->selection, WEFT_FIGURE_SPARKS_CONVERTED) > 0)
+    return;
+  for (guint i = 0; i < g_list_model_get_n_items (list); i++)
+    {
+      g_autoptr (WeftThreadTimes) threads = g_list_model_get_item (list, i);
+      guint64 time = get_black_holed (threads);
+
+      if (time > most &&
+          (double) time >= LEAST_BLOCKED_SHARE * (double) weft_thread_times_get_lifetime (threads))
+        {
+          most = time;
+          g_set_object (&worst, threads);
+        }
+    }
+  if (worst == NULL)
+    return;
+  name = weft_thread_times_get_name (worst);
+  _weft_findings_add (
+      self, "black-holes", 0.9,
+      _ ("Evaluate the value before it is shared, for example with "
+         "atomicModifyIORef' or evaluate."),
+      _ ("For %.0f%% of its life, %s is blocked on a black hole: a thunk that %s is "
+         "still evaluating."),
+      100 * (double) most / (double) weft_thread_times_get_lifetime (worst), name,
+      find_owner (self, name));
+}
+
+/* The kind that takes the most time. @reason becomes its greatest reason, or NULL if that has less
+ * than a third of the kind's time. */
+static WeftSpanKind
+find_main_part (WeftLifetime *parts, double *share, const char **reason)
+{
+  guint64 times[WEFT_SPAN_KIND_UNKNOWN + 1] = { 0 };
+  WeftSpanKind most = WEFT_SPAN_KIND_UNKNOWN;
+  WeftSpanKind kind;
+
+  for (guint i = 0; i < weft_lifetime_get_n_parts (parts); i++)
+    {
+      guint64 time = weft_lifetime_get_part (parts, i, &kind, reason);
+
+      kind = MIN (kind, WEFT_SPAN_KIND_UNKNOWN);
+      times[kind] += time;
+      most = times[kind] > times[most] ? kind : most;
+    }
+  *share = (double) times[most] / (double) MAX (weft_lifetime_get_end (parts), 1);
+  for (guint i = 0; i < weft_lifetime_get_n_parts (parts); i++)
+    if (weft_lifetime_get_part (parts, i, &kind, reason) >= times[most] / 3 && kind == most &&
+        *reason != NULL)
+      return most;
+  *reason = NULL;
+  return most;
+}
+
+/* Returns the end of a sentence that begins "They spent N% of their time". */
+static const char *
+explain_part (WeftFindings *self, WeftSpanKind kind, const char *reason, const char **advice)
+{
+  switch ((int) kind)
+    {
+    case WEFT_SPAN_KIND_RUNNING:
+      *advice = self->selection->event != NULL
+                    ? _ ("--span NAME --slower-than TIME gives the profile of just these.")
+                    : _ ("weft record --eventlog shows in which functions.");
+      return reason != NULL
+                 ? _weft_findings_keep (self, g_strdup_printf (_ ("running, above all %s"), reason))
+                 : _ ("running");
+    case WEFT_SPAN_KIND_STOPPED_FOR_GC:
+      *advice = _ ("See the longest pauses. Keep less data alive if they are major collections, or "
+                   "try --nonmoving-gc.");
+      return _ ("stopped for GC");
+    case WEFT_SPAN_KIND_RUNNABLE:
+      *advice = _ ("Other threads kept the capabilities busy: try a higher -N, or a shorter time "
+                   "slice with -C.");
+      return _ ("waiting for a capability");
+    case WEFT_SPAN_KIND_PREEMPTED:
+      *advice = _ ("The processors were busy: try a lower -N, or run less beside the program.");
+      return _ ("preempted by the kernel");
+    case WEFT_SPAN_KIND_BLOCKED:
+      *advice = g_strcmp0 (reason, "kernel") == 0
+                    ? _ ("If that is an unsafe foreign call, import it as safe.")
+                    : _ ("The table of waits says for whom.");
+      return reason != NULL
+                 ? _weft_findings_keep (self, g_strdup_printf (_ ("blocked (%s)"), reason))
+                 : _ ("blocked");
+    default:
+      *advice = _ ("Send START and STOP from one thread, so that the span can be followed.");
+      return _ ("after their thread had ended");
+    }
+}
+
+static guint64
+get_slow_time (WeftDurations *spans)
+{
+  guint64 median = MIN (weft_durations_get_percentile (spans, 50), G_MAXUINT64 / SLOW_FACTOR);
+
+  return MAX (SLOW_FACTOR * median, LEAST_SLOW_TIME);
+}
+
+static void
+explain_slow_spans (WeftFindings *self, WeftDurations *spans, WeftLifetime *parts)
+{
+  guint count = weft_lifetime_get_number (parts);
+  const char *reason;
+  const char *advice;
+  double share;
+  WeftSpanKind kind = find_main_part (parts, &share, &reason);
+  const char *explanation = explain_part (self, kind, reason, &advice);
+
+  _weft_findings_add (
+      self, "slow-spans", 1, advice,
+      g_dngettext (GETTEXT_PACKAGE,
+                   "%u span “%s” took %s against a median of %s, and spent %.0f%% of that %s.",
+                   "%u spans “%s” took up to %s against a median of %s, and spent %.0f%% of their "
+                   "time %s.",
+                   count),
+      count, spans->name, _weft_findings_say_time (self, (double) spans->longest),
+      _weft_findings_say_time (self, (double) weft_durations_get_percentile (spans, 50)),
+      100 * share, explanation);
+}
+
+void
+_weft_find_slow_spans (WeftFindings *self)
+{
+  g_autoptr (GListModel) names = weft_selection_list_spans (self->selection);
+
+  for (guint i = 0; i < g_list_model_get_n_items (names); i++)
+    {
+      g_autoptr (WeftDurations) spans = g_list_model_get_item (names, i);
+      g_autoptr (WeftLifetime) parts = weft_durations_dup_parts (spans, get_slow_time (spans));
+
+      if (spans->count >= LEAST_SPANS && weft_lifetime_get_number (parts) > 0)
+        {
+          explain_slow_spans (self, spans, parts);
+          return;
+        }
+    }
+}

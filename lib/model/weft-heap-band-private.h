@@ -1,0 +1,29 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later
+ * SPDX-FileCopyrightText: 2026 The Weft authors
+ */
+
+#pragma once
+
+#include "weft-heap-band.h"
+#include "weft-selection-private.h"
+
+struct _WeftHeapBand
+{
+  GObject parent_instance;
+
+  WeftCounter *counter;
+  GArray *times; /* of the kept censuses, which all bands of a process share */
+  GArray *sizes; /* at those; the zeros at the end are left out */
+  guint64 peak;
+  double growth;
+  double steadiness; /* the share of the censuses at which it had grown */
+};
+
+/* The sums over the heap profiles of the selected processes. */
+typedef struct
+{
+  guint64 count;
+  guint64 peak; /* of any one census */
+} WeftCensuses;
+
+WeftCensuses _weft_selection_sum_censuses (WeftSelection *self);
