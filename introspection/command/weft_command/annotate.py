@@ -15,12 +15,13 @@ from .functions import failure, find_function
 from .jobs import make_job
 from .questions import describe
 from .report import load, measure_screen
-from .runner import DONE, Runner, say_notices, write_text
+from .runner import DONE, Runner, items, say_notices, write_text
 
 
 def find_hottest(selection: Weft.Selection) -> Weft.Function:
     """The kernel's code is not at hand, so its functions come last."""
-    functions = [cost.get_item() for cost in selection.list_functions() if cost.get_self_samples()]
+    functions = [cost.get_item() for cost in items(selection.list_functions())
+                 if cost.get_self_samples()]
     if not functions:
         raise failure(_("there are no samples"))
     return next((function for function in functions
@@ -44,11 +45,11 @@ def annotate(runner: Runner, arguments: argparse.Namespace) -> int:
         "event": {"name": event.get_name(), "unit": event.get_unit(),
                   "total": selection.get_total(), "samples": selection.get_n_samples()},
         "function": describe(selection.sum_function(function)),
-        "lines": list(map(describe, annotation.list_lines())),
+        "lines": list(map(describe, items(annotation.list_lines()))),
         "instructions": [
             describe(cost) | {"address": f"{cost.get_address():#x}", "text": cost.get_name(),
                               "name": cost.get_frame().get_name()}
-            for cost in annotation.list_instructions()],
+            for cost in items(annotation.list_instructions())],
         "complete": status == DONE,
     }
     listing = Listing(result, annotation.get_text, function.get_frame().get_name(),

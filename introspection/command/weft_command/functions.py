@@ -8,13 +8,13 @@ from locale import gettext as _
 
 from gi.repository import GLib, Weft
 
-from .runner import printable, say
+from .runner import items, printable, say
 
 MAX_SUGGESTIONS = 5
 
 
 def failure(message: str) -> GLib.Error:
-    return GLib.Error.new_literal(Weft.error_quark(), message, Weft.Error.INVALID_OPTION)
+    return GLib.Error(message, GLib.quark_to_string(Weft.error_quark()), Weft.Error.INVALID_OPTION)
 
 
 def find_function(selection: Weft.Selection, name: str) -> Weft.Function:
@@ -23,7 +23,8 @@ def find_function(selection: Weft.Selection, name: str) -> Weft.Function:
     exact = selection.find_function(name)
     if exact and exact.get_name() == name:
         return exact
-    matches = sorted((cost for cost in selection.list_functions() if name in cost.get_name()),
+    matches = sorted((cost for cost in items(selection.list_functions())
+                      if name in cost.get_name()),
                      key=lambda cost: -cost.get_total())
     if exact:
         matches = [cost for cost in matches if cost.get_frame().get_name() == name]

@@ -13,6 +13,7 @@ from typing import Any
 from gi.repository import Weft
 
 from .functions import failure, find_function
+from .runner import items
 
 Answers = dict[str, Any]
 # Python's JSON writer and most readers recurse for each level.
@@ -39,7 +40,8 @@ def describe_list(costs: Iterable[Weft.Cost], limit: int) -> list[Answers]:
 
 
 def describe_tree(node: Weft.Cost, cut: float, depth: int = 0) -> Answers:
-    children = node.list_children() or []
+    model = node.list_children()
+    children = list(items(model)) if model else []
     shown = itertools.takewhile(lambda child: child.get_total_share() >= cut,
                                 children if depth < MAX_TREE_DEPTH else [])
     return describe(node) | {"children": [describe_tree(child, cut, depth + 1) for child in shown],
@@ -64,16 +66,16 @@ def answer(selection: Weft.Selection, arguments: argparse.Namespace, limit: int,
     for key, function in functions.items():
         costs = getattr(selection, f"list_{key}")(function)
         own = selection.sum_function(function)
-        answers |= {key: describe_list(costs, limit), f"{key}_of": describe(own),
-                    f"{key[:-1]}_count": len(costs)}
+        answers |= {key: describe_list(items(costs), limit), f"{key}_of": describe(own),
+                    f"{key[:-1]}_count": costs.get_n_items()}
     if arguments.tree or arguments.inverted:
         answers["tree"] = make_tree(selection, arguments, next(iter(functions.values()), None))
     if arguments.by:
         costs = selection.list_code(getattr(Weft.CodeUnit, arguments.by.upper()))
-        answers |= {"by": arguments.by, "groups": describe_list(costs, limit),
-                    "group_count": len(costs)}
+        answers |= {"by": arguments.by, "groups": describe_list(items(costs), limit),
+                    "group_count": costs.get_n_items()}
     if arguments.lines:
-        costs = selection.list_lines(None)
+        costs = list(items(selection.list_lines(None)))
         known = [cost for cost in costs if cost.get_line()]
         answers |= {"lines": describe_list(known, limit), "line_count": len(known),
                     "without_line": sum(cost.get_self() for cost in costs if not cost.get_line())}
@@ -88,7 +90,7 @@ def add_answers(events: list[Answers], profile: Weft.Profile, arguments: argpars
     functions = {key: find_function(whole, name) for key in ("callers", "callees")
                  if (name := getattr(arguments, key))}
     # A summary has the selected event first, and the others that have samples in their order.
-    sampled = sorted((event for event in profile.list_events() if event.get_n_samples()),
+    sampled = sorted((event for event in items(profile.list_events()) if event.get_n_samples()),
                      key=lambda event: event != whole.get_event())
     for summary, event in zip(events, sampled):
         summary |= answer(whole.with_event(event), arguments, limit, functions)

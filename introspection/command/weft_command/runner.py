@@ -7,7 +7,7 @@ from __future__ import annotations
 import os
 import signal
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from locale import gettext as _
 
 from gi.repository import Gio, GLib, Weft
@@ -98,6 +98,10 @@ def unpack(value: GLib.Variant) -> Any:
         return {child.get_child_value(0).get_string()[0]: unpack(child.get_child_value(1))
                 for child in children}
     return unpack(value.get_variant()) if kind == "v" else getattr(value, GETTERS[kind])()
+
+
+def items(model: Gio.ListModel) -> Iterator[Any]:
+    return map(model.get_item, range(model.get_n_items()))
 
 
 def has_code(error: GLib.Error, code: Weft.Error) -> bool:
