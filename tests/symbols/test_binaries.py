@@ -94,7 +94,8 @@ def test_32_bit_x86_is_unwound():
         raise Skip("gcc-multilib is not installed")
     record(*CLOCK, *DWARF, "./program")
     stacks = fold()[0]
-    assert count(stacks, "^program;_start;.*;main;work") == count(stacks, ";work") > 0
+    # The kernel cannot always copy the stack, as when its page is being moved.
+    assert count(stacks, "^program;_start;.*;main;work") > 0.9 * count(stacks, ";work")
 
 
 main(globals())

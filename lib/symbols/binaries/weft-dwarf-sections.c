@@ -69,11 +69,14 @@ prepare_section (WeftDebugFile *self, Elf *elf, Elf_Scn *section)
     {
       self->is_damaged = TRUE;
     }
-  else if (g_str_equal (name, ".debug_cu_index"))
+  else if (g_str_equal (name, ".debug_cu_index") || g_str_equal (name, ".debug_tu_index"))
     {
-      /* libdw may leave it unread, and the file is about to be closed. */
+      /* libdw 0.188 ignores the .dwo sections of a file that has these, so they lose their dot. */
       elf_compress (section, 0, 0);
       elf_getdata (section, NULL);
+      gelf_getshdr (section, &header);
+      header.sh_name++;
+      gelf_update_shdr (section, &header);
     }
 }
 

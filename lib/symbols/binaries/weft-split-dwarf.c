@@ -233,7 +233,7 @@ static gboolean
 try_file (WeftSplitDwarf *self, const char *path, Dwarf_Die *skeleton, Dwarf_Die *contents)
 {
   Elf *elf = read_file (self, path);
-  WeftCursor index = read_section (elf, ".debug_cu_index", "", 0);
+  WeftCursor index = read_section (elf, "debug_cu_index", "", 0); /* see weft-dwarf-sections.c */
   WeftCursor sections[N_PARTS];
   View *view;
 
