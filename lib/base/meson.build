@@ -4,6 +4,7 @@ sources = files(
   'weft-fresh-file.c',
   'weft-notices.c',
   'weft-packing.c',
+  'weft-pool.c',
   'weft-slice.c',
   'weft-text.c',
 )

@@ -186,8 +186,8 @@ write_samples (const WeftWeightedSample *samples, guint n_samples, gpointer data
   WeftSyscap *self = data;
 
   for (guint i = 0; i < n_samples; i++)
-    _weft_stack_table_prefetch_number (&_weft_forwarder_get_profile (self)->stacks,
-                                       samples[i].stack);
+    _weft_row_prefetch (
+        _weft_stack_table_peek (&_weft_forwarder_get_profile (self)->stacks, samples[i].stack));
   for (guint i = 0; i < n_samples; i++)
     if (!write_sample (self, &samples[i], error))
       return FALSE;

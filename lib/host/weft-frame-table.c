@@ -56,6 +56,7 @@ frame_equal (gconstpointer first, gconstpointer second)
 void
 _weft_frame_table_init (WeftFrameTable *self)
 {
+  g_mutex_init (&self->lock);
   self->frames = g_ptr_array_new_with_free_func ((GDestroyNotify) weft_frame_unref);
   self->ids = g_hash_table_new (frame_hash, frame_equal);
 }
@@ -63,6 +64,7 @@ _weft_frame_table_init (WeftFrameTable *self)
 void
 _weft_frame_table_clear (WeftFrameTable *self)
 {
+  g_mutex_clear (&self->lock);
   g_clear_pointer (&self->ids, g_hash_table_unref);
   g_clear_pointer (&self->frames, g_ptr_array_unref);
 }
@@ -71,6 +73,7 @@ _weft_frame_table_clear (WeftFrameTable *self)
 guint
 _weft_frame_table_take (WeftFrameTable *self, WeftFrame *frame)
 {
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
   gpointer id;
 
   if (g_hash_table_lookup_extended (self->ids, frame, NULL, &id))
@@ -88,4 +91,12 @@ _weft_frame_table_add_label (WeftFrameTable *self, const char *label)
 {
   return _weft_frame_table_take (
       self, weft_frame_new (WEFT_FRAME_KIND_LABEL, label, NULL, NULL, NULL, 0));
+}
+
+WeftFrame *
+_weft_frame_table_get (WeftFrameTable *self, guint number)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+
+  return self->frames->pdata[number];
 }

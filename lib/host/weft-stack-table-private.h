@@ -35,19 +35,36 @@ void _weft_stack_table_clear (WeftStackTable *self);
 guint32 _weft_stack_hash (const guint *frames, guint n_frames);
 void _weft_stack_table_prefetch_slot (const WeftStackTable *self, guint32 hash);
 void _weft_stack_table_prefetch_row (const WeftStackTable *self, guint32 hash);
-void _weft_stack_table_prefetch_number (const WeftStackTable *self, guint number);
-guint _weft_stack_table_intern_hashed (WeftStackTable *self, const guint *frames, guint n_frames,
-                                       guint32 hash);
+WeftRow _weft_stack_table_intern_row (WeftStackTable *self, const guint *frames, guint n_frames,
+                                      guint32 hash);
 guint _weft_stack_table_append (WeftStackTable *self, const guint *frames, guint n_frames);
 void _weft_stack_table_get (const WeftStackTable *self, guint number, GArray *frames);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (WeftStackTable, _weft_stack_table_clear)
 
 static inline guint
+_weft_row_get_number (WeftRow row)
+{
+  guint number;
+
+  memcpy (&number, row.words + 1, sizeof number);
+  return number;
+}
+
+/* A page has spare room at its end for this. */
+static inline void
+_weft_row_prefetch (WeftRow row)
+{
+  __builtin_prefetch (row.words);
+  __builtin_prefetch (row.words + 31);
+}
+
+/* The row's number. If it equals the count of rows before the call, the row is new. */
+static inline guint
 _weft_stack_table_intern (WeftStackTable *self, const guint *frames, guint n_frames)
 {
-  return _weft_stack_table_intern_hashed (self, frames, n_frames,
-                                          _weft_stack_hash (frames, n_frames));
+  return _weft_row_get_number (
+      _weft_stack_table_intern_row (self, frames, n_frames, _weft_stack_hash (frames, n_frames)));
 }
 
 /* A place counts words from the first page's start, and is never 0. */

@@ -48,20 +48,9 @@ _weft_stack_table_prefetch_row (const WeftStackTable *self, guint32 hash)
   for (gsize at = hash; (slot = self->slots[at & (self->n_slots - 1)]) != 0; at++)
     if (slot >> 32 == hash)
       {
-        __builtin_prefetch (_weft_stack_table_locate (self, slot));
-        __builtin_prefetch (_weft_stack_table_locate (self, slot) + 24);
+        _weft_row_prefetch ((WeftRow){ _weft_stack_table_locate (self, slot) });
         return;
       }
-}
-
-void
-_weft_stack_table_prefetch_number (const WeftStackTable *self, guint number)
-{
-  const guint16 *row =
-      _weft_stack_table_locate (self, g_array_index (self->places, guint32, number));
-
-  __builtin_prefetch (row);
-  __builtin_prefetch (row + 31);
 }
 
 static void
@@ -135,27 +124,24 @@ _weft_stack_table_append (WeftStackTable *self, const guint *frames, guint n_fra
   return self->places->len - 1;
 }
 
-/* The row's number. If it equals the count of rows before the call, the row is new. Frames past
- * the greatest depth are ignored. */
-guint
-_weft_stack_table_intern_hashed (WeftStackTable *self, const guint *frames, guint n_frames,
-                                 guint32 hash)
+/* Finds the row, or adds it. Rows never move. @hash comes from _weft_stack_hash(). Frames past the
+ * greatest depth are ignored. */
+WeftRow
+_weft_stack_table_intern_row (WeftStackTable *self, const guint *frames, guint n_frames,
+                              guint32 hash)
 {
   gsize at = hash;
   guint64 slot;
-  guint number;
 
   n_frames = MIN (n_frames, WEFT_STACK_TABLE_MAX_DEPTH);
   for (; (slot = self->slots[at & (self->n_slots - 1)]) != 0; at++)
     if (slot >> 32 == hash && holds (_weft_stack_table_locate (self, slot), frames, n_frames))
-      {
-        memcpy (&number, _weft_stack_table_locate (self, slot) + 1, sizeof number);
-        return number;
-      }
-  self->slots[at & (self->n_slots - 1)] = (guint64) hash << 32 | append (self, frames, n_frames);
+      return (WeftRow){ _weft_stack_table_locate (self, slot) };
+  slot = (guint64) hash << 32 | append (self, frames, n_frames);
+  self->slots[at & (self->n_slots - 1)] = slot;
   if (self->places->len > self->n_slots / 4 * 3)
     grow (self);
-  return self->places->len - 1;
+  return (WeftRow){ _weft_stack_table_locate (self, slot) };
 }
 
 /* Copies a row into @frames, an array of guint. */

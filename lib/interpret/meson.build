@@ -23,6 +23,7 @@ sources = files(
   'perf/weft-perf-events.c',
   'perf/weft-perf-interpreter.c',
   'perf/weft-perf-naming.c',
+  'perf/weft-perf-parcels.c',
   'perf/weft-perf-runtimes.c',
   'perf/weft-perf-samples.c',
   'perf/weft-perf-stack-health.c',
@@ -31,6 +32,8 @@ sources = files(
   'perf/weft-perf-wall-clock.c',
   'weft-interpret.c',
   'weft-recording-importer.c',
+  'weft-shared-stacks.c',
+  'weft-timeline-samples.c',
   'weft-timeline.c',
 )
 weft_headers += files(

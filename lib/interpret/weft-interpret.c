@@ -93,10 +93,13 @@ gboolean
 _weft_interpret (WeftJob *job, WeftSink *sink, GCancellable *cancellable, GError **error)
 {
   g_auto (WeftRecordings) recordings = { 0 };
-  g_auto (WeftTimeline) timeline = { 0 };
+  WeftTimeline timeline;
   gboolean is_whole;
+  guint n_workers;
 
-  _weft_timeline_init (&timeline, job, sink);
+  if (!_weft_job_count_workers (job, &n_workers, error))
+    return FALSE;
+  _weft_timeline_init (&timeline, job, sink, n_workers);
   is_whole = _weft_recordings_open (&recordings, job, cancellable, error) &&
              start (&timeline, &recordings, error) && run (&timeline, &recordings, error);
   WEFT_FOR_EACH_STRAND (strand, &recordings)
@@ -104,5 +107,6 @@ _weft_interpret (WeftJob *job, WeftSink *sink, GCancellable *cancellable, GError
       _weft_ghc_free (strand->consumer);
     else if (strand->consumer != NULL)
       _weft_perf_free (strand->consumer);
+  _weft_timeline_clear (&timeline);
   return is_whole;
 }

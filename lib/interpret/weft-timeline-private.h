@@ -6,9 +6,9 @@
 
 #include "weft-frame-table-private.h"
 #include "weft-notices-private.h"
-#include "weft-stack-table-private.h"
+#include "weft-pool-private.h"
+#include "weft-shared-stacks-private.h"
 
-#define WEFT_SAMPLE_GROUP_SIZE 32
 #define WEFT_NO_ROOT G_MAXUINT
 #define WEFT_UNDECLARED G_MAXUINT
 /* The id of a track, event or counter that the filter or the sink does not want. */
@@ -23,14 +23,20 @@ typedef struct
   guint64 period;
 } WeftSampleFacts;
 
-typedef struct
+typedef struct _WeftQueuedSample WeftQueuedSample;
+
+/* Stacks that a worker is to find. Its work fills them in, and touches nothing else here. */
+typedef struct _WeftPendingStacks WeftPendingStacks;
+
+struct _WeftPendingStacks
 {
-  WeftSampleFacts facts;
-  guint first_frame;
-  guint n_frames;
-  guint32 hash;
-  guint stack;
-} WeftQueuedSample;
+  WeftWork work;
+  WeftSharedStack *stacks;
+  void (*free) (WeftPendingStacks *self);
+  guint n_users;
+  gboolean is_started;
+  gboolean is_ready;
+};
 
 /* The interpreters' way to a sink. It hands out ids, applies the filter's time range, and keeps the
  * first error, after which it does nothing, so that interpreters need not check. */
@@ -44,18 +50,22 @@ typedef struct
   gboolean has_found_thread;
   gboolean chooses_spans; /* a sample outside them has no root */
   GError *error;
-  WeftStackTable stacks;
-  WeftFrameTable frames;
-  WeftQueuedSample queue[WEFT_SAMPLE_GROUP_SIZE]; /* stacks are looked up a group at a time */
+  WeftPool *pool;
+  WeftFrameTable frames; /* the workers share these two */
+  WeftSharedStacks stacks;
+  GArray *frame_ids; /* by their numbers: the sink's id plus one, or 0 */
+  GArray *stack_ids; /* the same, by their keys */
+  guint *scratch;
+  WeftQueuedSample *queue;
+  guint queue_start;
   guint n_queued;
-  guint *queued_frames;
-  guint n_queued_frames;
   GPtrArray *event_names;
   GPtrArray *events_left_out; /* of a sink for one */
   GArray *samples_left_out;   /* how many of each of those */
   guint n_processes;
   guint n_tracks;
   guint n_frames;
+  guint n_stacks;
   guint n_counters;
   guint64 n_shown; /* samples and spans */
   guint64 origin;
@@ -89,15 +99,10 @@ typedef struct
 #define WEFT_TIMELINE_SEND(self, method, ...)                                                      \
   ((void) ((self)->error == NULL && weft_sink_##method ((self)->sink, __VA_ARGS__, &(self)->error)))
 
-void _weft_timeline_init (WeftTimeline *self, WeftJob *job, WeftSink *sink);
+void _weft_timeline_init (WeftTimeline *self, WeftJob *job, WeftSink *sink, guint n_workers);
 void _weft_timeline_clear (WeftTimeline *self);
 gboolean _weft_timeline_shows_thread (WeftTimeline *self, const char *name);
 void _weft_timeline_leave_event_out (WeftTimeline *self, const char *name, guint64 n_samples);
-void _weft_timeline_flush_samples (WeftTimeline *self);
-void _weft_timeline_add_sample (WeftTimeline *self, WeftSampleFacts facts, const guint *frames,
-                                guint n_frames, guint root);
-int _weft_timeline_add_stack (WeftTimeline *self, const guint *frames, guint n_frames, guint root);
-void _weft_timeline_add_sample_of_stack (WeftTimeline *self, WeftSampleFacts facts, int stack);
 void _weft_timeline_set_origin (WeftTimeline *self, guint64 origin);
 guint _weft_timeline_add_event (WeftTimeline *self, const char *name, const char *unit,
                                 const GArray *taken);
@@ -111,9 +116,18 @@ void _weft_timeline_add_pause (WeftTimeline *self, guint track, WeftPause pause)
 void _weft_timeline_add_counter_value (WeftTimeline *self, guint counter, guint64 time,
                                        guint64 value);
 
-gboolean _weft_timeline_finish (WeftTimeline *self, GError *outcome, GError **error);
+gboolean _weft_timeline_shows_root (WeftTimeline *self, guint root);
+void _weft_timeline_flush_samples (WeftTimeline *self);
+void _weft_timeline_add_sample (WeftTimeline *self, WeftSampleFacts facts, const guint *frames,
+                                guint n_frames, guint root);
+int _weft_timeline_add_stack (WeftTimeline *self, const guint *frames, guint n_frames, guint root);
+void _weft_timeline_add_sample_of_stack (WeftTimeline *self, WeftSampleFacts facts, int stack);
+void _weft_timeline_add_pending_sample (WeftTimeline *self, const WeftSampleFacts *facts,
+                                        WeftPendingStacks *pending, guint index);
+void _weft_pending_stacks_start (WeftPendingStacks *self, WeftTimeline *timeline);
+void _weft_pending_stacks_release (WeftPendingStacks *self, WeftTimeline *timeline);
 
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (WeftTimeline, _weft_timeline_clear)
+gboolean _weft_timeline_finish (WeftTimeline *self, GError *outcome, GError **error);
 
 static inline void
 _weft_timeline_cover (WeftTimeline *self, guint64 time)

@@ -10,7 +10,7 @@
 #include "weft-timeline-private.h"
 
 void
-_weft_timeline_init (WeftTimeline *self, WeftJob *job, WeftSink *sink)
+_weft_timeline_init (WeftTimeline *self, WeftJob *job, WeftSink *sink, guint n_workers)
 {
   *self = (WeftTimeline){ job, sink, weft_sink_get_flags (sink), weft_job_get_filter (job),
                           .begin = G_MAXUINT64 };
@@ -21,124 +21,27 @@ _weft_timeline_init (WeftTimeline *self, WeftJob *job, WeftSink *sink)
   self->event_names = g_ptr_array_new_with_free_func (g_free);
   self->events_left_out = g_ptr_array_new_null_terminated (0, g_free, TRUE);
   self->samples_left_out = _weft_array_new (sizeof (guint64), NULL);
-  _weft_stack_table_init (&self->stacks);
-  self->queued_frames = g_new (guint, 2 * WEFT_STACK_TABLE_MAX_DEPTH);
+  self->pool = _weft_pool_new (n_workers);
+  _weft_shared_stacks_init (&self->stacks);
+  self->frame_ids = _weft_array_new (sizeof (guint), NULL);
+  self->stack_ids = _weft_array_new (sizeof (guint), NULL);
+  self->scratch = g_new (guint, WEFT_STACK_TABLE_MAX_DEPTH);
 }
 
 void
 _weft_timeline_clear (WeftTimeline *self)
 {
+  _weft_pool_free (self->pool);
   g_clear_error (&self->error);
   g_clear_pointer (&self->events_left_out, g_ptr_array_unref);
   g_array_unref (self->samples_left_out);
   _weft_frame_table_clear (&self->frames);
   g_ptr_array_unref (self->event_names);
-  _weft_stack_table_clear (&self->stacks);
-  g_clear_pointer (&self->queued_frames, g_free);
-}
-
-static void
-declare_frames (WeftTimeline *self)
-{
-  for (; self->n_frames < self->frames.frames->len; self->n_frames++)
-    WEFT_TIMELINE_SEND (self, add_frame, self->n_frames,
-                        self->frames.frames->pdata[self->n_frames]);
-}
-
-static inline guint
-declare_stack (WeftTimeline *self, const guint *frames, guint n_frames, guint32 hash)
-{
-  guint n_known = self->stacks.places->len;
-  guint stack = _weft_stack_table_intern_hashed (&self->stacks, frames, n_frames, hash);
-
-  if (stack == n_known)
-    WEFT_TIMELINE_SEND (self, add_stack, stack, frames, n_frames);
-  return stack;
-}
-
-/* Sends the queued samples. It must come before a change that is not to apply to them. */
-void
-_weft_timeline_flush_samples (WeftTimeline *self)
-{
-  WeftQueuedSample *end = self->queue + self->n_queued;
-
-  for (WeftQueuedSample *sample = self->queue; sample < end; sample++)
-    _weft_stack_table_prefetch_row (&self->stacks, sample->hash);
-  if (self->n_queued > 0)
-    declare_frames (self);
-  for (WeftQueuedSample *sample = self->queue; sample < end; sample++)
-    sample->stack = declare_stack (self, self->queued_frames + sample->first_frame,
-                                   sample->n_frames, sample->hash);
-  for (const WeftQueuedSample *sample = self->queue; sample < end; sample++)
-    WEFT_TIMELINE_SEND (self, add_sample, sample->facts.track, sample->facts.time,
-                        sample->facts.cpu, sample->facts.event, sample->stack,
-                        sample->facts.period);
-  self->n_queued = self->n_queued_frames = 0;
-}
-
-/* Puts a stack behind the queued ones. Returns its length, or 0 if the filter does not want it. */
-static inline guint
-stage_stack (WeftTimeline *self, const guint *frames, guint n_frames, guint root)
-{
-  guint *copy = self->queued_frames + self->n_queued_frames;
-
-  if (G_UNLIKELY (self->chooses_threads || self->chooses_spans) &&
-      (root == WEFT_NO_ROOT ||
-       !_weft_timeline_shows_thread (self, weft_frame_get_name (self->frames.frames->pdata[root]))))
-    return 0;
-  n_frames = MIN (n_frames, WEFT_STACK_TABLE_MAX_DEPTH - 1);
-  memcpy (copy, frames, n_frames * sizeof *frames);
-  if (root != WEFT_NO_ROOT)
-    copy[n_frames++] = root;
-  return n_frames;
-}
-
-/* For a stack whose id is needed at once. Returns -1 if the filter does not want it. */
-int
-_weft_timeline_add_stack (WeftTimeline *self, const guint *frames, guint n_frames, guint root)
-{
-  const guint *copy = self->queued_frames + self->n_queued_frames;
-
-  n_frames = stage_stack (self, frames, n_frames, root);
-  if (n_frames == 0)
-    return -1;
-  declare_frames (self);
-  return (int) declare_stack (self, copy, n_frames, _weft_stack_hash (copy, n_frames));
-}
-
-/* @stack comes from _weft_timeline_add_stack(). */
-void
-_weft_timeline_add_sample_of_stack (WeftTimeline *self, WeftSampleFacts facts, int stack)
-{
-  if (stack < 0 || facts.event == WEFT_UNWANTED)
-    return;
-  if (self->n_queued > 0)
-    _weft_timeline_flush_samples (self);
-  self->n_shown++;
-  WEFT_TIMELINE_SEND (self, add_sample, facts.track, facts.time, facts.cpu, facts.event, stack,
-                      facts.period);
-}
-
-/* Queues a sample whose frames are numbered by self->frames. @root goes below them all. */
-void
-_weft_timeline_add_sample (WeftTimeline *self, WeftSampleFacts facts, const guint *frames,
-                           guint n_frames, guint root)
-{
-  WeftQueuedSample *sample = &self->queue[self->n_queued];
-  const guint *copy = self->queued_frames + self->n_queued_frames;
-
-  n_frames = stage_stack (self, frames, n_frames, root);
-  if (n_frames == 0)
-    return;
-  self->n_queued++;
-  *sample = (WeftQueuedSample){ facts, self->n_queued_frames, n_frames,
-                                _weft_stack_hash (copy, n_frames) };
-  _weft_stack_table_prefetch_slot (&self->stacks, sample->hash);
-  self->n_queued_frames += n_frames;
-  self->n_shown++;
-  if (self->n_queued == WEFT_SAMPLE_GROUP_SIZE ||
-      self->n_queued_frames > WEFT_STACK_TABLE_MAX_DEPTH)
-    _weft_timeline_flush_samples (self);
+  _weft_shared_stacks_clear (&self->stacks);
+  g_array_unref (self->frame_ids);
+  g_array_unref (self->stack_ids);
+  g_free (self->scratch);
+  g_free (self->queue);
 }
 
 /* @name is an activity's, such as "thread LABEL". */

@@ -28,12 +28,15 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (WeftBatch, _weft_batch_free)
 
 /* Another thread has read the bytes, so they are not in this one's cache. */
 static inline void
+_weft_raw_prefetch (const WeftRaw *raw)
+{
+  for (guint at = 0; at < MIN (raw->size, 384); at += 64)
+    __builtin_prefetch (raw->data + at);
+}
+
+static inline void
 _weft_batch_prefetch (const WeftBatch *self, const WeftRaw *present)
 {
-  const WeftRaw *coming = present + 6;
-
-  if (self->records + self->n_records - present <= 6)
-    return;
-  for (guint at = 0; at < MIN (coming->size, 384); at += 64)
-    __builtin_prefetch (coming->data + at);
+  if (self->records + self->n_records - present > 6)
+    _weft_raw_prefetch (present + 6);
 }

@@ -28,6 +28,26 @@ _weft_memory_clear (gpointer memory)
   g_clear_pointer (&((WeftMemory *) memory)->jit, _weft_jit_source_unref);
 }
 
+/* Any thread may read the snapshot, but the one that applies the records must clear it. */
+WeftSnapshot
+_weft_processes_take_snapshot (WeftProcesses *self, const WeftPerfProcess *process)
+{
+  WeftSnapshot snapshot = _weft_processes_peek (self, process);
+
+  snapshot.user = _weft_space_copy (&snapshot.user);
+  snapshot.kernel = _weft_space_copy (&snapshot.kernel);
+  snapshot.jit = _weft_jit_source_ref (snapshot.jit);
+  return snapshot;
+}
+
+void
+_weft_snapshot_clear (WeftSnapshot *self)
+{
+  _weft_space_clear (&self->user);
+  _weft_space_clear (&self->kernel);
+  g_clear_pointer (&self->jit, _weft_jit_source_unref);
+}
+
 static void
 set_user_map (WeftProcesses *self, WeftMemory *memory, WeftMap map)
 {
@@ -220,6 +240,12 @@ mend_moved_code (WeftProcesses *self, WeftMemory *memory, WeftMap tail)
     set_user_map (self, memory, whole);
 }
 
+static gboolean
+maps_kernel (const WeftPerfCommon *mmap)
+{
+  return mmap->cpu_mode == WEFT_PERF_CPU_MODE_KERNEL || mmap->pid == -1;
+}
+
 static void
 map (WeftProcesses *self, const WeftPerfMmap *mmap)
 {
@@ -231,7 +257,7 @@ map (WeftProcesses *self, const WeftPerfMmap *mmap)
 
   if (mode == WEFT_PERF_CPU_MODE_GUEST_KERNEL || mode == WEFT_PERF_CPU_MODE_GUEST_USER)
     return;
-  if (mode == WEFT_PERF_CPU_MODE_KERNEL || mmap->common.pid == -1)
+  if (maps_kernel (&mmap->common))
     {
       map_kernel (self, mmap, path, map);
       return;
@@ -305,6 +331,15 @@ _weft_processes_wants (guint kind)
   return kind == WEFT_PERF_KIND_MMAP || kind == WEFT_PERF_KIND_COMM ||
          kind == WEFT_PERF_KIND_FORK || kind == WEFT_PERF_KIND_EXIT ||
          kind == WEFT_PERF_KIND_KSYMBOL || kind == WEFT_PERF_KIND_HEADER_BUILD_ID;
+}
+
+/* Which kernel it was is in no snapshot, so no stack may be walked while @record is applied. */
+gboolean
+_weft_processes_would_learn_of_kernel (WeftProcesses *self, const WeftPerfCommon *record)
+{
+  return !_weft_kernel_is_started (self->kernel) &&
+         (record->any.raw.kind == WEFT_PERF_KIND_HEADER_BUILD_ID ||
+          (record->any.raw.kind == WEFT_PERF_KIND_MMAP && maps_kernel (record)));
 }
 
 void

@@ -50,6 +50,9 @@ void _weft_processes_add_build_id (WeftProcesses *self, guint cpu_mode, const We
                                    const WeftSlice *id);
 gboolean _weft_processes_wants (guint kind);
 void _weft_processes_apply (WeftProcesses *self, const WeftAny *record);
+gboolean _weft_processes_would_learn_of_kernel (WeftProcesses *self, const WeftPerfCommon *record);
+WeftSnapshot _weft_processes_take_snapshot (WeftProcesses *self, const WeftPerfProcess *process);
+void _weft_snapshot_clear (WeftSnapshot *self);
 void _weft_memory_begin (WeftMemory *memory, WeftProcesses *self, const WeftPerfProcess *process);
 void _weft_memory_clear (gpointer memory);
 const WeftSite *_weft_processes_find_site (WeftProcesses *self, const WeftPerfProcess *process,

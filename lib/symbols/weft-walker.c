@@ -153,7 +153,7 @@ static void
 push_label (Walk *walk, const char *label)
 {
   WeftStack *stack = walk->stack;
-  guint frame = _weft_namer_add_label (walk->self->namer, label);
+  guint frame = _weft_frame_table_add_label (walk->self->namer->frames, label);
 
   if (stack->n_frames < WEFT_MAX_STACK_DEPTH &&
       (stack->n_frames == 0 || stack->frames[stack->n_frames - 1] != frame))
@@ -537,7 +537,7 @@ _weft_walker_walk (WeftWalker *self, const WeftSnapshot *snapshot, const WeftPer
   if (stack->end != WEFT_STACK_WHOLE)
     {
       if (self->truncated_frame == G_MAXUINT)
-        self->truncated_frame = _weft_namer_add_label (self->namer, "[truncated]");
+        self->truncated_frame = _weft_frame_table_add_label (self->namer->frames, "[truncated]");
       stack->frames[stack->n_frames++] = self->truncated_frame;
     }
 }

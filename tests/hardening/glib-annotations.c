@@ -76,6 +76,19 @@ RELEASES (g_mutex_unlock, GMutex)
 UNREFS (g_array_unref, GArray)
 UNREFS (g_bytes_unref, GBytes)
 UNREFS (g_hash_table_unref, GHashTable)
+UNREFS (g_ptr_array_unref, GPtrArray)
+ACQUIRES (g_rec_mutex_lock, GRecMutex)
+RELEASES (g_rec_mutex_unlock, GRecMutex)
+
+gboolean
+g_mutex_trylock (GMutex *mutex)
+{
+  gboolean is_taken = REAL (g_mutex_trylock) (mutex);
+
+  if (is_taken)
+    __tsan_acquire (mutex);
+  return is_taken;
+}
 
 void
 g_cond_wait (GCond *cond, GMutex *mutex)

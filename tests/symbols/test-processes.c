@@ -90,8 +90,8 @@ test_address_spaces (void)
   hit (&builder, 10, 2, 0x2003);
   hit (&builder, 11, 3, 0x1000);
   job = fold (&builder, NULL,
-              "sh;a+0x1100 10\nsh;b+0x0 10\nsh;a+0x2101 10\nsh;a+0x1102 10\nc:c;c+0x2 "
-              "10\nc:c;[unknown] 10\nsh;b+0x3 10\n:3;[unknown] 10\n");
+              "c:c;[unknown] 10\nsh;a+0x1100 10\nsh;b+0x0 10\nsh;a+0x2101 10\nsh;a+0x1102 10\n"
+              "c:c;c+0x2 10\nsh;b+0x3 10\n:3;[unknown] 10\n");
   g_assert_cmpint (find_notice (weft_job_get_notices (job), "unmapped-address"), ==, 2);
   g_assert_cmpint (find_notice (weft_job_get_notices (job), "unknown-process"), ==, 1);
   g_assert_cmpint (find_notice (weft_job_get_notices (job), "missing-binary"), ==, 3);

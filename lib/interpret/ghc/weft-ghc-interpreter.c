@@ -528,7 +528,7 @@ _weft_ghc_note_awaited_stack (WeftGhc *self, int tid, guint leaf, int stack)
   if (self->pause->is_syncing && _weft_ghc_task_runs_thread (task))
     _weft_ghc_holdups_note_sample (self->holdups, task, leaf, stack);
   _weft_ghc_messages_note_sample (self->messages, get_served_thread (task),
-                                  self->program.timeline->frames.frames->pdata[leaf]);
+                                  _weft_frame_table_get (&self->program.timeline->frames, leaf));
 }
 
 void

@@ -41,6 +41,7 @@ _weft_perf_new (WeftTimeline *timeline, WeftRecordings *recordings, WeftStrand *
       return NULL;
     }
   self->processes->namer.frames = &timeline->frames;
+  self->parcels = _weft_parcels_new (timeline, self->processes, &self->health);
   _weft_perf_declare_events (self, _weft_format_reader_get_header (strand->reader));
   return self;
 }
@@ -48,6 +49,7 @@ _weft_perf_new (WeftTimeline *timeline, WeftRecordings *recordings, WeftStrand *
 void
 _weft_perf_free (WeftPerf *self)
 {
+  g_clear_pointer (&self->parcels, _weft_parcels_free);
   _weft_perf_tally_clear (&self->tally);
   _weft_task_table_clear (&self->declared_processes);
   _weft_task_table_clear (&self->threads);
@@ -105,7 +107,8 @@ _weft_perf_declare_track (WeftPerf *self, WeftThread *thread)
 
   if (G_LIKELY (is_current (track, thread->n_renames) && is_current (owner, process->n_renames)))
     return track->id;
-  _weft_timeline_flush_samples (timeline);
+  if (track->is_declared || (owner->is_declared && !is_current (owner, process->n_renames)))
+    _weft_timeline_flush_samples (timeline);
   g_snprintf (numbered, sizeof numbered, ":%d", process->pid);
   if (name == NULL)
     name = process->pid >= 0 ? numbered : "[unknown]";
@@ -140,6 +143,7 @@ interpret_change (WeftPerf *self, const WeftPerfStorage *record)
     _weft_perf_release_process (self, pid, TRUE);
   if (process != NULL && (is_exec || kind == WEFT_PERF_KIND_EXIT))
     _weft_perf_end_life (self, &record->common);
+  _weft_parcels_expect_change (self->parcels, &record->common);
   _weft_processes_apply (self->processes, &record->any);
   _weft_runtimes_apply (&self->health.runtimes, record);
   if (is_exec || (kind == WEFT_PERF_KIND_FORK && !record->fork_record.is_synthesized))
@@ -234,6 +238,8 @@ _weft_perf_interpret (WeftPerf *self, const WeftRun *run)
       else
         interpret_change (self, &record);
     }
+  if (run->end == batch->records + batch->n_records)
+    _weft_parcels_end_batch (self->parcels);
 }
 
 static void
@@ -254,6 +260,7 @@ _weft_perf_finish (WeftPerf *self)
   describe_recording (self);
   _weft_perf_release_all (self);
   _weft_perf_finish_states (self);
+  _weft_parcels_finish (self->parcels);
   _weft_perf_report_events_left_out (self);
   _weft_naming_health_report (
       &self->health, self->timeline->job, self->processes,

@@ -45,9 +45,18 @@ typedef struct
 void _weft_naming_health_clear (WeftNamingHealth *self);
 void _weft_naming_health_observe (WeftNamingHealth *self, const WeftPerfProcess *process,
                                   const WeftStack *stack);
+void _weft_naming_health_count (WeftNamingHealth *self, WeftRuntime runtime,
+                                const WeftStack *stack);
+void _weft_naming_health_add (WeftNamingHealth *self, const WeftNamingHealth *other);
 void _weft_naming_health_report (const WeftNamingHealth *self, WeftJob *job,
                                  WeftProcesses *processes, WeftPerfHeader *header);
 
 gboolean _weft_stack_breaks_off (const WeftStack *stack);
 void _weft_naming_health_report_stacks (const WeftNamingHealth *self, WeftJob *job,
                                         const WeftRecordedWith *with);
+
+static inline void
+_weft_naming_health_count_process (WeftNamingHealth *self, const WeftPerfProcess *process)
+{
+  self->unknown_process += process->name == NULL && process->pid != -1;
+}

@@ -65,19 +65,17 @@ ensure_tally (WeftNamingHealth *self, WeftRegion *region)
 }
 
 void
-_weft_naming_health_observe (WeftNamingHealth *self, const WeftPerfProcess *process,
-                             const WeftStack *stack)
+_weft_naming_health_count (WeftNamingHealth *self, WeftRuntime runtime, const WeftStack *stack)
 {
-  WeftRuntimeTally *runtime = &self->by_runtime[_weft_runtimes_get (&self->runtimes, process->pid)];
+  WeftRuntimeTally *own = &self->by_runtime[runtime];
   const WeftSite *leaf = stack->leaf;
   gboolean is_unnamed = leaf != NULL && (leaf->flags & WEFT_SITE_UNNAMED) != 0;
 
   self->n_samples++;
   self->ends[stack->end]++;
-  self->unknown_process += process->name == NULL && process->pid != -1;
-  runtime->n_samples++;
-  runtime->n_broken += _weft_stack_breaks_off (stack);
-  runtime->n_unwinding_failed += stack->end == WEFT_STACK_UNWIND_FAILED;
+  own->n_samples++;
+  own->n_broken += _weft_stack_breaks_off (stack);
+  own->n_unwinding_failed += stack->end == WEFT_STACK_UNWIND_FAILED;
   if (stack->leaf_is_in_kernel)
     {
       self->unnamed_in_kernel += is_unnamed;
@@ -88,8 +86,8 @@ _weft_naming_health_observe (WeftNamingHealth *self, const WeftPerfProcess *proc
     }
   else if (leaf->region->kind == WEFT_REGION_ANONYMOUS)
     {
-      runtime->n_generated++;
-      runtime->n_generated_unnamed += is_unnamed;
+      own->n_generated++;
+      own->n_generated_unnamed += is_unnamed;
     }
   else
     {
@@ -97,7 +95,52 @@ _weft_naming_health_observe (WeftNamingHealth *self, const WeftPerfProcess *proc
 
       tally->n_samples++;
       tally->n_unnamed += is_unnamed;
-      runtime->n_in_python += tally->is_python;
+      own->n_in_python += tally->is_python;
+    }
+}
+
+/* Counts both the stack and its process. */
+void
+_weft_naming_health_observe (WeftNamingHealth *self, const WeftPerfProcess *process,
+                             const WeftStack *stack)
+{
+  _weft_naming_health_count_process (self, process);
+  _weft_naming_health_count (self, _weft_runtimes_get (&self->runtimes, process->pid), stack);
+}
+
+/* Adds the stacks that @other has counted. */
+void
+_weft_naming_health_add (WeftNamingHealth *self, const WeftNamingHealth *other)
+{
+  GHashTableIter iter;
+  gpointer region;
+  gpointer tally;
+
+  self->n_samples += other->n_samples;
+  self->unmapped += other->unmapped;
+  self->unnamed_in_kernel += other->unnamed_in_kernel;
+  for (WeftStackEnd end = 0; end < WEFT_N_STACK_ENDS; end++)
+    self->ends[end] += other->ends[end];
+  for (WeftRuntime runtime = 0; runtime < WEFT_N_RUNTIMES; runtime++)
+    {
+      const WeftRuntimeTally *added = &other->by_runtime[runtime];
+      WeftRuntimeTally *sum = &self->by_runtime[runtime];
+
+      sum->n_samples += added->n_samples;
+      sum->n_generated += added->n_generated;
+      sum->n_generated_unnamed += added->n_generated_unnamed;
+      sum->n_broken += added->n_broken;
+      sum->n_unwinding_failed += added->n_unwinding_failed;
+    }
+  if (other->by_region == NULL)
+    return;
+  g_hash_table_iter_init (&iter, other->by_region);
+  while (g_hash_table_iter_next (&iter, &region, &tally))
+    {
+      WeftRegionTally *sum = ensure_tally (self, region);
+
+      sum->n_samples += ((const WeftRegionTally *) tally)->n_samples;
+      sum->n_unnamed += ((const WeftRegionTally *) tally)->n_unnamed;
     }
 }
 

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "weft-interpreters-private.h"
-#include "weft-perf-naming-private.h"
+#include "weft-perf-parcels-private.h"
 #include "weft-perf-tally-private.h"
 
 /* The state of a thread that has not been seen yet, or has ended. */
@@ -94,6 +94,7 @@ struct _WeftPerf
   guint only_event; /* the index that a sink for one event gets, or WEFT_PERF_NO_EVENT */
   WeftPerfTally tally;
   WeftNamingHealth health;
+  WeftParcels *parcels;
   GQueue held; /* samples that wait for a later record */
   gsize held_bytes;
 

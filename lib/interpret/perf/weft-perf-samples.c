@@ -21,6 +21,12 @@ typedef struct
   gboolean awaits_chain;
 } Held;
 
+typedef struct
+{
+  WeftPendingStacks *pending;
+  guint number; /* its index among those, or else the sink's id */
+} Stack;
+
 static guint
 get_event_id (WeftPerf *self, guint index)
 {
@@ -36,59 +42,86 @@ count_sample (WeftPerf *self, guint index)
   return get_event_id (self, index) != WEFT_UNWANTED;
 }
 
-static void
-add_derived_samples (WeftPerf *self, const WeftPerfSample *sample, guint track,
-                     const WeftStack *stack, WeftPerfActivity activity)
+static inline void
+send_facts (WeftPerf *self, const WeftSampleFacts *facts, Stack stack)
 {
-  gboolean is_wait = _weft_perf_get_role (self, sample) == WEFT_ROLE_TOTAL_WAITS;
-  const guint events[] = { is_wait ? self->off_cpu_event : WEFT_UNWANTED, self->wall_event };
-
-  for (guint i = 0; i < G_N_ELEMENTS (events); i++)
-    if (events[i] != WEFT_UNWANTED)
-      _weft_timeline_add_sample (
-          self->timeline,
-          (WeftSampleFacts){ .track = track,
-                             .time = _weft_perf_get_time (self, &sample->common),
-                             .cpu = (int) sample->common.cpu,
-                             .event = events[i],
-                             .period = activity.wall_time },
-          stack->frames, stack->n_frames, activity.root);
+  if (facts->event == WEFT_UNWANTED)
+    return;
+  if (stack.pending != NULL)
+    _weft_timeline_add_pending_sample (self->timeline, facts, stack.pending, stack.number);
+  else
+    _weft_timeline_add_sample_of_stack (self->timeline, *facts, (int) stack.number);
 }
 
-static void
-send_sample (WeftPerf *self, const WeftPerfSample *sample, GArray *shares,
-             WeftPerfActivity activity, const WeftSlice *deferred)
+/* Sends the sample once for each event that it stands for. */
+static inline void
+send_sample (WeftPerf *self, const WeftPerfSample *sample, WeftThread *thread, GArray *shares,
+             WeftPerfActivity activity, Stack stack)
 {
-  WeftThread *thread = _weft_perf_get_thread (self, &sample->common);
   WeftPerfShare own = { sample->common.event_index, sample->period };
-  const WeftStack *stack;
-  guint track;
+  WeftSampleFacts facts = { .track = _weft_perf_declare_track (self, thread),
+                            .time = _weft_perf_get_time (self, &sample->common),
+                            .cpu = (int) sample->common.cpu };
 
-  if (!_weft_perf_accepts (self, thread, activity.cap))
-    return;
-  stack = _weft_processes_walk (self->processes, thread->process, sample, deferred);
-  track = _weft_perf_declare_track (self, thread);
-  _weft_naming_health_observe (&self->health, thread->process, stack);
   for (guint i = 0; i < (shares != NULL ? shares->len : 1); i++)
     {
       const WeftPerfShare *share =
           shares != NULL ? &g_array_index (shares, WeftPerfShare, i) : &own;
-      WeftSampleFacts facts = { track, _weft_perf_get_time (self, &sample->common),
-                                (int) sample->common.cpu, get_event_id (self, share->event),
-                                share->period };
 
-      if (facts.event != WEFT_UNWANTED)
-        _weft_timeline_add_sample (self->timeline, facts, stack->frames, stack->n_frames,
-                                   activity.root);
+      facts.event = get_event_id (self, share->event);
+      facts.period = share->period;
+      send_facts (self, &facts, stack);
     }
-  if (activity.wall_time > 0)
-    add_derived_samples (self, sample, track, stack, activity);
+  if (activity.wall_time == 0)
+    return;
+  facts.period = activity.wall_time;
+  facts.event = self->off_cpu_event;
+  if (_weft_perf_get_role (self, sample) == WEFT_ROLE_TOTAL_WAITS)
+    send_facts (self, &facts, stack);
+  facts.event = self->wall_event;
+  send_facts (self, &facts, stack);
+}
+
+static inline gboolean
+passes (WeftPerf *self, const WeftThread *thread, WeftPerfActivity activity)
+{
+  return _weft_perf_accepts (self, thread, activity.cap) &&
+         _weft_timeline_shows_root (self->timeline, activity.root);
+}
+
+/* A worker walks its stack. */
+static inline void
+send_present_sample (WeftPerf *self, const WeftPerfSample *sample, WeftThread *thread,
+                     GArray *shares, WeftPerfActivity activity)
+{
+  Stack stack;
+
+  if (!passes (self, thread, activity))
+    return;
+  stack.pending = _weft_parcels_add (self->parcels, self->strand->batch, &sample->common.any.raw,
+                                     thread->process, activity.root, &stack.number);
+  send_sample (self, sample, thread, shares, activity, stack);
+}
+
+static void
+send_held_sample (WeftPerf *self, const Held *held, const WeftSlice *deferred)
+{
+  WeftThread *thread = _weft_perf_get_thread (self, &held->sample->common);
+  const WeftStack *stack;
+
+  if (!passes (self, thread, held->activity))
+    return;
+  stack = _weft_processes_walk (self->processes, thread->process, held->sample, deferred);
+  _weft_naming_health_observe (&self->health, thread->process, stack);
+  send_sample (self, held->sample, thread, held->shares, held->activity,
+               (Stack){ .number = _weft_timeline_add_stack (
+                            self->timeline, stack->frames, stack->n_frames, held->activity.root) });
 }
 
 static gboolean
-is_announced (WeftPerf *self, const WeftPerfSample *sample)
+is_announced (WeftPerf *self, const WeftPerfSample *sample, const WeftThread *thread)
 {
-  WeftPerfProcess *process = _weft_perf_get_thread (self, &sample->common)->process;
+  const WeftPerfProcess *process = thread->process;
 
   if (process->pid == -1)
     return TRUE;
@@ -105,7 +138,7 @@ release (WeftPerf *self, GList *link, const WeftSlice *deferred)
 
   self->health.never_deferred += held->awaits_chain && deferred == NULL;
   self->held_bytes -= held->sample->common.any.raw.size;
-  send_sample (self, held->sample, held->shares, held->activity, deferred);
+  send_held_sample (self, held, deferred);
   weft_perf_sample_unref (held->sample);
   g_clear_pointer (&held->shares, g_array_unref);
   g_queue_delete_link (&self->held, link);
@@ -138,7 +171,9 @@ _weft_perf_release_process (WeftPerf *self, gint64 pid, gboolean all)
 
       next = link->next;
       if (held->sample->common.pid == pid &&
-          (all || (!held->awaits_chain && is_announced (self, held->sample))))
+          (all || (!held->awaits_chain &&
+                   is_announced (self, held->sample,
+                                 _weft_perf_get_thread (self, &held->sample->common)))))
         release (self, link, NULL);
     }
 }
@@ -210,6 +245,7 @@ _weft_perf_add_sample (WeftPerf *self, const WeftPerfSample *sample)
   gboolean wanted;
   WeftPerfActivity activity = find_activity (self, sample);
   WeftHeaderHold *hold;
+  WeftThread *thread;
   Held *held;
 
   if ((sample->common.any.raw.flags & WEFT_PERF_RAW_ORPHAN) ||
@@ -222,9 +258,10 @@ _weft_perf_add_sample (WeftPerf *self, const WeftPerfSample *sample)
     activity.wall_time = _weft_perf_take_wall_time (self, sample);
   if (!wanted && activity.wall_time == 0)
     return;
-  if (G_LIKELY (!is_deferred && is_announced (self, sample)))
+  thread = _weft_perf_get_thread (self, &sample->common);
+  if (G_LIKELY (!is_deferred && is_announced (self, sample, thread)))
     {
-      send_sample (self, sample, shares, activity, NULL);
+      send_present_sample (self, sample, thread, shares, activity);
       return;
     }
 

@@ -43,7 +43,7 @@ static const struct
 static FrameRole
 get_frame_role (WeftPerf *self, guint id)
 {
-  WeftFrame *frame = self->timeline->frames.frames->pdata[id];
+  WeftFrame *frame = _weft_frame_table_get (&self->timeline->frames, id);
   GByteArray *roles = self->frame_roles;
 
   while (roles->len <= id)

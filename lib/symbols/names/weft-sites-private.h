@@ -55,15 +55,14 @@ struct _WeftRegion
   GHashTable *functions; /* by the address of a symbol's text */
 };
 
-/* Turns addresses into sites, for any number of threads. Whoever takes its lock and a region's
- * takes the region's first. */
+/* Turns addresses into sites, for any number of threads. */
 typedef struct
 {
   WeftDetail detail;
   gboolean shows_bookkeeping;
   WeftKernel *kernel;
-  GMutex lock; /* for what follows */
   WeftFrameTable *frames;
+  GMutex lock;       /* for what follows */
   GHashTable *sites; /* that have no region, by frame */
 } WeftNamer;
 
@@ -72,7 +71,6 @@ void _weft_region_free (WeftRegion *self);
 
 void _weft_namer_init (WeftNamer *self, WeftKernel *kernel, WeftFrameTable *frames);
 void _weft_namer_clear (WeftNamer *self);
-guint _weft_namer_add_label (WeftNamer *self, const char *label);
 WeftSite *_weft_namer_find_in_file (WeftNamer *self, WeftRegion *region, guint64 offset);
 WeftSite *_weft_namer_find_in_kernel (WeftNamer *self, const WeftMap *map, guint64 address);
 WeftSite *_weft_namer_find_generated (WeftNamer *self, WeftRegion *region, const char *name);

@@ -75,22 +75,12 @@ _weft_namer_clear (WeftNamer *self)
   g_mutex_clear (&self->lock);
 }
 
-guint
-_weft_namer_add_label (WeftNamer *self, const char *label)
-{
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
-
-  return _weft_frame_table_add_label (self->frames, label);
-}
-
 /* Takes @frame. The outermost one must be set last. */
 void
 _weft_namer_set_frame (WeftNamer *self, WeftSite *site, guint index, WeftFrame *frame)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
-
   site->frames[index] = _weft_frame_table_take (self->frames, frame);
-  site->name = weft_frame_get_name (self->frames->frames->pdata[site->frames[index]]);
+  site->name = weft_frame_get_name (_weft_frame_table_get (self->frames, site->frames[index]));
 }
 
 /* Takes @frame. */
