@@ -1,5 +1,6 @@
 sources = files(
   'weft-perf-advice.c',
+  'weft-perf-command.c',
   'weft-perf-decoder.c',
   'weft-perf-encoder.c',
   'weft-perf-event-names.c',

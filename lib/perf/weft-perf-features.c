@@ -346,33 +346,6 @@ _weft_perf_header_dup_text (const WeftPerfHeader *self, guint feature)
   return cursor.overrun ? NULL : _weft_slice_dup_text (&text);
 }
 
-/* What follows "--" in the recorder's command line. Without that, the recorder's options cannot be
- * told from the command, so it is the whole line. Returns NULL if there is none. */
-char *
-_weft_perf_header_dup_command (const WeftPerfHeader *self)
-{
-  WeftCursor cursor = _weft_perf_header_read_feature (self, WEFT_PERF_FEATURE_CMDLINE);
-  g_autoptr (GString) line = g_string_new (NULL);
-  gboolean is_in_command = FALSE;
-
-  for (guint32 left = _weft_cursor_u32 (&cursor); left > 0 && !cursor.overrun; left--)
-    {
-      WeftSlice stored = read_str (&cursor);
-      g_autofree char *word = _weft_slice_dup_text (&stored);
-
-      if (!is_in_command && g_str_equal (word, "--"))
-        {
-          is_in_command = TRUE;
-          g_string_truncate (line, 0);
-        }
-      else
-        {
-          g_string_append_printf (line, "%s%s", line->len > 0 ? " " : "", word);
-        }
-    }
-  return line->len > 0 && !cursor.overrun ? g_strdup (line->str) : NULL;
-}
-
 /**
  * weft_perf_header_list_features:
  * @self: the header
