@@ -178,8 +178,10 @@ write_sample (gpointer data, WeftRow stack, guint track, guint64 count, guint64 
   WeftPprof *self = data;
   Labels *own = get_labels (self, self->export->profile->tracks->pdata[track]);
   gint64 *values = memset (self->values->data, 0, self->values->len * sizeof (gint64));
-  Weft__Pprof__Label *labels[MAX_LABELS] = { own->labels, own->labels + 1, own->labels + 2,
-                                             own->labels + 3 };
+  Weft__Pprof__Label counted = { PROTOBUF_C_MESSAGE_INIT (&weft__pprof__label__descriptor),
+                                 .key = intern (self, "samples"), .num = (gint64) count };
+  Weft__Pprof__Label *labels[MAX_LABELS + 1] = { own->labels, own->labels + 1, own->labels + 2,
+                                                 own->labels + 3 };
   guint n_locations = locate (self, stack);
   Weft__Pprof__Sample sample = { PROTOBUF_C_MESSAGE_INIT (&weft__pprof__sample__descriptor),
                                  .n_location_id = n_locations,
@@ -189,6 +191,9 @@ write_sample (gpointer data, WeftRow stack, guint track, guint64 count, guint64 
                                  .n_label = own->n_labels,
                                  .label = labels };
 
+  /* A diff needs the number of samples to know their noise. */
+  if (self->export->by_period)
+    labels[sample.n_label++] = &counted;
   values[self->column] = (gint64) (self->export->by_period ? period : count);
   return WRITE_ONE (self, sample, Weft__Pprof__Sample, &sample, error);
 }

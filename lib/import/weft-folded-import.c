@@ -157,7 +157,8 @@ add_line (Folded *self, const Line *line)
         push_frame (self, g_strchomp (name));
     }
   stack = _weft_import_add_stack (self->import, self->frames);
-  WEFT_IMPORT_SEND (self->import, add_sample, 0, 0, -1, 0, stack, line->weight);
+  WEFT_IMPORT_SEND (self->import, add_samples, 0, 0, -1, 0, stack, MIN (line->weight, G_MAXUINT),
+                    line->weight);
 }
 
 void

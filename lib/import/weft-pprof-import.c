@@ -16,6 +16,8 @@
 #define MAX_NAME 1024
 #define MAX_HEAD_SIZE 20 /* two varints */
 #define NO_COLUMN G_MAXUINT
+/* Weft writes the command and the host as its first comments. */
+#define MAX_COMMENTS 2
 
 enum
 {
@@ -56,6 +58,8 @@ typedef struct
   WeftPprofTables *tables;
   guint64 numbers[WEFT_PPROF_N_FIELDS];
   guint64 period_type[TYPE_SIZE];
+  guint64 comments[MAX_COMMENTS];
+  guint n_comments;
   Column columns[MAX_COLUMNS];
   guint n_columns;
   guint count_column; /* which says how many samples another's value is the sum of */
@@ -144,7 +148,12 @@ read_fields (Pprof *self, gboolean (*visit) (Pprof *self, const WeftWireField *f
 static gboolean
 collect (Pprof *self, const WeftWireField *field)
 {
+  WeftCursor list = field->bytes;
+
   self->numbers[field->number] = field->value;
+  while (field->number == WEFT_PPROF_COMMENT && self->n_comments < MAX_COMMENTS &&
+         _weft_cursor_left (&list) > 0)
+    self->comments[self->n_comments++] = _weft_wire_varint (&list);
   if (field->number == WEFT_PPROF_PERIOD_TYPE)
     return _weft_wire_read_numbers (field->bytes, self->period_type, TYPE_SIZE);
   if (field->number != WEFT_PPROF_SAMPLE_TYPE)
@@ -224,6 +233,19 @@ declare_events (Pprof *self)
       declare_event (self, &self->columns[i], n_events++);
 }
 
+static void
+send_comment (Pprof *self, const char *prefix, WeftMetadata key)
+{
+  for (guint i = 0; i < self->n_comments; i++)
+    if (g_str_has_prefix (get_string (self, self->comments[i]), prefix))
+      {
+        g_autofree char *text =
+            g_utf8_make_valid (get_string (self, self->comments[i]) + strlen (prefix), -1);
+
+        WEFT_IMPORT_SEND (self->import, set_metadata, key, text);
+      }
+}
+
 /* These are the labels that Weft writes. */
 static gboolean
 read_label (Pprof *self, WeftCursor message, Labels *labels)
@@ -281,6 +303,22 @@ find_track (Pprof *self, const Labels *labels)
   return track;
 }
 
+/* How many samples went into a value. Where nothing tells, each entry counts as one. */
+static guint64
+count_samples (Pprof *self, const guint64 *values, guint column, const Labels *labels)
+{
+  guint64 period = self->numbers[WEFT_PPROF_PERIOD];
+  const guint64 *type = self->columns[column].type;
+
+  if (self->count_column != NO_COLUMN)
+    return values[self->count_column];
+  if (labels->count > 0)
+    return labels->count;
+  if (period > 0 && type[TYPE_UNIT] == self->period_type[TYPE_UNIT])
+    return values[column] / period;
+  return g_str_equal (get_string (self, type[TYPE_UNIT]), "count") ? values[column] : 1;
+}
+
 static void
 send_values (Pprof *self, const guint64 *values, const Labels *labels)
 {
@@ -293,7 +331,8 @@ send_values (Pprof *self, const guint64 *values, const Labels *labels)
                          _ ("it has negative values, as the difference of two profiles does; give "
                             "those two to weft diff"));
     else if (values[i] > 0 && i != self->count_column)
-      WEFT_IMPORT_SEND (self->import, add_sample, track, 0, -1, self->columns[i].event, stack,
+      WEFT_IMPORT_SEND (self->import, add_samples, track, 0, -1, self->columns[i].event, stack,
+                        MIN (count_samples (self, values, i, labels), G_MAXUINT),
                         values[i] * self->columns[i].scale);
 }
 
@@ -350,6 +389,8 @@ _weft_import_pprof (WeftImport *import)
   _weft_stack_table_init (&self.processes);
   _weft_stack_table_init (&self.tracks);
   declare_events (&self);
+  send_comment (&self, "command: ", WEFT_METADATA_COMMAND);
+  send_comment (&self, "host: ", WEFT_METADATA_HOST);
   _weft_import_begin_pass (import, 1, 2);
   read_fields (&self, add_sample);
   WEFT_IMPORT_SEND (
