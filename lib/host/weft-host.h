@@ -6,6 +6,7 @@
 
 #define WEFT_INSIDE
 #include "weft-annotation.h"
+#include "weft-diff.h"
 #include "weft-enum-types.h"
 #include "weft-error.h"
 #include "weft-exporter.h"

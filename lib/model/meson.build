@@ -1,8 +1,10 @@
 # These go into libweft-host, which lib/host builds.
 model_headers = files(
   'weft-annotation.h',
+  'weft-change.h',
   'weft-cost.h',
   'weft-counter.h',
+  'weft-diff.h',
   'weft-durations.h',
   'weft-event.h',
   'weft-function.h',
@@ -20,8 +22,14 @@ model_sources = files(
   'weft-annotation-costs.c',
   'weft-annotation.c',
   'weft-call-tree.c',
+  'weft-change.c',
   'weft-cost.c',
   'weft-counter.c',
+  'weft-diff-figures.c',
+  'weft-diff-matches.c',
+  'weft-diff-names.c',
+  'weft-diff-samples.c',
+  'weft-diff.c',
   'weft-disassembler.c',
   'weft-durations.c',
   'weft-event.c',
@@ -34,6 +42,7 @@ model_sources = files(
   'weft-interval.c',
   'weft-item.c',
   'weft-list.c',
+  'weft-noise.c',
   'weft-peaks.c',
   'weft-process.c',
   'weft-profile-sink.c',
@@ -58,5 +67,5 @@ model_sources = files(
   'weft-votes.c',
   'weft-wait.c',
 )
-model_enum_headers = files('weft-profile.h', 'weft-selection.h')
+model_enum_headers = files('weft-diff.h', 'weft-profile.h', 'weft-selection.h')
 model_inc = include_directories('.')

@@ -39,6 +39,7 @@ struct _WeftCost
 WeftCost *_weft_cost_new (WeftSelection *selection, gpointer item, const WeftAmounts *amounts);
 GPtrArray *_weft_costs_new (WeftSelection *selection, const GPtrArray *items,
                             const WeftAmounts *amounts);
+WeftAmounts *_weft_selection_add_up (WeftSelection *self, const guint *keys, guint n_keys);
 GListModel *_weft_costs_take_by_self (GPtrArray *costs);
 GListModel *_weft_costs_take_by_total (GPtrArray *costs);
 

@@ -52,6 +52,23 @@ add_up (WeftSelection *self, const guint *keys, guint n_keys, gboolean counts_he
   return rows;
 }
 
+/* For a query that groups functions in a way of its own. @keys has one for each function. */
+WeftAmounts *
+_weft_selection_add_up (WeftSelection *self, const guint *keys, guint n_keys)
+{
+  const WeftProfile *profile = self->profile;
+  g_autofree guint *frame_keys = g_new (guint, profile->frames->len);
+  g_autofree Row *rows = NULL;
+  WeftAmounts *amounts = g_new (WeftAmounts, n_keys);
+
+  for (guint id = 0; id < profile->frames->len; id++)
+    frame_keys[id] = keys[profile->frame_functions[id]];
+  rows = add_up (self, frame_keys, n_keys, FALSE);
+  for (guint key = 0; key < n_keys; key++)
+    amounts[key] = rows[key].amounts;
+  return amounts;
+}
+
 static char *
 dup_unit_name (WeftFrame *frame, Key key)
 {

@@ -1,0 +1,79 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later
+ * SPDX-FileCopyrightText: 2026 The Weft authors
+ */
+
+#pragma once
+
+#include "weft-cost-private.h"
+#include "weft-diff.h"
+#include "weft-noise-private.h"
+
+/* The chance that a figure's interval misses the truth, and that any in a whole list does. */
+#define WEFT_SINGLE_RISK 0.05
+#define WEFT_LIST_RISK 0.02
+
+/* One function as all runs know it. */
+typedef struct
+{
+  char *name;
+  const char *library; /* as the last run that has the function gives it */
+  gboolean is_heading;
+  gboolean is_process;
+} WeftMatch;
+
+typedef struct
+{
+  WeftSelection *selection;
+  guint *matches;       /* by function */
+  WeftAmounts *amounts; /* by match */
+  double total;
+  double grain;       /* the mean weight of a sample */
+  gboolean has_count; /* or else the grain is a guess */
+  double scale;       /* which makes its amounts comparable */
+} WeftRun;
+
+struct _WeftDiff
+{
+  GObject parent_instance;
+
+  WeftRun *runs; /* those before, and then those after */
+  guint n_before;
+  guint n_runs;
+  WeftDiffFlags flags;
+  GArray *matches;
+  GPtrArray *notices;
+};
+
+struct _WeftChange
+{
+  GObject parent_instance;
+
+  char *name;
+  char *library;
+  char *unit;
+  WeftEstimate estimate;
+  double risk;
+  gboolean is_excused; /* it moved only as everything did */
+
+  /* Of a node in a call tree. */
+  WeftDiff *diff;
+  GPtrArray **nodes; /* by run: the costs that it stands for */
+};
+
+WeftChange *_weft_change_new (const WeftDiff *diff, const char *name, const char *unit,
+                              const WeftReading *readings);
+void _weft_changes_share_risk (GPtrArray *changes);
+GListModel *_weft_changes_take (GPtrArray *changes);
+
+void _weft_diff_match_functions (WeftDiff *self);
+
+void _weft_run_init (WeftRun *self, WeftSelection *selection);
+WeftReading _weft_run_read (const WeftRun *self, guint64 period, guint64 count);
+
+gboolean _weft_diff_has_samples (const WeftDiff *self);
+void _weft_diff_weigh_samples (WeftDiff *self);
+WeftChange *_weft_diff_new_sample_change (const WeftDiff *self, const char *name,
+                                          const WeftReading *readings);
+GPtrArray *_weft_diff_compare_samples (const WeftDiff *self, WeftDiffFigure figure);
+GPtrArray *_weft_diff_compare_figure (const WeftDiff *self, WeftDiffFigure figure);
+GListModel *_weft_diff_list_children (WeftChange *node);
