@@ -42,6 +42,8 @@ static const Format formats[] = {
   { "WeftPerfExporter", "perf", N_ ("perf recording"), ".data", .write = _weft_write_perf },
   { "WeftArchiveExporter", "archive", N_ ("Archive with symbols"), ".tar.zst",
     .write = _weft_write_archive },
+  { "WeftFirefoxExporter", "firefox", N_ ("Firefox Profiler profile"), ".json.gz",
+    .write = _weft_write_firefox },
 };
 
 typedef struct

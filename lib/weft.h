@@ -8,6 +8,7 @@
 
 #define WEFT_INSIDE
 #include "weft-archive.h"
+#include "weft-diff-flamegraph.h"
 #include "weft-eventlog-header.h"
 #include "weft-eventlog-reader.h"
 #include "weft-eventlog-records.h"

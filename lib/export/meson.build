@@ -2,8 +2,13 @@ sources = files(
   'weft-capture-file.c',
   'weft-collector.c',
   'weft-cpu-use.c',
+  'weft-diff-flamegraph.c',
   'weft-export.c',
+  'weft-firefox-json.c',
+  'weft-firefox-tables.c',
+  'weft-firefox.c',
   'weft-flamegraph.c',
+  'weft-flames.c',
   'weft-folded.c',
   'weft-heap-chart.c',
   'weft-pprof.c',
@@ -12,6 +17,9 @@ sources = files(
   'weft-syscap-symbols.c',
   'weft-syscap.c',
   'weft-trace.c',
+)
+weft_headers += files(
+  'weft-diff-flamegraph.h',
 )
 
 pprof_messages = custom_target('pprof-messages',

@@ -14,6 +14,8 @@ GType _weft_trace_get_type (void);
 
 gboolean _weft_write_syscap (WeftJob *job, GOutputStream *stream, GCancellable *cancellable,
                              GError **error);
+gboolean _weft_write_firefox (WeftJob *job, GOutputStream *stream, GCancellable *cancellable,
+                              GError **error);
 gboolean _weft_write_flamegraph (WeftJob *job, GOutputStream *stream, GCancellable *cancellable,
                                  GError **error);
 gboolean _weft_write_folded (WeftJob *job, GOutputStream *stream, GCancellable *cancellable,

@@ -55,15 +55,15 @@ _weft_svg_add_number (GString *svg, const char *before, double number, const cha
   g_string_append (svg, after);
 }
 
-/* The picture's start, with a heading that names the job's inputs. */
+/* The picture's start, with a heading that names the job's inputs if there is a job. */
 GString *
 _weft_svg_begin (WeftJob *job, int width, int height, const char *title, const char *subtitle)
 {
-  GPtrArray *inputs = weft_job_get_inputs (job);
+  GPtrArray *inputs = job != NULL ? weft_job_get_inputs (job) : NULL;
   g_autoptr (GString) heading = g_string_new (title);
   GString *svg = g_string_new (NULL);
 
-  for (guint i = 0; i < inputs->len; i++)
+  for (guint i = 0; inputs != NULL && i < inputs->len; i++)
     {
       g_autofree char *name = g_path_get_basename (weft_input_get_name (inputs->pdata[i]));
 
