@@ -29,6 +29,7 @@ public = [weft_dep, support_dep, transcript_dep]
 c_tests = {}
 python_tests = ['introspection/test_bindings']
 subdir('command')
+subdir('diff')
 subdir('eventlog')
 subdir('export')
 subdir('host')

@@ -39,6 +39,8 @@ def list_commands() -> dict[str, tuple[str, list[str]]]:
                     "report --callers malloc", "report --lines"]),
         "annotate": (_("show a function's source and instructions with their costs"),
                      ["annotate --function parse", "annotate perf.data --asm"]),
+        "diff": (_("say what got faster or slower"),
+                 ["diff old.data new.data", "diff base/ new/ --fail-over 15% --markdown"]),
         "archive": (_("pack recordings with the symbols that they need"),
                     ["archive perf.data prog.eventlog -o run.tar.zst"]),
         "open": (_("show files in Sysprof"), ["open perf.data prog.eventlog"]),
@@ -64,7 +66,7 @@ def make_overview(version: str) -> argparse.ArgumentParser:
         epilog=describe_examples([examples[0] for _s, examples in commands.values()]) + "\n\n"
         + _("With no FILE, perf.data is taken. A FILE or OUT of - is standard input or\n"
             "output. Exit status: 0 done, 1 failed, 2 wrong usage, 3 the input was damaged\n"
-            "and the output holds what was readable."))
+            "and the output holds what was readable, 4 a limit of weft diff was exceeded."))
     parser.add_argument("--version", action="version", version=f"weft {version}")
     subparsers = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
     for name, (summary, _examples) in commands.items():

@@ -95,8 +95,8 @@ def add_import_options(parser: argparse.ArgumentParser, joins: bool) -> None:
 
 def add_output_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--to", metavar="FORMAT",
-                        help=_("syscap, folded, flamegraph, heap, pprof, trace, eventlog, perf, "
-                               "archive, or a plugin's format; without it, OUT's extension "
+                        help=_("syscap, folded, flamegraph, heap, pprof, firefox, trace, eventlog, "
+                               "perf, archive, or a plugin's format; without it, OUT's extension "
                                "decides, or else syscap"))
     parser.add_argument("--weight", choices=["period", "samples"],
                         help=_("what a stack's weight adds up (default: period)"))

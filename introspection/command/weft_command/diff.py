@@ -1,0 +1,162 @@
+# SPDX-License-Identifier: LGPL-2.1-or-later
+# SPDX-FileCopyrightText: 2026 The Weft authors
+"""weft diff"""
+
+from __future__ import annotations
+
+import argparse
+import json
+from locale import gettext as _
+from typing import Any
+
+from gi.repository import Gio, GLib, Weft
+
+from .diff_runs import Run, find_sides, load
+from .diff_text import FIGURES, write_markdown, write_plain
+from .report_text.page import Summary
+from .runner import DONE, FAILED, Runner, say, standard_output, write_text
+from .usage.diff import Gate
+
+OVER_LIMIT = 4
+TEXT_LIMIT = 10
+JSON_LIMIT = 100
+EVENT_LISTS = {"functions": "FUNCTION_SELF", "functions_by_total": "FUNCTION_TOTAL",
+               "activities": "ACTIVITY"}
+
+
+def list_items(model: Gio.ListModel) -> list[Any]:
+    return [model.get_item(index) for index in range(model.get_n_items())]
+
+
+def compare(profiles: list[Weft.Profile], n_before: int) -> list[Weft.Diff]:
+    """Gives a diff for each event that all runs have, or else one for their first events."""
+    selections = [profile.select() for profile in profiles]
+    common = [event for event in list_items(profiles[0].list_events())
+              if all(has_samples(profile.find_event(event.get_name())) for profile in profiles)]
+    common.sort(key=lambda event: event != selections[0].get_event())
+    return [Weft.Diff.new([first, *selections[1:n_before]], selections[n_before:])
+            for first in [selections[0].with_event(event) for event in common] or selections[:1]]
+
+
+def has_samples(event: Weft.Event | None) -> bool:
+    return event is not None and event.get_n_samples() > 0
+
+
+def list_changes(diff: Weft.Diff, figure: str) -> list[Weft.Change]:
+    return list_items(diff.list_changes(getattr(Weft.DiffFigure, figure)))
+
+
+def number(value: float) -> float:
+    return int(value) if value.is_integer() else round(value, 3)
+
+
+def describe(change: Weft.Change) -> Summary:
+    delta, margin = change.get_delta(), change.get_margin()
+    row = {"name": change.get_name(), "unit": change.get_unit(),
+           "before": number(change.get_before()), "after": number(change.get_after()),
+           "delta": number(delta), "low": number(delta - margin), "high": number(delta + margin),
+           "significant": change.is_significant()}
+    return row | {"library": change.get_library()} if change.get_library() else row
+
+
+def describe_list(diff: Weft.Diff, figure: str, arguments: argparse.Namespace) -> list[Summary]:
+    """JSON gets the largest changes and, unless --top is given, every smaller finding."""
+    changes = list_changes(diff, figure)
+    if arguments.json and arguments.top:
+        return list(map(describe, changes[:arguments.top]))
+    return [describe(change) for index, change in enumerate(changes)
+            if index < JSON_LIMIT or change.is_significant()]
+
+
+def describe_event(diff: Weft.Diff, total: Weft.Change, arguments: argparse.Namespace) -> Summary:
+    return describe(total) | {
+        "moved_alike": bool(diff.get_flags() & Weft.DiffFlags.MOVED_ALIKE),
+        "shares_only": bool(diff.get_flags() & Weft.DiffFlags.SHARES_ONLY),
+        **{key: describe_list(diff, figure, arguments) for key, figure in EVENT_LISTS.items()}}
+
+
+def describe_notice(notice: Weft.Notice, subject: str = "") -> Summary:
+    row = {"code": notice.get_code(), "message": subject + notice.get_message()}
+    return row | {"advice": notice.get_advice()} if notice.get_advice() else row
+
+
+def collect_notices(diff: Weft.Diff, runs: list[Run],
+                    profiles: list[Weft.Profile]) -> list[Summary]:
+    """A fault that several runs have is told of the first."""
+    faults: dict[str, Summary] = {}
+    for files, profile in zip(runs, profiles):
+        for notice in profile.get_notices():
+            if notice.get_severity() >= Weft.Severity.WARNING:
+                faults.setdefault(notice.get_code(), describe_notice(
+                    notice, f"{GLib.filename_display_name(files[0])}: "))
+    return [*map(describe_notice, diff.get_notices()), *faults.values()]
+
+
+def judge(diff: Weft.Diff, gate: Gate) -> Summary | None:
+    """A gate that cannot be judged must not pass. Of several namesakes, any may fail it."""
+    if gate.figure in ("TOTAL", *EVENT_LISTS.values()) \
+            and diff.get_flags() & Weft.DiffFlags.SHARES_ONLY:
+        say(_("--fail-over cannot judge runs that sampled different events"))
+        return None
+    changes = [change for change in list_changes(diff, gate.figure) if gate.name is None
+               or gate.name == change.get_name() or change.get_name().startswith(
+                   (f"{gate.name}(", f"{gate.name} ("))]
+    if not changes:
+        say(_("--fail-over cannot judge {figure}, which was not recorded in these runs").format(
+            figure=gate.aim))
+        return None
+    change = max(changes, key=lambda change: change.exceeds(gate.growth))
+    return {"figure": gate.aim, "limit": gate.growth, "failed": change.exceeds(gate.growth),
+            **{key: value for key, value in describe(change).items()
+               if key in ("unit", "before", "after", "delta")}}
+
+
+def draw(diff: Weft.Diff, output: str) -> None:
+    if output == "-":
+        Weft.write_diff_flame_graph(diff, standard_output(), None)
+        return
+    stream = Gio.MemoryOutputStream.new_resizable()
+    Weft.write_diff_flame_graph(diff, stream, None)
+    stream.close()
+    Gio.File.new_for_path(output).replace_contents(stream.steal_as_bytes().get_data(), None, False,
+                                                   Gio.FileCreateFlags.NONE, None)
+
+
+def describe_side(path: str, runs: list[Run]) -> dict[str, Any]:
+    return {"name": GLib.filename_display_name(path),
+            "runs": [list(map(GLib.filename_display_name, run)) for run in runs]}
+
+
+def diff(runner: Runner, arguments: argparse.Namespace) -> int:
+    if arguments.output == "-" and (arguments.json or arguments.markdown):
+        arguments.parser.error(_("-o - leaves no room for --json or --markdown"))
+    before, after = find_sides(arguments)
+    profiles, status = load(runner, arguments, before + after)
+    if status == FAILED:
+        return status
+
+    diffs = compare(profiles, len(before))
+    gates = [judge(diffs[0], gate) for gate in arguments.fail_over]
+    summary = {
+        "before": describe_side(arguments.before, before),
+        "after": describe_side(arguments.after, after),
+        "complete": status == DONE,
+        "noise": "sampling" if diffs[0].get_flags() & Weft.DiffFlags.SINGLE_RUNS else "runs",
+        "events": [describe_event(each, total, arguments)
+                   for each in diffs for total in list_changes(each, "TOTAL")],
+        "figures": {key: describe_list(diffs[0], key.upper(), arguments) for key in FIGURES},
+        "gates": [gate for gate in gates if gate],
+        "notices": collect_notices(diffs[0], before + after, profiles)}
+    if not summary["events"] and not any(summary["figures"].values()):
+        say(_("the two sides have nothing in common to compare"))
+        return FAILED
+    if arguments.json:
+        write_text(json.dumps(summary, indent=2, sort_keys=True))
+    elif arguments.output != "-":
+        write = write_markdown if arguments.markdown else write_plain
+        write(summary, arguments.top or TEXT_LIMIT)
+    if arguments.output:
+        draw(diffs[0], arguments.output)
+    if any(gate and gate["failed"] for gate in gates):
+        return OVER_LIMIT
+    return FAILED if None in gates else status

@@ -1,0 +1,7 @@
+c_tests += {
+  'diff/test-matches': [public],
+  'diff/test-noise': [public, math_dep],
+}
+python_tests += [
+  'diff/test_diff',
+]
