@@ -75,7 +75,7 @@ _weft_changes_share_risk (GPtrArray *changes)
 
   for (guint i = 0; i < changes->len; i++)
     sum += get_size (changes->pdata[i]);
-  for (guint i = 0; sum > 0 && i < changes->len; i++)
+  for (guint i = 0; changes->len > 1 && sum > 0 && i < changes->len; i++)
     WEFT_CHANGE (changes->pdata[i])->risk = WEFT_LIST_RISK * get_size (changes->pdata[i]) / sum;
 }
 

@@ -8,6 +8,7 @@
 #error "Only <weft.h> or <weft-host.h> can be included directly."
 #endif
 
+#include "weft-frame.h"
 #include "weft-item.h"
 #include <gio/gio.h>
 

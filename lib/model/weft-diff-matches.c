@@ -94,7 +94,7 @@ add_members (Matcher *self, guint run)
   for (guint id = 0; id < functions->len; id++)
     {
       WeftFunction *function = functions->pdata[id];
-      const char *name = weft_frame_get_name (function->frame);
+      const char *name = _weft_get_stable_thread (weft_frame_get_name (function->frame));
       g_autofree char *holder = _weft_dup_unnamed_library (name);
       const char *path =
           intern (self, holder != NULL ? holder : weft_frame_get_library (function->frame));

@@ -15,6 +15,7 @@ typedef enum
   LIBRARY_VERSION,
   HASKELL_NAME,
   HASKELL_NUMBERS,
+  HASKELL_UNIQUES,
   CLOSURE_NUMBERS,
   UNNAMED,
   N_PATTERNS
@@ -37,6 +38,9 @@ static const char *const patterns[N_PATTERNS] = {
   /* The numbers of floated and specialized code, and uniques such as _s2Xy. */
   [HASKELL_NUMBERS] = "(?:^|_)[a-z](?=[a-z]{0,4}[\\dA-Z])[\\dA-Za-z]{2,5}(?=(?:_info|>)?$)"
                       "|(?<=\\D)\\d++(?=(?:_[a-z][\\dA-Za-z]{2,5})?(?:_info)?$)",
+  /* The uniques alone, and the lines and columns that a band's name may have. */
+  [HASKELL_UNIQUES] = "_[a-z](?=[a-z]{0,4}[\\dA-Z])[\\dA-Za-z]{2,5}(?=_info\\b|>|$| )"
+                      "|(?<=\\.hs):[\\d(][\\d:,()-]*?(?=\\)?$)",
   /* C++'s lambdas, Rust's closures and impls, and Go's function literals */
   [CLOSURE_NUMBERS] = "#\\d++(?=\\})|(?<=\\$_)\\d++|(?<=\\.func)\\d++",
   [UNNAMED] = "\\+0x[0-9a-f]++$",
@@ -73,6 +77,24 @@ char *
 _weft_dup_stable_name (const char *name)
 {
   return dup_without (name, DECORATIONS);
+}
+
+/* The same for a band of a heap profile. */
+char *
+_weft_dup_stable_band (const char *name)
+{
+  g_autofree char *plain = dup_without (name, DECORATIONS);
+
+  return dup_without (plain, HASKELL_UNIQUES);
+}
+
+/* Green threads are numbered as they start, so those that have only a number count as one. */
+const char *
+_weft_get_stable_thread (const char *name)
+{
+  const char *number = g_str_has_prefix (name, "thread ") ? name + strlen ("thread ") : "?";
+
+  return number[strspn (number, "0123456789")] == '\0' ? "threads without a label" : name;
 }
 
 /* A library's name without its folder and its version. */

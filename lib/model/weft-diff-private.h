@@ -12,6 +12,11 @@
 #define WEFT_SINGLE_RISK 0.05
 #define WEFT_LIST_RISK 0.02
 
+/* With no second run to show how a measured time varies, it gets the noise of sampling each
+ * millisecond, and this share of itself. */
+#define WEFT_TIME_GRAIN 1e6
+#define WEFT_TIME_DOUBT 0.05
+
 /* One function as all runs know it. */
 typedef struct
 {
@@ -29,6 +34,8 @@ typedef struct
   double total;
   double grain;       /* the mean weight of a sample */
   gboolean has_count; /* or else the grain is a guess */
+  gboolean has_waits; /* its samples include waits, which are measured whole */
+  double doubt;       /* the share by which these are taken to vary */
   double scale;       /* which makes its amounts comparable */
 } WeftRun;
 
@@ -67,7 +74,7 @@ GListModel *_weft_changes_take (GPtrArray *changes);
 
 void _weft_diff_match_functions (WeftDiff *self);
 
-void _weft_run_init (WeftRun *self, WeftSelection *selection);
+void _weft_run_init (WeftRun *self, WeftSelection *selection, gboolean is_single);
 WeftReading _weft_run_read (const WeftRun *self, guint64 period, guint64 count);
 
 gboolean _weft_diff_has_samples (const WeftDiff *self);

@@ -39,10 +39,25 @@ guess_period (WeftSelection *selection)
   return divisor >= MIN_PERIOD && divisor <= MAX_PERIOD ? (double) divisor : USUAL_PERIOD;
 }
 
+/* One wait of a second is no noisier than a thousand of a millisecond. What noise of sampling such
+ * an event has comes from the time on a processor that it includes. */
+static double
+find_grain_of_waits (const WeftSelection *selection)
+{
+  g_autoptr (WeftSelection) running = weft_profile_select (selection->profile);
+
+  if (selection->event->kind != WEFT_EVENT_KIND_WALL ||
+      running->event->kind != WEFT_EVENT_KIND_CPU_TIME)
+    return WEFT_TIME_GRAIN;
+  return MAX (WEFT_TIME_GRAIN, (double) weft_selection_get_total (running) /
+                                   (double) MAX (weft_selection_get_n_samples (running), 1));
+}
+
 /* Takes @selection. */
 void
-_weft_run_init (WeftRun *self, WeftSelection *selection)
+_weft_run_init (WeftRun *self, WeftSelection *selection, gboolean is_single)
 {
+  WeftEventKind kind = selection->event != NULL ? selection->event->kind : WEFT_EVENT_KIND_OTHER;
   guint64 count = weft_selection_get_n_samples (selection);
 
   self->selection = selection;
@@ -50,16 +65,24 @@ _weft_run_init (WeftRun *self, WeftSelection *selection)
   self->total = (double) weft_selection_get_total (selection);
   self->has_count = count < MAX_SAMPLES || self->total > (double) count * MIN_PERIOD;
   self->grain = self->has_count ? self->total / (double) MAX (count, 1) : guess_period (selection);
+  self->has_waits = kind == WEFT_EVENT_KIND_OFF_CPU || kind == WEFT_EVENT_KIND_WALL;
+  if (self->has_waits)
+    {
+      self->grain = find_grain_of_waits (selection);
+      self->doubt = is_single ? WEFT_TIME_DOUBT : 0;
+    }
 }
 
 /* The reading of @count samples that weigh @period together. */
 WeftReading
 _weft_run_read (const WeftRun *self, guint64 period, guint64 count)
 {
-  double own_grain = self->has_count && count > 0 ? (double) period / (double) count : 0;
+  double own_grain =
+      self->has_count && !self->has_waits && count > 0 ? (double) period / (double) count : 0;
 
   return (WeftReading){ .value = self->scale * (double) period,
-                        .grain = self->scale * MAX (own_grain, self->grain) };
+                        .grain = self->scale * MAX (own_grain, self->grain),
+                        .error = self->scale * self->doubt * (double) period };
 }
 
 gboolean

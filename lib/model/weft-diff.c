@@ -220,7 +220,8 @@ weft_diff_new (WeftSelection *const *before, guint n_before, WeftSelection *cons
   self->flags = self->n_runs == 2 ? WEFT_DIFF_FLAGS_SINGLE_RUNS : WEFT_DIFF_FLAGS_NONE;
   for (guint i = 0; i < self->n_runs; i++)
     _weft_run_init (&self->runs[i],
-                    select_like (i < n_before ? before[i] : after[i - n_before], before[0]->event));
+                    select_like (i < n_before ? before[i] : after[i - n_before], before[0]->event),
+                    self->n_runs == 2);
   check_events (self);
   check_runs (self);
   _weft_diff_match_functions (self);

@@ -22,14 +22,17 @@ G_BEGIN_DECLS
  * @WEFT_DIFF_FIGURE_FUNCTION_SELF: each function's own cost
  * @WEFT_DIFF_FIGURE_FUNCTION_TOTAL: each function's cost with what it calls
  * @WEFT_DIFF_FIGURE_ACTIVITY: the samples of each Haskell thread, the collector and the runtime
+ * @WEFT_DIFF_FIGURE_ELAPSED: how long the program ran, or else the recording
  * @WEFT_DIFF_FIGURE_GC_TIME: the sum of the collector's pauses
- * @WEFT_DIFF_FIGURE_GC_COUNT: how many pauses there were
+ * @WEFT_DIFF_FIGURE_GC_PAUSES: how many pauses there were
+ * @WEFT_DIFF_FIGURE_GC_P99: their 99th percentile
  * @WEFT_DIFF_FIGURE_GC_LONGEST: the longest pause
- * @WEFT_DIFF_FIGURE_ALLOCATION: all that was allocated
+ * @WEFT_DIFF_FIGURE_ALLOCATED: all that was allocated
  * @WEFT_DIFF_FIGURE_PEAK_LIVE: the most data that survived a collection
  * @WEFT_DIFF_FIGURE_HEAP_BAND: the peak of each band of a heap profile
- * @WEFT_DIFF_FIGURE_THREAD_RUNNING: how long the Haskell threads of each label ran
- * @WEFT_DIFF_FIGURE_THREAD_WAITING: how long the threads of each name or label waited
+ * @WEFT_DIFF_FIGURE_GREEN_THREAD_RUNNING: how long the green threads of each label ran
+ * @WEFT_DIFF_FIGURE_GREEN_THREAD_WAITING: how long they waited
+ * @WEFT_DIFF_FIGURE_THREAD_WAITING: how long the kernel threads of each name waited
  * @WEFT_DIFF_FIGURE_SPAN_MEDIAN: the median length of the program's spans of each name
  * @WEFT_DIFF_FIGURE_SPAN_P99: their 99th percentile
  *
@@ -43,13 +46,16 @@ typedef enum
   WEFT_DIFF_FIGURE_FUNCTION_SELF,
   WEFT_DIFF_FIGURE_FUNCTION_TOTAL,
   WEFT_DIFF_FIGURE_ACTIVITY,
+  WEFT_DIFF_FIGURE_ELAPSED,
   WEFT_DIFF_FIGURE_GC_TIME,
-  WEFT_DIFF_FIGURE_GC_COUNT,
+  WEFT_DIFF_FIGURE_GC_PAUSES,
+  WEFT_DIFF_FIGURE_GC_P99,
   WEFT_DIFF_FIGURE_GC_LONGEST,
-  WEFT_DIFF_FIGURE_ALLOCATION,
+  WEFT_DIFF_FIGURE_ALLOCATED,
   WEFT_DIFF_FIGURE_PEAK_LIVE,
   WEFT_DIFF_FIGURE_HEAP_BAND,
-  WEFT_DIFF_FIGURE_THREAD_RUNNING,
+  WEFT_DIFF_FIGURE_GREEN_THREAD_RUNNING,
+  WEFT_DIFF_FIGURE_GREEN_THREAD_WAITING,
   WEFT_DIFF_FIGURE_THREAD_WAITING,
   WEFT_DIFF_FIGURE_SPAN_MEDIAN,
   WEFT_DIFF_FIGURE_SPAN_P99,

@@ -12,7 +12,7 @@ from typing import Any
 from gi.repository import Gio, GLib, Weft
 
 from .diff_runs import Run, find_sides, load
-from .diff_text import FIGURES, write_markdown, write_plain
+from .diff_text import name_figures, write_markdown, write_plain
 from .report_text.page import Summary
 from .runner import DONE, FAILED, Runner, say, standard_output, write_text
 from .usage.diff import Gate
@@ -144,7 +144,8 @@ def diff(runner: Runner, arguments: argparse.Namespace) -> int:
         "noise": "sampling" if diffs[0].get_flags() & Weft.DiffFlags.SINGLE_RUNS else "runs",
         "events": [describe_event(each, total, arguments)
                    for each in diffs for total in list_changes(each, "TOTAL")],
-        "figures": {key: describe_list(diffs[0], key.upper(), arguments) for key in FIGURES},
+        "figures": {key: describe_list(diffs[0], key.upper(), arguments)
+                    for names in name_figures() for key in names},
         "gates": [gate for gate in gates if gate],
         "notices": collect_notices(diffs[0], before + after, profiles)}
     if not summary["events"] and not any(summary["figures"].values()):

@@ -17,18 +17,20 @@ from .runner import printable, write_text
 # A heading, and the changes under it.
 Table = tuple[str, list[Summary]]
 
-# The keys of "figures" in JSON, which are the library's names in lower case.
-FIGURES = ("gc_time", "gc_count", "gc_longest", "allocation", "peak_live", "thread_running",
-           "thread_waiting", "heap_band", "span_median", "span_p99")
 ENOUGH_RUNS = 5
 
 
 def name_figures() -> tuple[dict[str, str], dict[str, str]]:
-    """The names of those that stand alone, and the headings of those that are lists."""
-    return ({"gc_time": _("GC time"), "gc_count": _("GC pauses"), "gc_longest": _("longest pause"),
-             "allocation": _("allocation"), "peak_live": _("peak live data")},
-            {"thread_running": _("Haskell thread, running"), "thread_waiting": _("thread, waiting"),
-             "heap_band": _("heap band, at its peak"), "span_median": _("span, median"),
+    """The names of those that stand alone, and the headings of those that are lists.
+
+    Their keys are those of "figures" in JSON, and the library's names in lower case."""
+    return ({"elapsed": _("elapsed time"), "gc_time": _("GC time"), "gc_pauses": _("GC pauses"),
+             "gc_p99": _("pause, p99"), "gc_longest": _("longest pause"),
+             "allocated": _("allocation"), "peak_live": _("peak live data")},
+            {"heap_band": _("heap band, at its peak"),
+             "green_thread_running": _("Haskell thread, running"),
+             "green_thread_waiting": _("Haskell thread, waiting"),
+             "thread_waiting": _("thread, waiting"), "span_median": _("span, median"),
              "span_p99": _("span, p99")})
 
 
@@ -67,8 +69,8 @@ def list_event_tables(event: Summary) -> list[Table]:
 def list_figure_tables(summary: Summary) -> list[Table]:
     names, lists = name_figures()
     figures = summary["figures"]
-    return [(_("garbage collector"), [row | {"name": name} for key, name in names.items()
-                                      for row in findings(figures[key])]),
+    return [(_("the run"), [row | {"name": name} for key, name in names.items()
+                            for row in findings(figures[key])]),
             *((heading, findings(figures[key])) for key, heading in lists.items())]
 
 

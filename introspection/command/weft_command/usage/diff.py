@@ -9,11 +9,11 @@ from locale import gettext as _
 from .shared import add_import_options, count, file_name
 
 # What --fail-over can be aimed at: a word, and the figure's name in the library.
-FIGURES = {"total": "TOTAL", "allocation": "ALLOCATION", "peak-live": "PEAK_LIVE",
-           "gc-time": "GC_TIME", "longest-pause": "GC_LONGEST"}
-NAMED_FIGURES = {"function": "FUNCTION_TOTAL", "self": "FUNCTION_SELF", "thread": "THREAD_RUNNING",
-                 "waiting": "THREAD_WAITING", "band": "HEAP_BAND", "median": "SPAN_MEDIAN",
-                 "p99": "SPAN_P99"}
+FIGURES = {"total": "TOTAL", "elapsed": "ELAPSED", "allocation": "ALLOCATED",
+           "peak-live": "PEAK_LIVE", "gc-time": "GC_TIME", "longest-pause": "GC_LONGEST"}
+NAMED_FIGURES = {"function": "FUNCTION_TOTAL", "self": "FUNCTION_SELF",
+                 "label": "GREEN_THREAD_RUNNING", "waiting": "THREAD_WAITING", "band": "HEAP_BAND",
+                 "median": "SPAN_MEDIAN", "p99": "SPAN_P99"}
 
 
 class Gate:
