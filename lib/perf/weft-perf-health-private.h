@@ -32,6 +32,7 @@ typedef struct
   guint64 trace_gaps;
   guint64 traces;
   guint64 counter_readings;
+  gboolean has_ghc_ticker; /* the thread that gives most Haskell programs away */
 } WeftPerfHealth;
 
 void _weft_perf_health_init (WeftPerfHealth *self);

@@ -66,6 +66,14 @@ observe_sample (WeftPerfHealth *self, const WeftPerfSample *sample)
       add_share (self, g_array_index (self->tally.shares, WeftPerfShare, i));
 }
 
+static gboolean
+is_ghc_ticker (const WeftPerfComm *comm)
+{
+  g_autofree char *name = _weft_slice_dup_string (&comm->comm);
+
+  return g_str_equal (name, "ghc_ticker");
+}
+
 void
 _weft_perf_health_observe (WeftPerfHealth *self, const WeftPerfStorage *record)
 {
@@ -91,6 +99,9 @@ _weft_perf_health_observe (WeftPerfHealth *self, const WeftPerfStorage *record)
       break;
     case WEFT_PERF_KIND_MMAP:
       self->map_timeouts += record->mmap_record.timed_out;
+      break;
+    case WEFT_PERF_KIND_COMM:
+      self->has_ghc_ticker |= is_ghc_ticker (&record->comm_record);
       break;
     case WEFT_PERF_KIND_AUX:
       self->trace_gaps += record->aux_record.flags & AUX_TRUNCATED;
@@ -154,6 +165,14 @@ report_losses (WeftPerfHealth *self, WeftSource *source, const WeftRecordedWith 
           _ ("Record with a larger trace buffer, which is the second number of perf record -m."));
 }
 
+static const char *
+advise_on_stacks (const WeftPerfHealth *self, const WeftRecordedWith *with)
+{
+  if (self->has_ghc_ticker || _weft_recorded_with_flag (with, "+RTS"))
+    return _ ("For Haskell call stacks, use weft record --haskell.");
+  return with->is_by_weft ? NULL : _ ("Record with perf record -g, or with --call-graph dwarf.");
+}
+
 static void
 report_emptiness (WeftPerfHealth *self, WeftSource *source, const WeftRecordedWith *with)
 {
@@ -173,9 +192,7 @@ report_emptiness (WeftPerfHealth *self, WeftSource *source, const WeftRecordedWi
                      weft_notice_new_full (
                          "no-stacks", with->is_by_weft ? WEFT_SEVERITY_INFO : WEFT_SEVERITY_WARNING,
                          0, -1, _ ("the samples have no call stacks"),
-                         with->is_by_weft
-                             ? NULL
-                             : _ ("Record with perf record -g, or with --call-graph dwarf.")));
+                         advise_on_stacks (self, with)));
 }
 
 void

@@ -63,9 +63,15 @@ reap (WeftChild *self, int flags)
   return self->pid == 0;
 }
 
+/* While another thread traces the command, waitpid() would take its stops too. */
 gboolean
 _weft_child_has_ended (WeftChild *self)
 {
+  siginfo_t state = { 0 };
+
+  if (self->pid != 0 && waitid (P_PID, self->pid, &state, WEXITED | WNOHANG | WNOWAIT) == 0 &&
+      state.si_code != CLD_EXITED && state.si_code != CLD_KILLED && state.si_code != CLD_DUMPED)
+    return FALSE;
   return reap (self, WNOHANG);
 }
 

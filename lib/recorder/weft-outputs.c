@@ -204,7 +204,7 @@ _weft_outputs_list (WeftOutputs *self, WeftPlan *plan, GPtrArray *files)
     g_ptr_array_add (files, g_file_new_for_path (self->log_path));
   else if (self->log_fd >= 0)
     _weft_plan_take_notice (plan, "no-eventlog", g_strdup (_ ("the command wrote no eventlog")),
-                            _ ("Build it with ghc -g -rtsopts, before GHC 9.4 also with -eventlog, "
+                            _ ("Build it with ghc -rtsopts, before GHC 9.4 also with -eventlog, "
                                "and run it directly, with no -ol flag among its arguments."));
   if (self->slot != NULL)
     list_later_logs (self, files);

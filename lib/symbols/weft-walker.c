@@ -283,6 +283,15 @@ walk_user_chain (Walk *walk, const WeftSlice *chain, guint start, guint end, gui
     walk->stack->end = WEFT_STACK_IN_HASKELL;
 }
 
+/* The dynamic loader's entry points have no call frame information to say that they are that. */
+static gboolean
+ends_at_entry_point (Walk *walk)
+{
+  const char *name = walk->stack->root->name;
+
+  return g_str_equal (name, "_start") || g_str_equal (name, "_dl_start_user");
+}
+
 /* A function often has a frame of its own on top of the stack, which is no caller. */
 static gboolean
 is_own_frame (const WeftSite *running, const WeftSite *frame)
@@ -299,12 +308,7 @@ walk_haskell_chain (Walk *walk, const WeftSlice *chain, guint start, guint end)
   const WeftSite *running = NULL;
   gboolean is_in_haskell = FALSE;
 
-  if (last == WEFT_HASKELL_CHAIN_TOO_DEEP || last == WEFT_HASKELL_CHAIN_CUT)
-    {
-      walk->stack->end =
-          last == WEFT_HASKELL_CHAIN_CUT ? WEFT_STACK_HASKELL_CUT : WEFT_STACK_TOO_DEEP;
-      end--;
-    }
+  end -= last == WEFT_HASKELL_CHAIN_TOO_DEEP || last == WEFT_HASKELL_CHAIN_CUT;
   for (guint i = start; i < end; i++)
     {
       const CachedSite *cached = find (walk, _weft_slice_number (chain, i), i == start);
@@ -316,6 +320,11 @@ walk_haskell_chain (Walk *walk, const WeftSlice *chain, guint start, guint end)
       if (!is_hidden && !push_user (walk->stack, cached))
         return;
     }
+  if (last == WEFT_HASKELL_CHAIN_TOO_DEEP)
+    walk->stack->end = WEFT_STACK_HASKELL_TOO_DEEP;
+  else if (last == WEFT_HASKELL_CHAIN_CUT &&
+           (walk->stack->root == NULL || !ends_at_entry_point (walk)))
+    walk->stack->end = WEFT_STACK_HASKELL_CUT;
 }
 
 static void
@@ -375,15 +384,6 @@ get_context (const WeftPerfSample *sample)
     default:
       return sample->ip >> 63 ? WEFT_CONTEXT_KERNEL : WEFT_CONTEXT_USER;
     }
-}
-
-/* The dynamic loader's entry points have no call frame information to say that they are that. */
-static gboolean
-ends_at_entry_point (Walk *walk)
-{
-  const char *name = walk->stack->root->name;
-
-  return g_str_equal (name, "_start") || g_str_equal (name, "_dl_start_user");
 }
 
 static void

@@ -12,7 +12,8 @@ from gi.repository import GLib, Weft
 from .runner import open_input, printable, say_notices
 
 OPTIONS = ("weight", "green-threads", "clock-offset", "slower-than", "inline", "lines", "addresses",
-           "source-dir", "source-map", "sysroot", "debug-dir", "kallsyms", "container")
+           "source-dir", "source-map", "sysroot", "debug-dir", "kallsyms", "container",
+           "bookkeeping-frames")
 
 
 def parse_duration(arguments: argparse.Namespace, flag: str, text: str) -> int:

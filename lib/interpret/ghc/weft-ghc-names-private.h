@@ -5,22 +5,10 @@
 #pragma once
 
 #include "weft-eventlog-header-private.h"
+#include "weft-info-tables-private.h"
 
 /* Names that events refer to, gathered before the first event is interpreted. */
 typedef struct _WeftGhcNames WeftGhcNames;
-
-/* Where a closure or a stack frame comes from, in a program built with -finfo-table-map. */
-typedef struct
-{
-  guint64 address;
-  const char *table_name; /* its symbol */
-  const char *label;      /* the enclosing binding; may be empty */
-  const char *module;
-  const char *location; /* such as "File.hs:12:1-30", or NULL */
-  const char *file;     /* NULL with no location */
-  guint line;
-  guint closure_type; /* the runtime's number */
-} WeftGhcInfoTable;
 
 typedef struct
 {

@@ -4,6 +4,7 @@
 
 #include "config.h"
 
+#include "ghc/weft-ghc-names-private.h"
 #include "weft-filtering-private.h"
 #include "weft-format-reader-private.h"
 #include "weft-naming-options-private.h"
@@ -129,6 +130,28 @@ _weft_perf_declare_track (WeftPerf *self, WeftThread *thread)
   return track->id;
 }
 
+static const WeftGhcInfoTable *
+find_info_table (gconstpointer names, guint64 address)
+{
+  return _weft_ghc_names_find_info_table (names, address);
+}
+
+/* Lets the process's eventlog name the code that has just been mapped. */
+static void
+offer_info_tables (WeftPerf *self, const WeftPerfProcess *process, const WeftPerfMmap *record)
+{
+  WeftGhc *ghc = _weft_perf_find_ghc (self, process);
+  const WeftMap *map =
+      ghc != NULL ? _weft_space_lookup (
+                        &_weft_processes_get_memory (self->processes, process)->space, record->addr)
+                  : NULL;
+
+  if (map != NULL && !record->is_data)
+    _weft_region_offer_info_tables (
+        map->region,
+        (WeftInfoTables){ find_info_table, _weft_ghc_get_names (ghc), map->start - map->offset });
+}
+
 static void
 interpret_change (WeftPerf *self, const WeftPerfStorage *record)
 {
@@ -145,6 +168,8 @@ interpret_change (WeftPerf *self, const WeftPerfStorage *record)
     _weft_perf_end_life (self, &record->common);
   _weft_parcels_expect_change (self->parcels, &record->common);
   _weft_processes_apply (self->processes, &record->any);
+  if (kind == WEFT_PERF_KIND_MMAP && process != NULL)
+    offer_info_tables (self, process, &record->mmap_record);
   _weft_runtimes_apply (&self->health.runtimes, record);
   if (is_exec || (kind == WEFT_PERF_KIND_FORK && !record->fork_record.is_synthesized))
     _weft_perf_begin_life (self, &record->common, is_exec);

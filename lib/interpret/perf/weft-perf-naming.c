@@ -152,10 +152,24 @@ report_samples (const Report *self, const char *code, guint64 count, const char 
 }
 
 static const char *
-advise_on_symbols (void)
+advise_on_haskell_names (const WeftBinary *binary)
+{
+  if (strstr (binary->path, "/libHSrts") != NULL && binary->is_stripped)
+    return _ ("Link the program without -dynamic, which brings the runtime's names.");
+  return binary->is_stripped
+             ? _ ("Do not strip it, or build it with ghc -finfo-table-map and use weft record "
+                  "--haskell.")
+             : _ ("Build it and its libraries with ghc -g, or from GHC 9.2 on with "
+                  "-finfo-table-map.");
+}
+
+static const char *
+advise_on_symbols (const WeftBinary *binary)
 {
   const char *servers = g_getenv ("DEBUGINFOD_URLS");
 
+  if (binary != NULL && binary->symtab != NULL && binary->symtab->mentions_haskell)
+    return advise_on_haskell_names (binary);
   return servers != NULL && *servers != '\0'
              ? _ ("Install its debug symbols, or build it without stripping.")
              : _ ("Install its debug symbols, or set DEBUGINFOD_URLS.");
@@ -204,7 +218,7 @@ find_cause (const Report *self, const WeftBinary *binary)
       };
     default:
       return (Cause){ "no-symbols", _ ("samples in code of %s that has no name"),
-                      advise_on_symbols () };
+                      advise_on_symbols (binary) };
     }
 }
 

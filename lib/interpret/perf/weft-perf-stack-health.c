@@ -140,5 +140,13 @@ _weft_naming_health_report_stacks (const WeftNamingHealth *self, WeftJob *job,
   _weft_job_add_sample_notice (
       job, "haskell-stacks", self->ends[WEFT_STACK_IN_HASKELL], self->n_samples,
       _ ("stacks truncated in Haskell code, whose callers perf cannot see"),
-      _ ("For Haskell call stacks, build with -prof and run with +RTS -p -l."));
+      _ ("Use weft record --haskell, which needs no other build."));
+  _weft_job_add_sample_notice (job, "deep-stacks", self->ends[WEFT_STACK_HASKELL_TOO_DEEP],
+                               self->n_samples, _ ("Haskell stacks truncated at the depth limit"),
+                               _ ("Keep more frames with weft record --call-graph haskell,8000."));
+  _weft_job_add_sample_notice (job, "haskell-stacks-cut", self->ends[WEFT_STACK_HASKELL_CUT],
+                               self->n_samples,
+                               _ ("stacks truncated in C code without unwind tables, or where the "
+                                  "Haskell stack could not be read"),
+                               NULL);
 }

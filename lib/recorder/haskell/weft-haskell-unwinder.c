@@ -12,6 +12,7 @@
 
 #define REGISTER_RBX 3
 #define REGISTER_R14 14
+#define N_GENERAL_REGISTERS 16
 #define N_SPILL_WORDS 16
 #define MAX_TASK_SEARCHES 4
 /* Assembly pushes the six callee-saved registers at most, and perhaps a few values. */
@@ -105,6 +106,47 @@ has_haskell_registers (const WeftThreadState *state)
          (sp | chunk) % WEFT_STG_WORD == 0 && sp - state->stack_start > WEFT_STG_MAX_CHUNK_SIZE;
 }
 
+/* The one value among @values that points into the chunk of @sp_lim, or 0. */
+static guint64
+choose_sp (const Walk *walk, const guint64 *values, guint n_values, guint64 sp_lim)
+{
+  WeftStgStack stack;
+  guint64 sp = 0;
+
+  for (guint i = 0; i < n_values; i++)
+    {
+      if (values[i] == sp_lim || values[i] == sp ||
+          !_weft_stg_find_running_stack (&walk->target, values[i], sp_lim, &stack))
+        continue;
+      if (sp != 0)
+        return 0;
+      sp = values[i];
+    }
+  return sp;
+}
+
+/* Within a function, code from GHC's LLVM backend keeps Sp and SpLim wherever it likes. */
+static gboolean
+find_spilled_stack (const Walk *walk, const WeftThreadState *state, WeftStgStack *stack)
+{
+  guint64 values[N_GENERAL_REGISTERS + N_SPILL_WORDS] = { 0 };
+
+  memcpy (values, state->registers, N_GENERAL_REGISTERS * sizeof values[0]);
+  for (gsize i = 0; i < N_SPILL_WORDS; i++)
+    _weft_target_memory_read (walk->target.memory,
+                              state->registers[state->sp_number] + i * WEFT_STG_WORD,
+                              &values[N_GENERAL_REGISTERS + i]);
+  for (guint i = 0; i < G_N_ELEMENTS (values); i++)
+    if (values[i] > G_MAXUINT32 &&
+        _weft_stg_find_running_stack (&walk->target, values[i], values[i], stack))
+      return _weft_stg_find_running_stack (&walk->target, values[WEFT_STG_REGISTER_SP], values[i],
+                                           stack) ||
+             _weft_stg_find_running_stack (
+                 &walk->target, choose_sp (walk, values, G_N_ELEMENTS (values), values[i]),
+                 values[i], stack);
+  return FALSE;
+}
+
 static gboolean
 find_haskell_stack (Walk *walk, const WeftThreadState *state, WeftCodePlace *place,
                     WeftStgStack *stack)
@@ -126,7 +168,7 @@ find_haskell_stack (Walk *walk, const WeftThreadState *state, WeftCodePlace *pla
     if (_weft_stg_find_running_stack (&walk->target, sp, _weft_slice_number (&walk->pushed, i),
                                       stack))
       return TRUE;
-  return FALSE;
+  return walk->pushed.length == 0 && find_spilled_stack (walk, state, stack);
 }
 
 static WeftStgWalk

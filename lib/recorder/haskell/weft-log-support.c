@@ -4,18 +4,14 @@
 
 #include "config.h"
 
-#include <gelf.h>
 #include <glib/gi18n-lib.h>
-#include <unistd.h>
 
+#include "weft-ghc-code-private.h"
 #include "weft-log-support-private.h"
-#include "weft-search-private.h"
-#include "weft-symtab-private.h"
 
 /* Before GHC 9.4, a program that was built without -eventlog refuses to start if GHCRTS asks for a
  * log. Only running it would tell for sure, so its runtime's messages are searched instead. */
 
-#define RUNTIME_TEXT "GHCRTS"
 #define REFUSAL_TEXT "requires the program to be built with -eventlog"
 
 typedef enum
@@ -51,41 +47,15 @@ judge_needed_libraries (Elf *elf)
   return support;
 }
 
-static gboolean
-contains (const Elf_Data *data, const char *text)
-{
-  return data != NULL && data->d_buf != NULL &&
-         memmem (data->d_buf, data->d_size, text, strlen (text)) != NULL;
-}
-
-static Support
-judge_constants (Elf *elf)
-{
-  GElf_Shdr header;
-  Elf_Data *constants = elf_getdata (_weft_elf_find_section (elf, ".rodata", &header), NULL);
-
-  if (!contains (constants, RUNTIME_TEXT))
-    return NOT_HASKELL;
-  return contains (constants, REFUSAL_TEXT) ? CANNOT_LOG : CAN_LOG;
-}
-
 static Support
 judge_program (const char *path)
 {
-  int fd = g_file_test (path, G_FILE_TEST_IS_EXECUTABLE) ? _weft_open_regular (path) : -1;
-  Support support;
-  Elf *elf;
+  g_auto (WeftElfFile) file =
+      _weft_elf_file_open (g_file_test (path, G_FILE_TEST_IS_EXECUTABLE) ? path : NULL);
 
-  if (fd < 0)
-    return NOT_HASKELL;
-  elf_version (EV_CURRENT);
-  elf = elf_begin (fd, ELF_C_READ, NULL);
-  support = judge_needed_libraries (elf);
-  if (support == NOT_HASKELL)
-    support = judge_constants (elf);
-  elf_end (elf);
-  close (fd);
-  return support;
+  if (!_weft_elf_has_ghc_runtime (&file))
+    return judge_needed_libraries (file.elf);
+  return _weft_elf_has_constant (&file, REFUSAL_TEXT) ? CANNOT_LOG : CAN_LOG;
 }
 
 /* The file that a shell would run for @word, in the command's folder and environment. */
@@ -111,7 +81,9 @@ find_program (const WeftPlan *plan, const char *word)
 gboolean
 _weft_log_support_check (WeftPlan *plan)
 {
-  Support support = NOT_HASKELL;
+  const char *flags = g_environ_getenv (plan->environment, "GHCRTS");
+  Support support =
+      flags != NULL && g_regex_match_simple ("(^|\\s)-l", flags, 0, 0) ? CAN_LOG : NOT_HASKELL;
 
   if (!_weft_plan_follows_command (plan))
     {
@@ -133,6 +105,6 @@ _weft_log_support_check (WeftPlan *plan)
         g_strdup (_ ("there will be no eventlog, so Haskell threads are not told apart")),
         support == CANNOT_LOG
             ? _ ("Link the program with ghc -eventlog.")
-            : _ ("Name the Haskell program itself in the command, and not a script that runs it."));
+            : _ ("Name the Haskell program itself in the command, or set GHCRTS=-l."));
   return support == CAN_LOG;
 }

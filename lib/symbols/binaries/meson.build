@@ -9,6 +9,7 @@ sources = files(
   'weft-eh-frame.c',
   'weft-elf-file.c',
   'weft-elf-symbols.c',
+  'weft-ghc-code.c',
   'weft-go-symbols.c',
   'weft-jit-source.c',
   'weft-jit.c',

@@ -54,6 +54,7 @@ typedef struct
   GBytes *image;           /* in place of found_path, for the vdso */
   GArray *segments;
   WeftSymtab *symtab;
+  gboolean is_stripped;
   WeftSymtab *frame_ranges;
 
   gboolean tried_dwarf;

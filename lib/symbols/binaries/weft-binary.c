@@ -5,6 +5,7 @@
 #include "config.h"
 
 #include "weft-binary-private.h"
+#include "weft-ghc-code-private.h"
 
 #define SMALLEST_PAGE 4096
 
@@ -118,9 +119,12 @@ _weft_binary_open (WeftBinary *self)
   if (!_weft_symtab_add_static (self->symtab, debug_file.elf) &&
       !_weft_symtab_add_static (self->symtab, main_file.elf))
     {
+      self->is_stripped = TRUE;
       _weft_symtab_add_dynamic (self->symtab, main_file.elf);
       _weft_symtab_add_mini_debug_info (self->symtab, main_file.elf);
       _weft_symtab_add_go (self->symtab, main_file.elf);
+      if (!self->symtab->mentions_haskell)
+        self->symtab->mentions_haskell = _weft_elf_has_ghc_runtime (&main_file);
     }
   _weft_symtab_finish (self->symtab, FALSE);
   _weft_symtab_add_plt (self->symtab, main_file.elf);

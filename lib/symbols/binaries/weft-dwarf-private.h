@@ -22,7 +22,7 @@ typedef enum
 typedef struct
 {
   const char *symbol;
-  guint64 start; /* 0 if it is inlined */
+  guint64 start; /* 0 if it is inlined, or in pieces as a Haskell function is */
   const char *function_file;
   guint function_line;
   const char *file; /* that it has reached */

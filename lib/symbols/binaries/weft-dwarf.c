@@ -11,6 +11,7 @@
 #include "weft-symtab-private.h"
 
 #define MAX_DEPTH 256
+#define MAX_GHC_HELPERS 1024
 
 typedef struct
 {
@@ -135,6 +136,24 @@ get_path (WeftDwarf *self, const Unit *unit, const char *written)
   return path;
 }
 
+static const char *
+get_linkage_name (Dwarf_Die *die)
+{
+  const char *name = _weft_die_get_string (die, DW_AT_linkage_name);
+
+  return name != NULL ? name : _weft_die_get_string (die, DW_AT_MIPS_linkage_name);
+}
+
+static gboolean
+is_external (Dwarf_Die *die)
+{
+  Dwarf_Attribute attribute;
+  bool flag = false;
+
+  dwarf_formflag (dwarf_attr (die, DW_AT_external, &attribute), &flag);
+  return flag;
+}
+
 /* @function is the one that @parent lies in, or NULL. GHC 9.0 gives a function only the range of
  * its first block, so there the other blocks count too. */
 static void
@@ -152,15 +171,8 @@ list_functions (Unit *unit, Dwarf_Die *parent, const Dwarf_Die *function, guint 
       if (is_function ||
           (is_haskell && owner != NULL && dwarf_tag (&child) == DW_TAG_lexical_block))
         add_ranges (unit->functions, (RangeIter){ &child, unit->base }, owner);
-      if (is_function && is_haskell && unit->module_symbol == NULL)
-        {
-          Dwarf_Attribute attribute;
-          bool is_external = false;
-
-          dwarf_formflag (dwarf_attr (&child, DW_AT_external, &attribute), &is_external);
-          if (is_external)
-            unit->module_symbol = _weft_die_get_string (&child, DW_AT_MIPS_linkage_name);
-        }
+      if (is_function && is_haskell && unit->module_symbol == NULL && is_external (&child))
+        unit->module_symbol = get_linkage_name (&child);
       list_functions (unit, &child, owner, depth + 1);
     }
 }
@@ -264,16 +276,66 @@ has_namespaces (int language)
          language == DW_LANG_Rust;
 }
 
-/* GHC's linkage names for local functions are mere serial numbers. */
+/* The name of the first block from @function on, without its underscores; or NULL. */
+static const char *
+find_next_block (Dwarf_Die function)
+{
+  const char *name = NULL;
+  Dwarf_Die block;
+
+  for (guint i = 0; i < MAX_GHC_HELPERS && name == NULL; i++)
+    if (dwarf_child (&function, &block) == 0)
+      name = _weft_die_get_string (&block, DW_AT_name);
+    else if (dwarf_siblingof (&function, &function) != 0)
+      break;
+  return name != NULL ? name + strspn (name, "_") : NULL;
+}
+
+/* A label is a serial number: "cdqP" in base 62, or in newer compilers "L" and a decimal one. A
+ * function such as "conj" looks like the first, but is not numbered as the blocks near it are. */
+static gboolean
+is_ghc_label (const char *name, Dwarf_Die *function)
+{
+  gsize length = strlen (name);
+  const char *block;
+
+  if (name[0] == 'L')
+    return length > 1 && strspn (name + 1, "0123456789") == length - 1;
+  if (name[0] != 'c' || length < 3)
+    return FALSE;
+  block = find_next_block (*function);
+  if (block == NULL)
+    return g_ascii_isdigit (name[1]) || g_ascii_isupper (name[1]);
+  return strcspn (block, "_") == length && (length == 3 || ABS (block[1] - name[1]) <= 1);
+}
+
+/* Code that the compiler has split off a function has only a label for a name. It comes just before
+ * that function, and is counted with it. */
+static const char *
+get_haskell_symbol (Dwarf_Die function)
+{
+  for (guint i = 0; i < MAX_GHC_HELPERS; i++)
+    {
+      const char *name = _weft_die_get_string (&function, DW_AT_name);
+
+      if (name != NULL && !is_ghc_label (name, &function))
+        return name;
+      if (is_external (&function))
+        return get_linkage_name (&function);
+      if (dwarf_siblingof (&function, &function) != 0)
+        break;
+    }
+  return NULL;
+}
+
 static const char *
 get_symbol (WeftDwarf *self, const Unit *unit, Dwarf_Die *die)
 {
-  const char *symbol = _weft_die_get_string (die, DW_AT_linkage_name);
+  const char *symbol =
+      unit->language == DW_LANG_Haskell ? get_haskell_symbol (*die) : get_linkage_name (die);
   Dwarf_Attribute name;
 
-  if (symbol == NULL)
-    symbol = _weft_die_get_string (die, DW_AT_MIPS_linkage_name);
-  if (symbol != NULL && unit->language != DW_LANG_Haskell)
+  if (symbol != NULL || unit->language == DW_LANG_Haskell)
     return symbol;
   if (dwarf_attr_integrate (die, DW_AT_name, &name) == NULL)
     return NULL;
@@ -339,7 +401,7 @@ _weft_dwarf_lookup (WeftDwarf *self, guint64 address, WeftDetail detail, GArray 
   if (unit == NULL)
     return NULL;
   scope = describe (self, unit, function, detail);
-  scope.start = get_start (unit, function);
+  scope.start = scope.is_haskell ? 0 : get_start (unit, function);
   if (function != NULL && (detail & WEFT_DETAIL_INLINED))
     {
       Dwarf_Die die = *function;

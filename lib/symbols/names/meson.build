@@ -1,6 +1,7 @@
 sources = files(
   'weft-demangle.c',
   'weft-file-sites.c',
+  'weft-haskell-names.c',
   'weft-sites.c',
 )
 

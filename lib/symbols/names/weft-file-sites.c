@@ -5,6 +5,7 @@
 #include "config.h"
 
 #include "weft-demangle-private.h"
+#include "weft-haskell-names-private.h"
 #include "weft-sites-private.h"
 
 /* Names the code at an offset in a binary. All of it runs under the region's lock. */
@@ -128,15 +129,33 @@ make_frame (WeftRegion *region, const WeftScope *scope, WeftFrameKind kind, guin
       scope->symbol == NULL ? _weft_dup_offset_name (region->path, offset) : NULL;
   const Function *function =
       scope->symbol != NULL ? get_function (region, scope->symbol) : &(Function){ .name = unnamed };
-  const Function *neighbour = function->module == NULL && scope->module_symbol != NULL
-                                  ? get_function (region, scope->module_symbol)
-                                  : function;
   WeftFrame *frame = weft_frame_new (kind, function->name, region->binary->path,
                                      region->binary->build_id, scope->file, scope->line);
 
   weft_frame_set_function (frame, scope->start, function->parameters, scope->function_file,
                            scope->function_line);
-  weft_frame_set_module (frame, neighbour->package, neighbour->module);
+  weft_frame_set_module (frame, function->package, function->module);
+  return frame;
+}
+
+/* Returns the outermost frame of Haskell code, if it has no symbol and yet a name; else NULL. */
+static WeftFrame *
+describe_haskell (WeftNamer *self, WeftSite *site, guint64 address, WeftScope *scope)
+{
+  const WeftBinary *binary = site->region->binary;
+  g_auto (WeftHaskellCode) code = { 0 };
+  WeftFrame *frame;
+
+  _weft_haskell_code_init (&code, site->region, site->key, address, self->detail, scope);
+  if (code.is_bookkeeping && !self->shows_bookkeeping)
+    site->flags |= WEFT_SITE_BOOKKEEPING;
+  if (code.name == NULL)
+    return NULL;
+  if (!code.is_unnamed)
+    site->flags &= ~WEFT_SITE_UNNAMED;
+  frame = weft_frame_new (WEFT_FRAME_KIND_USER, code.name, binary->path, binary->build_id,
+                          scope->file, scope->line);
+  weft_frame_set_module (frame, code.package, code.module);
   return frame;
 }
 
@@ -145,20 +164,26 @@ name_code (WeftNamer *self, WeftRegion *region, guint64 offset, guint64 address,
            const WeftSymbol *symbol)
 {
   g_autoptr (GArray) scopes = g_array_new (FALSE, TRUE, sizeof (WeftScope));
-  const WeftScope *outermost;
+  WeftFrame *local_haskell = NULL;
+  WeftScope *outermost;
   WeftSite *site;
 
   find_scopes (region, address, symbol, self->detail, scopes);
   outermost = &g_array_index (scopes, WeftScope, 0);
   site = _weft_site_new (offset, region, classify (region->binary, outermost), scopes->len);
+  if (site->flags & WEFT_SITE_HASKELL)
+    local_haskell = describe_haskell (self, site, address, outermost);
   if (outermost->start != 0)
     offset -= address - outermost->start;
   for (guint i = 0; i < scopes->len; i++)
     {
       const WeftScope *scope = &g_array_index (scopes, WeftScope, scopes->len - 1 - i);
       WeftFrame *frame =
-          make_frame (region, scope,
-                      scope == outermost ? WEFT_FRAME_KIND_USER : WEFT_FRAME_KIND_INLINED, offset);
+          scope == outermost && local_haskell != NULL
+              ? local_haskell
+              : make_frame (region, scope,
+                            scope == outermost ? WEFT_FRAME_KIND_USER : WEFT_FRAME_KIND_INLINED,
+                            offset);
 
       if (site->flags & WEFT_SITE_HASKELL)
         weft_frame_set_category (frame, WEFT_FRAME_CATEGORY_HASKELL);

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "weft-frame-table-private.h"
+#include "weft-info-tables-private.h"
 #include "weft-jit-private.h"
 #include "weft-kernel-private.h"
 #include "weft-space-private.h"
@@ -53,6 +54,7 @@ struct _WeftRegion
   WeftBinary *binary;
   GHashTable *sites;     /* by offset in a file, and elsewhere by frame */
   GHashTable *functions; /* by the address of a symbol's text */
+  WeftInfoTables info_tables;
 };
 
 /* Turns addresses into sites, for any number of threads. */
@@ -68,6 +70,7 @@ typedef struct
 
 WeftRegion *_weft_region_new (WeftRegionKind kind, const char *path);
 void _weft_region_free (WeftRegion *self);
+void _weft_region_offer_info_tables (WeftRegion *self, WeftInfoTables tables);
 
 void _weft_namer_init (WeftNamer *self, WeftKernel *kernel, WeftFrameTable *frames);
 void _weft_namer_clear (WeftNamer *self);

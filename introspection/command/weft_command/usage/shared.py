@@ -90,6 +90,8 @@ def add_import_options(parser: argparse.ArgumentParser, joins: bool) -> None:
     names = parser.add_argument_group(_("function names"))
     names.add_argument("--inline", action="store_const", const="true",
                        help=_("also find files, lines and inlined functions"))
+    names.add_argument("--bookkeeping-frames", action="store_const", const="true",
+                       help=_("show the update, apply and catch frames in Haskell stacks"))
     add_symbol_places(names)
 
 

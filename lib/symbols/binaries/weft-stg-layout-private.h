@@ -24,7 +24,15 @@ enum
   WEFT_STG_ATOMICALLY_FRAME = 55,
   WEFT_STG_CATCH_RETRY_FRAME = 56,
   WEFT_STG_CATCH_STM_FRAME = 57,
+  WEFT_STG_N_CLOSURE_TYPES = 65,
 };
+
+static inline int
+_weft_stg_type_is_frame (unsigned type)
+{
+  return (type >= WEFT_STG_RET_BCO && type <= WEFT_STG_STOP_FRAME) ||
+         (type >= WEFT_STG_ATOMICALLY_FRAME && type <= WEFT_STG_CATCH_STM_FRAME);
+}
 
 /* InfoTables.h. The table ends where its code begins, and that is where closures and frames point.
  * A small bitmap has its size in its low bits. RET_BIG has the distance to a large one instead. */
