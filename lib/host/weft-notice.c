@@ -243,13 +243,36 @@ count_minor_notices (guint count)
   return weft_notice_new_full ("minor-notices", WEFT_SEVERITY_MINOR, count, -1, message, NULL);
 }
 
+static void
+drop_repeated_advice (GPtrArray *notices)
+{
+  g_autoptr (GHashTable) given = g_hash_table_new (g_str_hash, g_str_equal);
+
+  for (guint i = 0; i < notices->len; i++)
+    {
+      WeftNotice *notice = notices->pdata[i];
+
+      if (notice->advice == NULL)
+        continue;
+      if (!g_hash_table_contains (given, notice->advice))
+        {
+          g_hash_table_add (given, notice->advice);
+          continue;
+        }
+      notices->pdata[i] = weft_notice_new_full (notice->code, notice->severity, notice->count,
+                                                notice->share, notice->message, NULL);
+      weft_notice_unref (notice);
+    }
+}
+
 /**
  * weft_notice_fold:
  * @notices: (array length=n_notices): a job's or a reader's notices
  * @n_notices: how many there are
  *
- * Arranges notices for a person to read. Those that matter most come first, and the minor ones are
- * replaced by a last notice that counts them. Its code is `minor-notices`.
+ * Arranges notices for a person to read. Those that matter most come first, and each piece of
+ * advice is given once. The minor ones are replaced by a last notice that counts them. Its code is
+ * `minor-notices`.
  *
  * Returns: (transfer container) (element-type WeftNotice): the notices to show
  *
@@ -264,6 +287,7 @@ weft_notice_fold (WeftNotice *const *notices, gsize n_notices)
     if (notices[i]->severity != WEFT_SEVERITY_MINOR)
       g_ptr_array_add (shown, weft_notice_ref (notices[i]));
   g_ptr_array_sort (shown, compare_by_weight);
+  drop_repeated_advice (shown);
   if (shown->len < n_notices)
     g_ptr_array_add (shown, count_minor_notices (n_notices - shown->len));
   return shown;

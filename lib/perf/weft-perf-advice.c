@@ -25,18 +25,33 @@ learn_event (WeftRecordedWith *self, WeftPerfEvent *event)
   self->has_cpu_clock |= event->type == TYPE_SOFTWARE && event->config <= CONFIG_TASK_CLOCK;
 }
 
+static char **
+dup_command_line (WeftPerfHeader *header)
+{
+  g_autoptr (GVariant) list = weft_perf_header_dup_feature (header, "cmdline");
+  gboolean is_sound = list != NULL && g_variant_is_of_type (list, G_VARIANT_TYPE ("av"));
+  gsize n_words = is_sound ? g_variant_n_children (list) : 0;
+  char **words = g_new0 (char *, n_words + 1);
+
+  for (gsize i = 0; i < n_words; i++)
+    {
+      g_autoptr (GVariant) word = NULL;
+
+      g_variant_get_child (list, i, "v", &word);
+      words[i] = g_variant_dup_string (word, NULL);
+    }
+  return words;
+}
+
 void
 _weft_recorded_with_init (WeftRecordedWith *self, WeftPerfHeader *header)
 {
   g_autofree char *version = _weft_perf_header_dup_text (header, FEATURE_VERSION);
-  g_autoptr (GVariant) words = weft_perf_header_dup_feature (header, "cmdline");
   gboolean is_by_weft = version != NULL && g_str_has_prefix (version, "weft ");
 
   *self = (WeftRecordedWith){ .is_by_weft = is_by_weft,
                               .tool = is_by_weft ? "weft record" : "perf record" };
-  self->words = words != NULL && g_variant_is_of_type (words, G_VARIANT_TYPE_STRING_ARRAY)
-                    ? g_variant_dup_strv (words, NULL)
-                    : g_new0 (char *, 1);
+  self->words = dup_command_line (header);
   for (guint i = 0; i < header->events->len; i++)
     learn_event (self, header->events->pdata[i]);
 }

@@ -3,4 +3,5 @@ python_tests += [
   'command/test_batch',
   'command/test_command',
   'command/test_files',
+  'command/test_health',
 ]

@@ -157,9 +157,7 @@ def test_java():
     assert not {"no-jit-names", "no-frame-pointers"} & set(warnings())
     check_map_is_archived("Main.inner")
     record("java", "Main")
-    advice = warnings()
-    assert "DumpPerfMapAtExit" in advice["no-jit-names"]
-    assert "PreserveFramePointer" in advice["no-frame-pointers"]
+    assert "DumpPerfMapAtExit" in warnings()["no-jit-names"]
 
 
 # Each test gets a home of its own, where rustup would find no compiler.

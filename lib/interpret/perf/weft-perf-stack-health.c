@@ -15,6 +15,9 @@
 #define SURELY_A_CHAIN 4
 /* Even a program with frame pointers spends some time in libraries that have none. */
 #define USUAL_SHARE_OF_BROKEN 0.2
+/* The JVM's compiled code mostly leaves the register alone, so that chains skip callers, and only a
+ * few break. */
+#define USUAL_SHARE_OF_BROKEN_IN_JVM 0.05
 #define MAX_STACK_COPY 65528
 
 static gboolean
@@ -70,6 +73,7 @@ report_broken_chains (const WeftNamingHealth *self, WeftJob *job, const WeftReco
   WeftRuntime worst = WEFT_RUNTIME_OTHER;
   g_autofree char *advice = NULL;
   guint64 count = 0;
+  double usual_share;
 
   for (WeftRuntime runtime = 0; runtime < WEFT_N_RUNTIMES; runtime++)
     {
@@ -78,7 +82,11 @@ report_broken_chains (const WeftNamingHealth *self, WeftJob *job, const WeftReco
         worst = runtime;
     }
   advice = _weft_runtime_advise_on_callers (worst, with);
-  if ((double) count >= USUAL_SHARE_OF_BROKEN * (double) self->n_samples)
+  usual_share =
+      worst == WEFT_RUNTIME_JVM && !_weft_recorded_with_flag (with, "-XX:+PreserveFramePointer")
+          ? USUAL_SHARE_OF_BROKEN_IN_JVM
+          : USUAL_SHARE_OF_BROKEN;
+  if ((double) count >= usual_share * (double) self->n_samples)
     _weft_job_add_sample_notice (job, "no-frame-pointers", count, self->n_samples,
                                  _ ("stacks that lack their callers, because the code has no frame "
                                     "pointers"),
