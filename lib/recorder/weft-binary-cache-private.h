@@ -10,6 +10,7 @@
  * rebuild or an upgrade. */
 typedef struct _WeftBinaryCache WeftBinaryCache;
 
+char *_weft_dup_vdso_build_id (void);
 WeftBinaryCache *_weft_binary_cache_new (void);
 void _weft_binary_cache_free (WeftBinaryCache *self);
 void _weft_binary_cache_note (WeftBinaryCache *self, const char *path, const char *build_id);

@@ -11,6 +11,8 @@
 #include <unistd.h>
 
 #include "weft-binary-cache-private.h"
+#include "weft-elf-file-private.h"
+#include "weft-kernel-private.h"
 #include "weft-output-file-private.h"
 #include "weft-perf-header-private.h"
 #include "weft-perf-source-private.h"
@@ -19,7 +21,8 @@
 
 /* perf keeps /usr/bin/ls as CACHE/usr/bin/ls/ID/elf, and finds it through the link
  * CACHE/.build-id/I/D. Unlike perf this makes a copy and no hard link, which would change with a
- * file that is overwritten in place. */
+ * file that is overwritten in place. The kernel's list of names is
+ * CACHE/[kernel.kallsyms]/ID/kallsyms, and its vdso is CACHE/[vdso]/ID/vdso. */
 
 #define PAGE_BITS 12
 #define MAX_HELD 64
@@ -32,6 +35,7 @@ typedef struct
   int fd;  /* held since it was mapped, or -1 */
   int pid; /* of a process that mapped it */
   gboolean is_sampled;
+  gboolean is_outdated; /* a copy that the cache has will not do */
 } Binary;
 
 typedef struct
@@ -39,6 +43,8 @@ typedef struct
   guint64 first_page;
   guint64 last_page;
   Binary *binary;
+  gboolean is_in_kernel;
+  gboolean is_module; /* its binary is the kernel, whose list has its names */
 } Range;
 
 struct _WeftBinaryCache
@@ -103,19 +109,29 @@ add_binary (WeftBinaryCache *self, const char *path, const char *build_id)
 static int
 open_binary (const char *path, const char *build_id)
 {
-  int fd = _weft_open_regular (path);
-  g_autoptr (Elf) elf = NULL;
-  g_autofree char *found = NULL;
+  g_auto (WeftElfFile) file = _weft_elf_file_open (path);
+  g_autofree char *found = _weft_elf_dup_build_id (file.elf);
 
-  if (fd < 0)
-    return -1;
-  elf_version (EV_CURRENT);
-  elf = elf_begin (fd, ELF_C_READ, NULL);
-  found = _weft_elf_dup_build_id (elf);
-  if (_weft_build_id_matches (build_id, found))
-    return fd;
-  close (fd);
-  return -1;
+  return _weft_build_id_matches (build_id, found) ? g_steal_fd (&file.fd) : -1;
+}
+
+static int
+open_vdso (void)
+{
+  g_autoptr (GBytes) image = _weft_dup_own_vdso ();
+
+  return image != NULL
+             ? _weft_open_memory (g_bytes_get_data (image, NULL), g_bytes_get_size (image))
+             : -1;
+}
+
+/* Or NULL. The kernel's records do not give it. */
+char *
+_weft_dup_vdso_build_id (void)
+{
+  g_auto (WeftElfFile) file = _weft_elf_file_take (open_vdso ());
+
+  return _weft_elf_dup_build_id (file.elf);
 }
 
 /* For a binary that has just been mapped. One that is not the system's is held open, because it
@@ -123,13 +139,11 @@ open_binary (const char *path, const char *build_id)
 void
 _weft_binary_cache_note (WeftBinaryCache *self, const char *path, const char *build_id)
 {
-  Binary *binary;
+  Binary *binary = add_binary (self, path, build_id);
 
-  if (path[0] != '/')
-    return;
-  binary = add_binary (self, path, build_id);
   g_hash_table_insert (self->by_path, g_strdup (path), binary);
-  if (binary->fd >= 0 || self->n_held == MAX_HELD || g_str_has_prefix (path, "/usr/"))
+  if (binary->fd >= 0 || self->n_held == MAX_HELD || path[0] != '/' ||
+      g_str_has_prefix (path, "/usr/"))
     return;
   binary->fd = open_binary (path, build_id);
   self->n_held += binary->fd >= 0;
@@ -141,12 +155,16 @@ observe_map (WeftBinaryCache *self, const WeftPerfMmap *map)
   g_autofree char *path = _weft_slice_dup_string (&map->filename);
   g_autofree char *build_id =
       map->build_id.length > 0 ? _weft_slice_dup_digest (&map->build_id) : NULL;
-  Range range = { map->addr >> PAGE_BITS, (map->addr + map->length - 1) >> PAGE_BITS };
+  Range range = { .first_page = map->addr >> PAGE_BITS,
+                  .last_page = (map->addr + map->length - 1) >> PAGE_BITS,
+                  .is_in_kernel = map->common.pid == -1 };
 
-  if (map->is_data || path[0] != '/')
+  if (map->is_data)
     return;
-  range.binary = build_id != NULL ? add_binary (self, path, build_id)
-                                  : g_hash_table_lookup (self->by_path, path);
+  range.is_module = range.is_in_kernel && !g_str_has_prefix (path, WEFT_KERNEL_NAME);
+  range.binary = range.is_in_kernel ? g_hash_table_lookup (self->by_path, WEFT_KERNEL_NAME)
+                 : build_id != NULL ? add_binary (self, path, build_id)
+                                    : g_hash_table_lookup (self->by_path, path);
   if (range.binary == NULL)
     return;
   range.binary->pid = (int) map->common.pid;
@@ -177,6 +195,17 @@ observe (WeftBinaryCache *self, const WeftPerfStorage *record)
 /* Processes are not told apart, which at worst keeps a binary too many. The callers in a copied
  * stack could be in any. */
 static gboolean
+is_sampled (WeftBinaryCache *self, const Range *range)
+{
+  if (self->has_stack_copies && !range->is_in_kernel)
+    return TRUE;
+  for (guint64 page = range->first_page; page <= range->last_page; page++)
+    if (g_hash_table_contains (self->sampled_pages, GSIZE_TO_POINTER (page)))
+      return TRUE;
+  return FALSE;
+}
+
+static gboolean
 find_sampled (WeftBinaryCache *self, const char *recording, GError **error)
 {
   g_autoptr (GFile) file = g_file_new_for_path (recording);
@@ -198,11 +227,11 @@ find_sampled (WeftBinaryCache *self, const char *recording, GError **error)
     {
       const Range *range = &g_array_index (self->ranges, Range, i);
 
-      for (guint64 page = range->first_page; page <= range->last_page && !range->binary->is_sampled;
-           page++)
-        range->binary->is_sampled =
-            self->has_stack_copies ||
-            g_hash_table_contains (self->sampled_pages, GSIZE_TO_POINTER (page));
+      if ((range->binary->is_sampled && !range->is_module) || !is_sampled (self, range))
+        continue;
+      range->binary->is_sampled = TRUE;
+      /* Modules are loaded at other addresses each time. */
+      range->binary->is_outdated |= range->is_module;
     }
   return TRUE;
 }
@@ -215,8 +244,31 @@ copy_to (int fd, const char *path, GError **error)
   g_autoptr (GOutputStream) to =
       output != NULL ? g_unix_output_stream_new (output->fd, FALSE) : NULL;
 
+  lseek (fd, 0, SEEK_SET);
   return to != NULL && g_output_stream_splice (to, from, 0, NULL, error) >= 0 &&
          _weft_output_file_commit (output, error);
+}
+
+static const char *
+get_kind (const Binary *binary)
+{
+  return g_str_equal (binary->path, WEFT_KERNEL_NAME) ? "kallsyms"
+         : g_str_equal (binary->path, WEFT_VDSO_NAME) ? "vdso"
+                                                      : "elf";
+}
+
+static int
+open_original (const Binary *binary)
+{
+  g_autofree char *in_container = g_strdup_printf ("/proc/%d/root%s", binary->pid, binary->path);
+  int fd;
+
+  if (g_str_equal (binary->path, WEFT_KERNEL_NAME))
+    return _weft_open_regular ("/proc/kallsyms");
+  if (g_str_equal (binary->path, WEFT_VDSO_NAME))
+    return open_vdso ();
+  fd = open_binary (binary->path, binary->build_id);
+  return fd >= 0 ? fd : open_binary (in_container, binary->build_id);
 }
 
 static gboolean
@@ -224,18 +276,16 @@ keep (Binary *binary, GError **error)
 {
   g_autofree char *link = _weft_search_dup_cached (binary->build_id, "");
   g_autofree char *links = g_path_get_dirname (link);
-  g_autofree char *kept = g_build_filename (link, "elf", NULL);
+  g_autofree char *kept = g_build_filename (link, get_kind (binary), NULL);
   g_autofree char *target = g_build_filename ("../..", binary->path, binary->build_id, NULL);
   g_autofree char *folder = g_build_filename (links, target, NULL);
-  g_autofree char *copy = g_build_filename (folder, "elf", NULL);
-  g_autofree char *in_container = g_strdup_printf ("/proc/%d/root%s", binary->pid, binary->path);
+  g_autofree char *copy = g_build_filename (folder, get_kind (binary), NULL);
 
-  if (g_file_test (kept, G_FILE_TEST_EXISTS) || g_file_test (link, G_FILE_TEST_IS_REGULAR))
+  if ((g_file_test (kept, G_FILE_TEST_EXISTS) && !binary->is_outdated) ||
+      g_file_test (link, G_FILE_TEST_IS_REGULAR))
     return TRUE;
   if (binary->fd < 0)
-    binary->fd = open_binary (binary->path, binary->build_id);
-  if (binary->fd < 0)
-    binary->fd = open_binary (in_container, binary->build_id);
+    binary->fd = open_original (binary);
   if (binary->fd < 0)
     return TRUE;
   if (g_mkdir_with_parents (links, PRIVATE_FOLDER) != 0 ||

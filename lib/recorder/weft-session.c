@@ -80,7 +80,9 @@ add_snapshot (Run *self)
   g_autoptr (GPtrArray) records = _weft_snapshot_new ();
   g_autoptr (GArray) pids =
       plan->whole_system ? _weft_system_list_tasks ("/", 0) : g_array_ref (plan->pids);
+  g_autofree char *vdso_id = _weft_dup_vdso_build_id ();
 
+  _weft_tee_add_build_id (&self->tee, WEFT_VDSO_NAME, vdso_id, WEFT_PERF_CPU_MODE_USER);
   if (_weft_counters_sample_kernel (&self->counters))
     {
       g_autofree char *build_id = _weft_kernel_dup_running_build_id ();

@@ -3,6 +3,7 @@
 """weft record keeps the sampled binaries in perf's build-id cache."""
 
 import os
+import re
 import shutil
 from pathlib import Path
 
@@ -41,6 +42,20 @@ def test_only_sampled_binaries_are_kept():
     record("env", "LD_PRELOAD=./idle.so", *SPINNING.split(), env={"PERF_BUILDID_DIR": "cache"})
     kept = {path.parent.parent.name for path in Path("cache").glob("**/elf")}
     assert "spin" in kept and "idle.so" not in kept and not os.path.exists(".debug")
+
+
+def test_kernel_and_vdso_are_kept():
+    run("gcc", "-xc", "-", "-o", "clock", input=b"#include <time.h>\nint main(void) { struct "
+        b"timespec t; for (int i = 0; i < 4000000; i++) clock_gettime(i % 20 ? 1 : 2, &t); }")
+    said = record("./clock")
+    [vdso] = Path(".debug/[vdso]").glob("*/vdso")
+    assert vdso.parent.name.encode() in run("readelf", "--notes", vdso).stdout
+    if b"kptr_restrict" in said or b"perf_event_paranoid" in said:
+        assert not os.path.exists(".debug/[kernel.kallsyms]")
+        return
+    [kept] = Path(".debug/[kernel.kallsyms]").glob("*/kallsyms")
+    kept.write_text(re.sub(r" ([tT]) (?!_s?text$)", r" \1 kept_", kept.read_text(), flags=re.M))
+    assert b";kept_" in weft("convert", "--to", "folded", "-o", "-").stdout
 
 
 def test_turned_off_or_unwritable():

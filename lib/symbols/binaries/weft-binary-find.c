@@ -162,19 +162,29 @@ try_process (WeftBinary *self)
   return FALSE;
 }
 
-/* The kernel gives every process the same vdso, so this process's own may serve. */
+/* The kernel gives every process the same vdso, so this process's own may serve. May be NULL. */
+GBytes *
+_weft_dup_own_vdso (void)
+{
+  const GElf_Ehdr *header = GSIZE_TO_POINTER (getauxval (AT_SYSINFO_EHDR));
+
+  if (header == NULL || header->e_ident[EI_CLASS] != ELFCLASS64)
+    return NULL;
+  return g_bytes_new_static (header,
+                             header->e_shoff + (gsize) header->e_shnum * header->e_shentsize);
+}
+
 static gboolean
 try_own_vdso (WeftBinary *self)
 {
-  const GElf_Ehdr *header = GSIZE_TO_POINTER (getauxval (AT_SYSINFO_EHDR));
   g_auto (WeftElfFile) file = { -1 };
 
-  if (header == NULL || header->e_ident[EI_CLASS] != ELFCLASS64 ||
-      !g_str_equal (self->path, "[vdso]") ||
+  if (!g_str_equal (self->path, WEFT_VDSO_NAME) ||
       (self->build_id == NULL && !self->search->same_release))
     return FALSE;
-  self->image =
-      g_bytes_new_static (header, header->e_shoff + (gsize) header->e_shnum * header->e_shentsize);
+  self->image = _weft_dup_own_vdso ();
+  if (self->image == NULL)
+    return FALSE;
   file = _weft_binary_open_file (self);
   self->state = judge (self, &file);
   if (self->state != WEFT_BINARY_FOUND)

@@ -38,6 +38,9 @@ void _weft_search_clear (WeftSearch *self);
 gint64 _weft_search_get_latest_date (const WeftSearch *self, guint64 time);
 int _weft_open_regular (const char *path);
 FILE *_weft_fopen_regular (const char *path);
+#define WEFT_VDSO_NAME "[vdso]"
+
+GBytes *_weft_dup_own_vdso (void);
 char *_weft_elf_dup_build_id (Elf *elf);
 gboolean _weft_build_id_matches (const char *recorded, const char *found);
 char *_weft_search_dup_rooted (const WeftSearch *self, const char *path);
