@@ -91,14 +91,11 @@ if introspection
          protocol: 'tap', depends: [gir, plugin_module, drive, importer], timeout: 600)
   endif
 
+  deliver = executable('deliver', 'bench/deliver.c', dependencies: weft_dep, build_by_default: false)
   benchmark('peers', python,
-    args: [
-      files('bench/bench.py'),
-      executable('deliver', 'bench/deliver.c', dependencies: weft_dep, build_by_default: false),
-      meson.current_build_dir() / 'workloads',
-    ],
-    env: bench_env,
-    depends: [gir, plugin_module, drive], timeout: 0, verbose: true,
+    args: [files('bench/bench.py'), meson.current_build_dir() / 'workloads'],
+    env: bench_env + {'WEFT_DELIVER': deliver.full_path(), 'PYTHONDONTWRITEBYTECODE': '1'},
+    depends: [gir, plugin_module, deliver, drive], timeout: 0, verbose: true,
   )
 endif
 
