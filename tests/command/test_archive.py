@@ -112,6 +112,18 @@ def test_every_container_and_command():
     assert weft("info", "--json", "a.tar").stdout == weft("info", "--json", QUEENS).stdout
 
 
+def test_folders_of_archives():
+    os.mkdir("runs")
+    weft("archive", QUEENS, "-o", "runs/a.zip")
+    assert b"so this is a .tar.zst" in weft("archive", QUEENS, QUEENS, "-o", "runs/b.pack").stderr
+    said = weft("convert", "runs", "--to", "folded", "-d", "out").stderr
+    assert Path("out/a.folded").read_bytes() == fold(QUEENS)
+    assert b"runs/b.pack -> out/b.pack.folded" in said and b"b.pack: runs/b.pack" not in said
+    shutil.copy(SPIN, "runs")
+    weft("convert", "runs", "--to", "folded", "-d", "plain")
+    assert os.listdir("plain") == ["spin.folded"]
+
+
 def test_names_decide_nothing():
     os.makedirs("deep/tmp")
     Path("victim").write_text("kept")

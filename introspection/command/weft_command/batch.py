@@ -4,6 +4,7 @@
 
 from __future__ import annotations
 
+import enum
 import os
 from collections.abc import Iterator
 from locale import gettext as _
@@ -12,23 +13,32 @@ from gi.repository import GLib, Weft
 
 from .runner import Runner, has_code, open_input, say
 
-INPUT_EXTENSIONS = (".gz", ".zst", ".tar", ".data", ".eventlog")
+INPUT_EXTENSIONS = (".gz", ".zst", ".xz", ".bz2", ".tar", ".tgz", ".zip", ".data", ".eventlog")
 # An output with one of these could be the only copy of a run, so none is ever replaced.
 RECORDING_EXTENSIONS = (".data", ".eventlog")
 
 
-def is_input(path: str) -> bool:
-    """A file that cannot be read counts as one, so that its failure is reported."""
+class Kind(enum.Enum):
+    INPUT, ARCHIVE, OTHER = range(3)
+
+
+def classify(path: str) -> Kind:
+    """A file that cannot be read counts as an input, so that its failure is reported."""
     registry, source = Weft.Registry.get_default(), open_input(path)
     try:
         importer = registry.find_importer(source, None)
         if Weft.Archive.recognizes(source, None):
-            return False  # most have no recording, and only unpacking them would tell
+            return Kind.ARCHIVE
     except GLib.Error as error:
-        return not has_code(error, Weft.Error.UNKNOWN_FORMAT)
+        return Kind.OTHER if has_code(error, Weft.Error.UNKNOWN_FORMAT) else Kind.INPUT
     # Weft also reads some of its outputs, and those of an earlier batch are not wanted.
-    return importer.get_name() == "weft" or not path.endswith(
+    is_output = importer.get_name() != "weft" and path.endswith(
         tuple(exporter.get_extension() for exporter in registry.get_exporters()))
+    return Kind.OTHER if is_output else Kind.INPUT
+
+
+def is_input(path: str) -> bool:
+    return classify(path) == Kind.INPUT
 
 
 def list_folder(folder: str) -> list[str]:
@@ -44,22 +54,28 @@ def list_folder(folder: str) -> list[str]:
     return sorted(paths)
 
 
-def search(runner: Runner, folder: str) -> Iterator[str]:
+def search(runner: Runner, folder: str) -> dict[Kind, list[str]]:
     """A folder that perf made is one recording. Any other is searched."""
+    found: dict[Kind, list[str]] = {kind: [] for kind in Kind}
     waiting = [folder]
     while waiting:
         runner.check_signals()
         path = waiting.pop()
-        if is_input(path):
-            yield path
-        elif os.path.isdir(path):
+        kind = classify(path)
+        if kind == Kind.OTHER and os.path.isdir(path):
             waiting += reversed(list_folder(path))
+        else:
+            found[kind].append(path)
+    return found
 
 
 def find_inputs(runner: Runner, path: str) -> list[str]:
     """A folder with no recording stands for itself, so that its conversion fails."""
-    is_folder = path != "-" and os.path.isdir(path)
-    return (list(search(runner, path)) if is_folder else []) or [path]
+    if path == "-" or not os.path.isdir(path):
+        return [path]
+    found = search(runner, path)
+    # Beside recordings, an archive is mostly a copy of them or their symbols.
+    return found[Kind.INPUT] or found[Kind.ARCHIVE] or [path]
 
 
 def find_root(given: list[str], found: list[str]) -> str:

@@ -73,7 +73,9 @@ def fold_notices(entries: list[dict[str, Any]]) -> list[Weft.Notice]:
 
 
 def say_notice(notice: Weft.Notice, subject: str = "") -> None:
-    say(subject + describe_notice(notice))
+    text = describe_notice(notice)
+    # A notice about one of an archive's recordings names that itself.
+    say(text if text.startswith(subject.removesuffix(": ") + "/") and subject else subject + text)
 
 
 def say_notices(notices: list[Weft.Notice], subject: str = "") -> None:
