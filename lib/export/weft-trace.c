@@ -23,8 +23,8 @@ G_DECLARE_FINAL_TYPE (WeftTrace, _weft_trace, WEFT, TRACE, WeftCollector)
 
 typedef struct
 {
-  guint node; /* its leaf's in the tree of calls, from 1 */
-  guint leaf;
+  WeftRow frames;
+  guint id;
 } Stack;
 
 struct _WeftTrace
@@ -38,8 +38,7 @@ struct _WeftTrace
   guint64 n_user_spans;
   guint64 n_flows;
   GPtrArray *frame_names; /* as JSON */
-  GArray *stacks;
-  WeftStackTable nodes; /* parent and frame */
+  GArray *leaves;         /* by stack: its leaf plus one, if it has a sample */
   WeftText samples;
   GFileIOStream *spool;
   gboolean has_samples;
@@ -131,27 +130,18 @@ add_frame (WeftSink *sink, guint id, WeftFrame *frame, GError **error)
 }
 
 static gboolean
-add_stack (WeftSink *sink, guint id, const guint *frames, guint n_frames, GError **error)
-{
-  WeftTrace *self = (WeftTrace *) sink;
-  guint node = 0;
-
-  for (guint i = n_frames; i > 0; i--)
-    node = _weft_stack_table_intern (&self->nodes, (guint[]){ node, frames[i - 1] }, 2) + 1;
-  *(Stack *) _weft_array_reach (self->stacks, id) = (Stack){ node, frames[0] };
-  return TRUE;
-}
-
-static gboolean
 add_sample (WeftSink *sink, guint track, guint64 time, int cpu, guint event, guint id,
             guint64 period, GError **error)
 {
   WeftTrace *self = (WeftTrace *) sink;
-  const Stack *stack = &g_array_index (self->stacks, Stack, id);
+  guint *leaf = _weft_array_reach (self->leaves, id);
   WeftText *text = &self->samples;
 
+  if (*leaf == 0)
+    *leaf = 1 + _weft_row_get (
+                    _weft_stack_table_peek (&self->parent_instance.export.profile->stacks, id), 0);
   open_event (self, "{\"ph\":\"i\",\"s\":\"t\",\"cat\":\"sample\",", track, time);
-  _weft_text_add (&self->text, self->frame_names->pdata[stack->leaf]);
+  _weft_text_add (&self->text, self->frame_names->pdata[*leaf - 1]);
 
   _weft_text_add (text, self->has_samples ? ",\n{" : "\n],\"samples\":[\n{");
   self->has_samples = TRUE;
@@ -161,7 +151,7 @@ add_sample (WeftSink *sink, guint track, guint64 time, int cpu, guint event, gui
   _weft_text_add (text, ",\"name\":");
   add_string (self, text, _weft_collector_get_event (self, event)->item.name);
   _weft_text_add (text, ",\"sf\":");
-  _weft_text_add_decimal (text, stack->node);
+  _weft_text_add_decimal (text, id + 1);
   if (cpu >= 0)
     {
       _weft_text_add (text, ",\"cpu\":");
@@ -383,27 +373,88 @@ describe_functions (WeftTrace *self, const GPtrArray *functions)
   return descriptions;
 }
 
+/* How many frames two stacks share at their roots. */
+static guint
+count_shared (WeftRow a, WeftRow b)
+{
+  guint i = _weft_row_length (a);
+  guint j = _weft_row_length (b);
+
+  while (i > 0 && j > 0 && _weft_row_get (a, i - 1) == _weft_row_get (b, j - 1))
+    i--, j--;
+  return _weft_row_length (a) - i;
+}
+
+/* The frame at @depth from the root, or -1 past the leaf. */
+static gint64
+get_from_root (WeftRow row, guint depth)
+{
+  return depth < _weft_row_length (row)
+             ? (gint64) _weft_row_get (row, _weft_row_length (row) - 1 - depth)
+             : -1;
+}
+
+static int
+compare_stacks (gconstpointer first, gconstpointer second)
+{
+  WeftRow a = ((const Stack *) first)->frames;
+  WeftRow b = ((const Stack *) second)->frames;
+  guint depth = count_shared (a, b);
+
+  return (get_from_root (a, depth) > get_from_root (b, depth)) -
+         (get_from_root (a, depth) < get_from_root (b, depth));
+}
+
+/* The stacks that have samples, in the order of a walk through their tree. */
+static GArray *
+sort_stacks (WeftTrace *self)
+{
+  const WeftStackTable *table = &self->parent_instance.export.profile->stacks;
+  GArray *stacks = g_array_new (FALSE, FALSE, sizeof (Stack));
+
+  for (guint id = 0; id < self->leaves->len; id++)
+    if (g_array_index (self->leaves, guint, id) != 0)
+      g_array_append_vals (stacks, &(Stack){ _weft_stack_table_peek (table, id), id }, 1);
+  g_array_sort (stacks, compare_stacks);
+  return stacks;
+}
+
+/* The tree has many times more nodes than there are stacks, so it is never built. A stack's leaf
+ * has the number that its samples have been given, and the other nodes are numbered as they are
+ * met. */
 static gboolean
 write_nodes (WeftTrace *self, GError **error)
 {
   const WeftProfile *profile = self->parent_instance.export.profile;
   g_autoptr (GPtrArray) functions = describe_functions (self, profile->functions);
-  g_autoptr (GArray) pair = g_array_new (FALSE, FALSE, sizeof (guint));
+  g_autoptr (GArray) stacks = sort_stacks (self);
+  g_autofree guint64 *path = g_new0 (guint64, WEFT_STACK_TABLE_MAX_DEPTH);
+  const char *separator = "\n],\"stackFrames\":{\n\"";
+  guint64 last_node = self->leaves->len;
   gboolean written = TRUE;
 
-  for (guint node = 1; written && node <= self->nodes.places->len; node++)
+  for (guint i = 0; written && i < stacks->len; i++)
     {
-      _weft_stack_table_get (&self->nodes, node - 1, pair);
-      _weft_text_add (&self->text, node == 1 ? "\n],\"stackFrames\":{\n\"" : ",\n\"");
-      _weft_text_add_decimal (&self->text, node);
-      _weft_text_add (&self->text,
-                      functions->pdata[profile->frame_functions[g_array_index (pair, guint, 1)]]);
-      if (g_array_index (pair, guint, 0) != 0)
+      const Stack *stack = &g_array_index (stacks, Stack, i);
+      guint leaf = _weft_row_length (stack->frames) - 1;
+      guint shared = i > 0 ? count_shared (stack->frames, stack[-1].frames) : 0;
+
+      for (guint depth = MIN (shared, leaf); written && depth <= leaf; depth++)
         {
-          _weft_text_add (&self->text, ",\"parent\":");
-          _weft_text_add_decimal (&self->text, g_array_index (pair, guint, 0));
+          guint function = profile->frame_functions[get_from_root (stack->frames, depth)];
+
+          path[depth] = depth == leaf ? stack->id + 1 : ++last_node;
+          _weft_text_add (&self->text, separator);
+          _weft_text_add_decimal (&self->text, path[depth]);
+          _weft_text_add (&self->text, functions->pdata[function]);
+          if (depth > 0)
+            {
+              _weft_text_add (&self->text, ",\"parent\":");
+              _weft_text_add_decimal (&self->text, path[depth - 1]);
+            }
+          written = close_event (self, "}", error);
+          separator = ",\n\"";
         }
-      written = close_event (self, "}", error);
     }
   return written;
 }
@@ -450,12 +501,10 @@ static void
 sink_init (WeftSinkInterface *iface)
 {
   iface->add_frame = add_frame;
-  iface->add_stack = add_stack;
   iface->add_sample = add_sample;
   iface->add_span = add_span;
   iface->add_linked_span = add_linked_span;
   iface->add_instant = add_instant;
-  iface->set_counter_kind = NULL; /* its stack is not in the profile */
   iface->add_counter_value = add_counter_value;
   iface->add_log = add_log;
   iface->add_notice = add_notice;
@@ -472,8 +521,7 @@ finalize (GObject *object)
   g_string_free (self->text.string, TRUE);
   yajl_gen_free (self->json);
   g_ptr_array_unref (self->frame_names);
-  g_array_unref (self->stacks);
-  _weft_stack_table_clear (&self->nodes);
+  g_array_unref (self->leaves);
   g_string_free (self->samples.string, TRUE);
   g_clear_object (&self->spool);
 
@@ -494,7 +542,6 @@ _weft_trace_init (WeftTrace *self)
   self->json = yajl_gen_alloc (NULL);
   yajl_gen_config (self->json, yajl_gen_print_callback, print_json, self);
   self->frame_names = g_ptr_array_new_with_free_func (g_free);
-  self->stacks = _weft_array_new (sizeof (Stack), NULL);
-  _weft_stack_table_init (&self->nodes);
+  self->leaves = _weft_array_new (sizeof (guint), NULL);
   self->samples.string = g_string_new (NULL);
 }
