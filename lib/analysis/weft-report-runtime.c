@@ -100,6 +100,13 @@ describe_sync (WeftSelection *selection, WeftInterval *sync, guint limit, GVaria
 {
   if (sync->waker != NULL)
     g_variant_dict_insert (dict, "held_up_by", "s", sync->waker);
+  if (sync->flags & (WEFT_SPAN_FLAGS_WAKER_ASLEEP | WEFT_SPAN_FLAGS_WAKER_PREEMPTED))
+    g_variant_dict_insert (dict, "state", "s",
+                           sync->flags & WEFT_SPAN_FLAGS_WAKER_ASLEEP ? "asleep" : "preempted");
+  if (weft_interval_get_advice (sync) != NULL)
+    g_variant_dict_insert (dict, "advice", "s", weft_interval_get_advice (sync));
+  _weft_report_add_stack (dict, "", weft_interval_list_waker_stack (sync),
+                          weft_interval_get_waker_function (sync));
 }
 
 static GVariant *

@@ -127,6 +127,23 @@ add_list (GVariantDict *dict, const char *key, const char *count_key, GListModel
   g_variant_dict_insert (dict, count_key, "u", g_list_model_get_n_items (costs));
 }
 
+/* Every wait ends in the kernel's scheduler, so the leaves of these stacks say nothing. */
+static void
+add_own_functions (WeftSelection *selection, guint limit, GVariantDict *dict)
+{
+  g_autoptr (WeftSelection) own =
+      weft_selection_with_transform (selection, WEFT_TRANSFORM_HIDE_SYSTEM, NULL);
+  g_autoptr (GListModel) functions = weft_selection_list_functions (own);
+  g_autoptr (GListModel) by_total = sort_by_total (functions);
+  guint count = count_leaves (functions);
+
+  g_variant_dict_insert_value (dict, "own_functions",
+                               list_costs (functions, MIN (limit, count), describe_function));
+  g_variant_dict_insert (dict, "own_leaf_count", "u", count);
+  add_list (dict, "own_functions_by_total", "own_function_count", by_total, limit,
+            describe_function);
+}
+
 static GVariant *
 describe_event (WeftSelection *selection, guint limit)
 {
@@ -148,6 +165,8 @@ describe_event (WeftSelection *selection, guint limit)
   add_list (&dict, "processes", "process_count", processes, limit, describe_process);
   add_list (&dict, "threads", "thread_count", threads, limit, describe_thread);
   add_list (&dict, "activities", "activity_count", activities, limit, describe_activity);
+  if (event->kind == WEFT_EVENT_KIND_OFF_CPU || event->kind == WEFT_EVENT_KIND_WALL)
+    add_own_functions (selection, limit, &dict);
   return g_variant_dict_end (&dict);
 }
 

@@ -79,6 +79,8 @@ describe_wait (WeftWait *wait)
   g_variant_dict_insert (&dict, "count", "t", weft_wait_get_count (wait));
   g_variant_dict_insert (&dict, "total", "t", weft_wait_get_total (wait));
   _weft_report_add_stack (&dict, "", weft_wait_list_stack (wait), weft_wait_get_function (wait));
+  if (weft_wait_get_function (wait) != NULL)
+    g_variant_dict_insert (&dict, "function_total", "t", weft_wait_get_function_total (wait));
   _weft_report_add_stack (&dict, "waker_", weft_wait_list_waker_stack (wait),
                           weft_wait_get_waker_function (wait));
   return g_variant_dict_end (&dict);

@@ -30,6 +30,7 @@ typedef struct
 } WeftCollections;
 
 WeftCollections _weft_selection_sum_collections (WeftSelection *self);
+const char *_weft_advise_on_holdup (WeftHoldup holdup);
 
 static inline WeftHoldup
 _weft_classify_holdup (WeftSpanFlags flags, gboolean has_waker)

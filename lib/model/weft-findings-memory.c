@@ -75,8 +75,8 @@ const WeftTallyType _weft_rises_tally = { .create = create,
                                           .free = (GDestroyNotify) g_array_unref,
                                           .add_value = add_value };
 
-static const char *
-advise_on_holdup (WeftHoldup holdup)
+const char *
+_weft_advise_on_holdup (WeftHoldup holdup)
 {
   if (holdup == WEFT_HOLDUP_THREAD)
     return _ ("A thread stops only where it allocates, and never in an unsafe foreign call. "
@@ -94,12 +94,12 @@ blame_syncs (WeftFindings *self, const WeftCollections *sums, double share)
   for (WeftHoldup holdup = 0; holdup < WEFT_N_HOLDUPS; holdup++)
     most = sums->holdups[holdup] > sums->holdups[most] ? holdup : most;
   if (most == WEFT_HOLDUP_KERNEL)
-    _weft_findings_add (self, "gc-syncs", share, advise_on_holdup (most),
+    _weft_findings_add (self, "gc-syncs", share, _weft_advise_on_holdup (most),
                         _ ("GC takes %.0f%% of the time, mostly in syncs that wait for the kernel "
                            "to run a capability."),
                         100 * share);
   else
-    _weft_findings_add (self, "gc-holdups", share, advise_on_holdup (most),
+    _weft_findings_add (self, "gc-holdups", share, _weft_advise_on_holdup (most),
                         _ ("GC takes %.0f%% of the time, mostly in syncs that wait for a thread to "
                            "stop."),
                         100 * share);
@@ -157,17 +157,38 @@ _weft_find_costly_gc (WeftFindings *self)
     blame_collections (self, &sums, share);
 }
 
+/* The thread, and the foreign function that it was in, or else its own. */
+static char *
+name_culprit (WeftInterval *sync)
+{
+  g_autoptr (GListModel) stack = weft_interval_list_waker_stack (sync);
+  WeftFunction *place = weft_interval_get_waker_function (sync);
+
+  for (guint i = 0; i + 1 < g_list_model_get_n_items (stack); i++)
+    {
+      g_autoptr (WeftFunction) callee = g_list_model_get_item (stack, i);
+      g_autoptr (WeftFunction) caller = g_list_model_get_item (stack, i + 1);
+
+      if (caller == place && weft_function_get_kind (callee) == WEFT_FRAME_KIND_USER &&
+          weft_frame_get_category (caller->frame) == WEFT_FRAME_CATEGORY_HASKELL)
+        return g_strdup_printf ("%s (%s)", sync->waker, callee->item.name);
+    }
+  return place != NULL ? g_strdup_printf ("%s (%s)", sync->waker, place->item.name)
+                       : g_strdup (sync->waker);
+}
+
 void
 _weft_find_stall (WeftFindings *self)
 {
   g_autoptr (WeftDurations) syncs =
       weft_selection_sum_durations (self->selection, WEFT_DURATION_KIND_SYNCS);
-  const WeftInterval *longest = NULL;
+  g_autofree char *culprit = NULL;
+  WeftInterval *longest = NULL;
   guint count = 0;
 
   for (guint i = 0; i < syncs->intervals->len; i++)
     {
-      const WeftInterval *sync = syncs->intervals->pdata[i];
+      WeftInterval *sync = syncs->intervals->pdata[i];
 
       if ((double) _weft_interval_get_duration (sync) >= LEAST_STALL &&
           _weft_classify_holdup (sync->flags, sync->waker != NULL) != WEFT_HOLDUP_KERNEL &&
@@ -176,15 +197,16 @@ _weft_find_stall (WeftFindings *self)
     }
   if (longest == NULL)
     return;
+  culprit = name_culprit (longest);
   _weft_findings_add (
-      self, "gc-stall", 0.5, advise_on_holdup (_weft_classify_holdup (longest->flags, TRUE)),
+      self, "gc-stall", 0.5, weft_interval_get_advice (longest),
       g_dngettext (GETTEXT_PACKAGE,
                    "%u GC sync stalled the whole program for %s, waiting for %s to stop.",
                    "%u GC syncs stalled the whole program for up to %s, the longest waiting for %s "
                    "to stop.",
                    count),
       count, _weft_findings_say_time (self, (double) _weft_interval_get_duration (longest)),
-      longest->waker);
+      culprit);
 }
 
 static gboolean

@@ -19,10 +19,12 @@ struct _WeftInterval
   WeftPause *pause; /* these three may be NULL */
   WeftLifetime *parts;
   char *waker;
-  int waker_stack; /* or -1 */
+  int waker_stack;      /* or -1 */
+  WeftProfile *profile; /* that has the stack; NULL within a tally, which the profile owns */
 };
 
 WeftInterval *_weft_interval_new (const WeftSpanFacts *span);
+WeftInterval *_weft_interval_dup_for_profile (const WeftInterval *self, WeftProfile *profile);
 
 static inline guint64
 _weft_interval_get_duration (const WeftInterval *self)

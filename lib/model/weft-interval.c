@@ -4,7 +4,9 @@
 
 #include "config.h"
 
-#include "weft-interval-private.h"
+#include <glib/gi18n-lib.h>
+
+#include "weft-collections-private.h"
 
 /**
  * WeftInterval:
@@ -26,6 +28,7 @@ weft_interval_finalize (GObject *object)
   g_clear_pointer (&self->pause, weft_pause_free);
   g_clear_pointer (&self->parts, weft_lifetime_unref);
   g_free (self->waker);
+  g_clear_object (&self->profile);
 
   G_OBJECT_CLASS (weft_interval_parent_class)->finalize (object);
 }
@@ -57,6 +60,24 @@ _weft_interval_new (const WeftSpanFacts *span)
   self->waker = span->waker[0] != '\0' ? g_utf8_make_valid (span->waker, -1) : NULL;
   self->waker_stack = span->waker_stack;
   return self;
+}
+
+WeftInterval *
+_weft_interval_dup_for_profile (const WeftInterval *self, WeftProfile *profile)
+{
+  WeftInterval *copy =
+      _weft_interval_new (&(WeftSpanFacts){ .track = self->track,
+                                            .begin = self->begin,
+                                            .end = self->end,
+                                            .flags = self->flags,
+                                            .name = self->name,
+                                            .waker_stack = self->waker_stack,
+                                            .waker = self->waker != NULL ? self->waker : "",
+                                            .pause = self->pause,
+                                            .parts = self->parts });
+
+  copy->profile = g_object_ref (profile);
+  return copy;
 }
 
 /**
@@ -202,4 +223,73 @@ weft_interval_get_waker (WeftInterval *self)
   g_return_val_if_fail (WEFT_IS_INTERVAL (self), NULL);
 
   return self->waker;
+}
+
+/**
+ * weft_interval_list_waker_stack:
+ * @self: the interval
+ *
+ * Lists where the thread that held up a GC sync was meanwhile, from the leaf. The interval's flags
+ * say whether it was asleep there.
+ *
+ * Returns: (transfer full): a list of [class@Weft.Function], empty if no stack was recorded
+ *
+ * Since: 1.1
+ */
+GListModel *
+weft_interval_list_waker_stack (WeftInterval *self)
+{
+  g_return_val_if_fail (WEFT_IS_INTERVAL (self), NULL);
+
+  return _weft_profile_list_stack (self->profile, self->profile != NULL ? self->waker_stack : -1);
+}
+
+/**
+ * weft_interval_get_waker_function:
+ * @self: the interval
+ *
+ * Like [method@Weft.Wait.get_function], for [method@Weft.Interval.list_waker_stack].
+ *
+ * Returns: (transfer none) (nullable): the function
+ *
+ * Since: 1.1
+ */
+WeftFunction *
+weft_interval_get_waker_function (WeftInterval *self)
+{
+  g_return_val_if_fail (WEFT_IS_INTERVAL (self), NULL);
+
+  return self->profile != NULL ? _weft_profile_find_own_function (self->profile, self->waker_stack)
+                               : NULL;
+}
+
+/**
+ * weft_interval_get_advice:
+ * @self: the interval
+ *
+ * Says what would shorten a GC sync, judging by what held it up.
+ *
+ * Returns: (nullable): a translated sentence or two, if the cause is known
+ *
+ * Since: 1.1
+ */
+const char *
+weft_interval_get_advice (WeftInterval *self)
+{
+  g_autoptr (GListModel) stack = NULL;
+  g_autoptr (WeftFunction) leaf = NULL;
+  WeftHoldup holdup;
+
+  g_return_val_if_fail (WEFT_IS_INTERVAL (self), NULL);
+
+  if (self->waker == NULL && !(self->flags & WEFT_SPAN_FLAGS_WAKER_PREEMPTED))
+    return NULL;
+  stack = weft_interval_list_waker_stack (self);
+  leaf = g_list_model_get_item (stack, 0);
+  holdup = _weft_classify_holdup (self->flags, TRUE);
+  if (holdup == WEFT_HOLDUP_THREAD && leaf != NULL &&
+      weft_frame_get_category (leaf->frame) == WEFT_FRAME_CATEGORY_HASKELL)
+    return _ ("A thread stops only where it allocates. Compile this function's module with "
+              "-fno-omit-yields.");
+  return _weft_advise_on_holdup (holdup);
 }

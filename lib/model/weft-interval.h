@@ -8,9 +8,11 @@
 #error "Only <weft.h> or <weft-host.h> can be included directly."
 #endif
 
+#include "weft-function.h"
 #include "weft-lifetime.h"
 #include "weft-pause.h"
 #include "weft-track.h"
+#include <gio/gio.h>
 
 G_BEGIN_DECLS
 
@@ -35,5 +37,11 @@ WEFT_AVAILABLE_IN_1_1
 WeftLifetime *weft_interval_get_parts (WeftInterval *self);
 WEFT_AVAILABLE_IN_1_1
 const char *weft_interval_get_waker (WeftInterval *self);
+WEFT_AVAILABLE_IN_1_1
+GListModel *weft_interval_list_waker_stack (WeftInterval *self);
+WEFT_AVAILABLE_IN_1_1
+WeftFunction *weft_interval_get_waker_function (WeftInterval *self);
+WEFT_AVAILABLE_IN_1_1
+const char *weft_interval_get_advice (WeftInterval *self);
 
 G_END_DECLS

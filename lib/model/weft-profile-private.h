@@ -98,6 +98,7 @@ void _weft_profile_sink_init (WeftSinkInterface *iface);
 void _weft_profile_make_functions (WeftProfile *self);
 void _weft_profile_seal (WeftProfile *self);
 GListModel *_weft_profile_list_stack (const WeftProfile *self, int stack);
+int _weft_profile_find_own_frame (const WeftProfile *self, const guint *frames, guint n_frames);
 WeftFunction *_weft_profile_find_own_function (const WeftProfile *self, int stack);
 
 static inline const char *

@@ -34,35 +34,57 @@ _weft_profile_list_stack (const WeftProfile *self, int stack)
 }
 
 static gboolean
-is_of_system (WeftFunction *function)
+is_of_system (const char *path)
 {
   static const char *const prefixes[] = { "libc.so", "libc-",     "libpthread", "ld-",
                                           "libc++",  "libstdc++", "[vdso]" };
-  const char *path = weft_function_get_library (function);
-  const char *slash = path != NULL ? strrchr (path, '/') : NULL;
+  const char *slash = strrchr (path, '/');
 
-  for (guint i = 0; path != NULL && i < G_N_ELEMENTS (prefixes); i++)
+  for (guint i = 0; i < G_N_ELEMENTS (prefixes); i++)
     if (g_str_has_prefix (slash != NULL ? slash + 1 : path, prefixes[i]))
       return TRUE;
   return FALSE;
 }
 
-/* The innermost function that is the program's. Of a stack that ends within the system's libraries,
- * the outermost says the most. */
+static WeftFrameKind
+get_kind (const WeftProfile *self, guint frame)
+{
+  return weft_frame_get_kind (self->frames->pdata[frame]);
+}
+
+/* The index of the innermost frame that is the program's. Of a stack that ends within the system's
+ * libraries, the outermost says the most. It is -1 if the stack has no user code. */
+int
+_weft_profile_find_own_frame (const WeftProfile *self, const guint *frames, guint n_frames)
+{
+  guint first = 0;
+  int own = -1;
+
+  for (guint i = 0; i < n_frames && get_kind (self, frames[i]) != WEFT_FRAME_KIND_USER; i++)
+    if (get_kind (self, frames[i]) == WEFT_FRAME_KIND_KERNEL)
+      first = i + 1;
+  for (guint i = first; i < n_frames; i++)
+    {
+      WeftFrame *frame = self->frames->pdata[frames[i]];
+
+      if (_weft_frame_is_heading (frame) || weft_frame_get_library (frame) == NULL)
+        continue;
+      own = (int) i;
+      if (!is_of_system (weft_frame_get_library (frame)))
+        break;
+    }
+  return own;
+}
+
 WeftFunction *
 _weft_profile_find_own_function (const WeftProfile *self, int stack)
 {
-  WeftFunction *own = NULL;
+  g_autoptr (GArray) frames = g_array_new (FALSE, FALSE, sizeof (guint));
+  int own;
 
-  for (guint i = get_depth (self, stack); i > 0; i--)
-    {
-      WeftFunction *function = get_function (self, stack, i - 1);
-
-      if (weft_function_get_kind (function) == WEFT_FRAME_KIND_KERNEL)
-        break;
-      if (!_weft_frame_is_heading (function->frame) &&
-          weft_function_get_library (function) != NULL && (own == NULL || !is_of_system (function)))
-        own = function;
-    }
-  return own;
+  if (stack < 0)
+    return NULL;
+  _weft_stack_table_get (&self->stacks, stack, frames);
+  own = _weft_profile_find_own_frame (self, (gconstpointer) frames->data, frames->len);
+  return own >= 0 ? get_function (self, stack, own) : NULL;
 }

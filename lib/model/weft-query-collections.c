@@ -229,7 +229,14 @@ weft_selection_sum_durations (WeftSelection *self, WeftDurationKind kind)
   sum = _weft_durations_new (kind_names[kind], 0);
   for (guint i = 0; i < runtimes->len; i++)
     _weft_durations_merge (sum, ((const Runtime *) runtimes->pdata[i])->kinds[kind]);
-  return _weft_durations_seal (sum);
+  _weft_durations_seal (sum);
+  for (guint i = 0; kind == WEFT_DURATION_KIND_SYNCS && i < sum->intervals->len; i++)
+    {
+      g_autoptr (WeftInterval) sync = sum->intervals->pdata[i];
+
+      sum->intervals->pdata[i] = _weft_interval_dup_for_profile (sync, self->profile);
+    }
+  return sum;
 }
 
 /**

@@ -149,7 +149,32 @@ compare_waiting (gconstpointer a, gconstpointer b)
 static gboolean
 is_idle (const WeftTimes *times)
 {
-  return times->parked > times->lifetime - times->lifetime / 10;
+  return times->parked > times->parts[WEFT_SPAN_KIND_BLOCKED] / 10 * 9 &&
+         times->parts[WEFT_SPAN_KIND_RUNNING] < times->lifetime / 10;
+}
+
+static guint64
+get_running (const WeftTimes *times)
+{
+  return times->parts[WEFT_SPAN_KIND_RUNNING];
+}
+
+/* The threads by one measure, from the greatest. */
+typedef struct
+{
+  guint64 (*measure) (const WeftTimes *times);
+  GPtrArray *threads;
+  guint next;
+} Order;
+
+/* Steps to the first thread that is left, and returns whether it is worth a turn. */
+static gboolean
+advance (Order *order, GHashTable *taken)
+{
+  while (g_hash_table_contains (taken, order->threads->pdata[order->next]))
+    order->next++;
+  return order->measure (order->threads->pdata[order->next]) >
+         order->measure (order->threads->pdata[0]) / 100;
 }
 
 /* Takes in turn the busiest that is left and the one that waits most, so that the start of the list
@@ -158,27 +183,27 @@ static void
 rank (GPtrArray *all)
 {
   g_autoptr (GHashTable) taken = g_hash_table_new (NULL, NULL);
-  GPtrArray *orders[2];
-  guint n_ranked = 0;
+  g_autoptr (GPtrArray) by_running = g_ptr_array_new ();
+  g_autoptr (GPtrArray) by_waiting = NULL;
+  g_autoptr (GPtrArray) idle = g_ptr_array_new ();
+  Order orders[2];
 
   g_ptr_array_sort (all, compare_running);
-  orders[0] = g_ptr_array_copy (all, NULL, NULL);
-  orders[1] = g_ptr_array_copy (all, NULL, NULL);
-  g_ptr_array_sort (orders[1], compare_waiting);
-  for (guint next[2] = { 0, 0 }, turn = 0; next[turn] < all->len;)
-    {
-      WeftTimes *times = orders[turn]->pdata[next[turn]++];
-
-      if (is_idle (times) || !g_hash_table_add (taken, times))
-        continue;
-      all->pdata[n_ranked++] = times;
-      turn = !turn;
-    }
   for (guint i = 0; i < all->len; i++)
-    if (is_idle (orders[0]->pdata[i]))
-      all->pdata[n_ranked++] = orders[0]->pdata[i];
-  g_ptr_array_unref (orders[0]);
-  g_ptr_array_unref (orders[1]);
+    g_ptr_array_add (is_idle (all->pdata[i]) ? idle : by_running, all->pdata[i]);
+  by_waiting = g_ptr_array_copy (by_running, NULL, NULL);
+  g_ptr_array_sort (by_waiting, compare_waiting);
+  orders[0] = (Order){ get_running, by_running };
+  orders[1] = (Order){ _weft_times_get_waiting, by_waiting };
+  g_ptr_array_set_size (all, 0);
+  for (guint turn = 0; all->len < by_running->len; turn = !turn)
+    {
+      if (!advance (&orders[turn], taken) && advance (&orders[!turn], taken))
+        turn = !turn;
+      g_ptr_array_add (all, orders[turn].threads->pdata[orders[turn].next]);
+      g_hash_table_add (taken, all->pdata[all->len - 1]);
+    }
+  g_ptr_array_extend (all, idle, NULL, NULL);
 }
 
 static void
@@ -277,20 +302,6 @@ const WeftTallyType _weft_threads_tally = {
   .finish = finish,
 };
 
-/* For each process, whether it has a selected track. */
-guint8 *
-_weft_selection_mark_processes (WeftSelection *self)
-{
-  guint8 *marks = g_malloc (self->profile->processes->len);
-
-  for (guint id = 0; id < self->profile->processes->len; id++)
-    marks[id] = self->tracks == NULL;
-  for (guint id = 0; self->tracks != NULL && id < self->profile->tracks->len; id++)
-    if (weft_selection_has_track (self, self->profile->tracks->pdata[id]))
-      marks[WEFT_TRACK (self->profile->tracks->pdata[id])->process->item.id] = TRUE;
-  return marks;
-}
-
 static void
 gather_kernel_threads (WeftSelection *selection, const Threads *threads, GPtrArray *found)
 {
@@ -307,7 +318,7 @@ gather_kernel_threads (WeftSelection *selection, const Threads *threads, GPtrArr
 static void
 gather_green_threads (WeftSelection *selection, GHashTable *by_name, GPtrArray *found)
 {
-  g_autofree guint8 *is_selected = _weft_selection_mark_processes (selection);
+  g_autofree guint8 *is_selected = _weft_selection_dup_processes (selection);
   GHashTableIter iter;
   gpointer times;
 

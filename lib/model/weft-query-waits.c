@@ -289,6 +289,17 @@ dup_text (const char *text)
   return text != NULL ? g_utf8_make_valid (text, -1) : NULL;
 }
 
+static guint64
+add_up_function (const WeftProfile *profile, const WeftVotes *stacks, WeftFunction *function)
+{
+  guint64 total = 0;
+
+  for (guint i = 0; function != NULL && i < stacks->length; i++)
+    if (_weft_profile_find_own_function (profile, stacks->votes[i].id) == function)
+      total += stacks->votes[i].weight;
+  return total;
+}
+
 static WeftWait *
 describe (WeftProfile *profile, const Pair *pair)
 {
@@ -303,6 +314,7 @@ describe (WeftProfile *profile, const Pair *pair)
   wait->count = pair->count;
   wait->total = pair->total;
   wait->stack = _weft_votes_get_winner (&pair->stacks).id;
+  wait->function_total = add_up_function (profile, &pair->stacks, weft_wait_get_function (wait));
   wait->waker_stack = _weft_votes_get_winner (&pair->waker_stacks).id;
   if (first.weight > pair->total / 2 &&
       g_strcmp0 (WEFT_ITEM (profile->tracks->pdata[first.id])->name, wait->waker) != 0)
@@ -336,7 +348,7 @@ weft_selection_list_waits (WeftSelection *self, WeftTrackKind kind)
                         NULL);
 
   waits = _weft_selection_get_tally (self, &_weft_waits_tally);
-  has_process = _weft_selection_mark_processes (self);
+  has_process = _weft_selection_dup_processes (self);
   by_name = create (self->profile);
   for (guint i = 0; i < waits->pairs->len; i++)
     {

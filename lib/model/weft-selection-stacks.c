@@ -81,6 +81,7 @@ apply_step (const WeftProfile *profile, const WeftStep *step, const guint8 *mark
             guint n_frames)
 {
   guint n_left = 0;
+  int own;
 
   switch (step->transform)
     {
@@ -105,6 +106,11 @@ apply_step (const WeftProfile *profile, const WeftStep *step, const guint8 *mark
         if (n_left == 0 || (step->function != NULL && !marks[frames[i]]) ||
             profile->frame_functions[frames[i]] != profile->frame_functions[frames[n_left - 1]])
           frames[n_left++] = frames[i];
+      return n_left;
+    case WEFT_TRANSFORM_HIDE_SYSTEM:
+      own = _weft_profile_find_own_frame (profile, frames, n_frames);
+      for (guint i = MAX (own, 0); i < n_frames; i++)
+        frames[n_left++] = frames[i];
       return n_left;
     default:
       return n_frames;

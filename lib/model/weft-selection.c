@@ -360,8 +360,8 @@ weft_selection_with_track (WeftSelection *self, WeftTrack *track)
  * weft_selection_with_transform:
  * @self: the selection
  * @transform: what to do
- * @function: (nullable): the function to do it with, which only %WEFT_TRANSFORM_FOLD_RECURSION does
- *   without
+ * @function: (nullable): the function to do it with, which only %WEFT_TRANSFORM_FOLD_RECURSION and
+ *   %WEFT_TRANSFORM_HIDE_SYSTEM do without
  *
  * Changes the stacks, after the transforms that the selection has already.
  *
@@ -376,7 +376,8 @@ weft_selection_with_transform (WeftSelection *self, WeftTransform transform, Wef
 
   g_return_val_if_fail (WEFT_IS_SELECTION (self), NULL);
   g_return_val_if_fail (function != NULL ? owns (self->profile->functions, function)
-                                         : transform == WEFT_TRANSFORM_FOLD_RECURSION,
+                                         : transform == WEFT_TRANSFORM_FOLD_RECURSION ||
+                                               transform == WEFT_TRANSFORM_HIDE_SYSTEM,
                         NULL);
 
   copy = dup_selection (self);

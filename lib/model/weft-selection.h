@@ -32,6 +32,8 @@ G_BEGIN_DECLS
  * @WEFT_TRANSFORM_HIDE_LIBRARY: the same for every function of the function's library
  * @WEFT_TRANSFORM_FOLD_RECURSION: makes one frame of a function that calls itself; with no function
  *   given, of each that does
+ * @WEFT_TRANSFORM_HIDE_SYSTEM: takes the kernel and the system's C and C++ libraries off the leaf
+ * end of each stack, so that their cost goes to the program's function that called them
  *
  * A change to the stacks of a selection.
  *
@@ -45,6 +47,7 @@ typedef enum
   WEFT_TRANSFORM_HIDE_FUNCTION,
   WEFT_TRANSFORM_HIDE_LIBRARY,
   WEFT_TRANSFORM_FOLD_RECURSION,
+  WEFT_TRANSFORM_HIDE_SYSTEM,
 } WeftTransform;
 
 /**

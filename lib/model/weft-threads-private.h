@@ -50,6 +50,7 @@ struct _WeftWait
   guint64 count;
   guint64 total;
   int stack;
+  guint64 function_total; /* in any stack that has the same function of the program */
   int waker_stack;
 };
 
@@ -58,5 +59,3 @@ void _weft_times_add_reason (WeftTimes *self, const char *name, guint64 time);
 void _weft_times_add (WeftTimes *self, const WeftTimes *other);
 guint64 _weft_times_get_waiting (const WeftTimes *self);
 WeftThreadTimes *_weft_thread_times_new (WeftProfile *profile, const WeftTimes *times);
-
-guint8 *_weft_selection_mark_processes (WeftSelection *self);

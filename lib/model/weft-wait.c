@@ -207,6 +207,25 @@ weft_wait_get_function (WeftWait *self)
 }
 
 /**
+ * weft_wait_get_function_total:
+ * @self: the wait
+ *
+ * Gets how much of the total was spent in [method@Weft.Wait.get_function]. This is an estimate if a
+ * thread waited in more than 32 different stacks.
+ *
+ * Returns: the time in nanoseconds
+ *
+ * Since: 1.1
+ */
+guint64
+weft_wait_get_function_total (WeftWait *self)
+{
+  g_return_val_if_fail (WEFT_IS_WAIT (self), 0);
+
+  return self->function_total;
+}
+
+/**
  * weft_wait_list_waker_stack:
  * @self: the wait
  *

@@ -38,6 +38,8 @@ GListModel *weft_wait_list_stack (WeftWait *self);
 WEFT_AVAILABLE_IN_1_1
 WeftFunction *weft_wait_get_function (WeftWait *self);
 WEFT_AVAILABLE_IN_1_1
+guint64 weft_wait_get_function_total (WeftWait *self);
+WEFT_AVAILABLE_IN_1_1
 GListModel *weft_wait_list_waker_stack (WeftWait *self);
 WEFT_AVAILABLE_IN_1_1
 WeftFunction *weft_wait_get_waker_function (WeftWait *self);

@@ -263,6 +263,52 @@ test_off_cpu_totals (void)
       file = perf_finish (&builder);
       assert_covers (file, 100, 102);
       assert_folds (file, "offcpu-time", ":7;[unknown] 640\n");
+      assert_folds (file, "off-cpu", ":7;[unknown] 640\n");
+      assert_folds (file, "wall", ":7;[unknown] 643\n");
+    }
+}
+
+static void
+test_kinds (void)
+{
+  static const struct
+  {
+    const char *name;
+    guint32 type;
+    guint64 config;
+    WeftEventKind kind;
+  } cases[] = {
+    { "cycles", PERF_TYPE_HARDWARE, PERF_COUNT_HW_CPU_CYCLES, WEFT_EVENT_KIND_CYCLES },
+    { "cpu_core/cycles/P", PERF_TYPE_HARDWARE, ON_PMU (4), WEFT_EVENT_KIND_CYCLES },
+    { "armv8_pmuv3/cpu_cycles/", 8, 0x11, WEFT_EVENT_KIND_CYCLES },
+    { "task-clock", PERF_TYPE_SOFTWARE, PERF_COUNT_SW_TASK_CLOCK, WEFT_EVENT_KIND_CPU_TIME },
+    { "stalled-cycles-frontend", PERF_TYPE_HARDWARE, PERF_COUNT_HW_STALLED_CYCLES_FRONTEND },
+    { "cpu/stalled-cycles-backend/", PERF_TYPE_RAW, 0xa9 },
+    { "bus-cycles", PERF_TYPE_HARDWARE, PERF_COUNT_HW_BUS_CYCLES },
+    { "cycle_activity.cycles_mem_any", PERF_TYPE_RAW, 0x10a3 },
+  };
+
+  for (guint i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      PerfBuilder builder = { 0 };
+      g_autoptr (WeftProfile) profile = weft_profile_new ();
+      g_autoptr (GBytes) file = NULL;
+      g_autoptr (WeftJob) job = NULL;
+      g_autoptr (GBytes) capture = NULL;
+
+      add_event (&builder, cases[i].name, cases[i].type, cases[i].config);
+      add_samples (&builder, 1, 20);
+      file = perf_finish (&builder);
+      job = job_for_bytes (file, NULL);
+      g_assert_true (weft_job_load (job, WEFT_SINK (profile), NULL, NULL));
+      g_assert_cmpint (weft_event_get_kind (weft_profile_find_event (profile, cases[i].name)), ==,
+                       cases[i].kind);
+      g_object_unref (job);
+      job = job_for_bytes (file, NULL);
+      capture = run_job (job, "syscap", NULL);
+      g_assert_cmpint (memmem (g_bytes_get_data (capture, NULL), g_bytes_get_size (capture),
+                               "CPU Percent", strlen ("CPU Percent")) != NULL,
+                       ==, cases[i].kind != WEFT_EVENT_KIND_OTHER);
     }
 }
 
@@ -274,6 +320,7 @@ main (int argc, char **argv)
   g_test_add_func ("/events/notice-counts-what-is-left-out", test_notice_counts_what_is_left_out);
   g_test_add_func ("/events/uncore-events-stay-apart", test_uncore_events_stay_apart);
   g_test_add_func ("/events/pipe-is-not-copied", test_pipe_is_not_copied);
+  g_test_add_func ("/events/kinds", test_kinds);
   g_test_add_func ("/events/off-cpu-totals", test_off_cpu_totals);
   g_test_add_func ("/simpleperf/tracing-data", test_simpleperf_tracing_data);
   g_test_add_func ("/simpleperf/earlier-state-is-not-the-start",

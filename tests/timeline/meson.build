@@ -2,7 +2,9 @@ c_tests += {
   'timeline/test-ghc': public,
   'timeline/test-switches': public,
   'timeline/test-tasks': public,
+  'timeline/test-waits': public,
 }
 python_tests += [
   'timeline/test_join',
+  'timeline/test_waiting',
 ]

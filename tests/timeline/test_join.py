@@ -11,7 +11,7 @@ import subprocess
 import time
 from pathlib import Path
 
-from harness import Skip, main, need, record, run, weft
+from harness import main, need, record, run, weft
 from haskell import (BLOCK_MARKER, build, calls, events_of, fold, phases, profile, share_right,
                      with_second_recording)
 
@@ -188,39 +188,41 @@ def test_wall_time():
             assert threads[f"thread {name}"]["blocked_on"][reason] > 100_000_000
 
 
-def longest_unsampled_run(recording):
-    """The longest time, in seconds, that perf shows a task on the CPU with no sample taken."""
-    listing = run("perf", "script", "-i", recording, "--show-switch-events", "--show-task-events",
-                  "-F", "time,period").stdout.decode()
-    events = [(float(at), what) for at, what in re.findall(r"([\d.]+): +(.*)", listing)]
-    return max(end - start for (start, what), (end, _next) in zip(events, events[1:])
-               if what.strip().isdigit() or "SWITCH IN" in what)
+def add_up_runs(recording):
+    """The nanoseconds from each switch in to the switch out, as perf shows them."""
+    listing = run("perf", "script", "-i", recording, "--ns", "--show-switch-events",
+                  "-F", "tid,time").stdout.decode()
+    total, since = 0, {}
+    for tid, seconds, rest, way in re.findall(r"(\d+) +(\d+)\.(\d+): +\w+SWITCH (\w+)", listing):
+        if way == "IN":
+            since[tid] = int(seconds + rest)
+        elif tid in since:
+            total += int(seconds + rest) - since.pop(tid)
+    return total
 
 
 def test_preemption():
     """On one core, threads that never block take turns."""
     need("taskset")
     core = min(os.sched_getaffinity(0))
-    for _attempt in range(5):
-        files = profile(["taskset", "-c", core, *calls("foreign", 200)], *MONO, "--switch-events")
-        if longest_unsampled_run(files[0]) < 0.005:
-            break
-    else:
-        raise Skip("a hypervisor keeps taking the core, so samples do not measure time")
+    files = profile(["taskset", "-c", core, *calls("foreign", 200)], *MONO, "--switch-events")
     summary = report(*files)
     sampled = {a["name"]: a["total"] for a in summary["events"][0]["activities"]}
     for thread in summary["green_threads"]:
         if thread["name"] in ("thread zeta", "thread alpha"):
-            assert 0.7 < thread["running"] / sampled[thread["name"]] < 1.4, (thread, sampled)
+            # A hypervisor that takes the core lengthens runs, but adds no samples.
+            assert thread["running"] > 0.7 * sampled[thread["name"]], (thread, sampled)
     assert sum(thread["preempted"] for thread in summary["green_threads"]) > 10 ** 7
-    running, total = summary["off_cpu"]["running"], summary["events"][0]["total"]
-    assert 0.8 < running / total < 1.25, (running, total)
+    running = summary["off_cpu"]["running"]
+    assert sum(thread["running"] for thread in summary["green_threads"]) < 1.05 * running
+    assert add_up_runs(files[0]) <= running <= summary["end_time"] - summary["begin_time"]
 
 
 def test_sched_switch():
     record("-e", "sched:sched_switch", "-a", "sleep", "0.3")
     summary = report("perf.data", "--comm", "sleep")
-    assert 0.3e9 <= summary["off_cpu"]["blocked"] < 0.6e9, summary["off_cpu"]
+    assert 0.3e9 <= summary["off_cpu"]["blocked"] <= summary["end_time"] - summary["begin_time"] \
+        * summary["off_cpu"]["thread_count"], summary["off_cpu"]
     trace = json.loads(weft("convert", "perf.data", "-o", "-", "--to", "trace").stdout)
     assert any(event["name"] == "thread_name" and event["args"]["name"].startswith("CPU ")
                for event in trace["traceEvents"])

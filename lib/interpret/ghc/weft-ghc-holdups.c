@@ -11,6 +11,10 @@
  * foreign call, or a thread whose kernel thread has no processor. In a join, the samples and
  * switches of the capability's holder tell which. */
 
+/* A thread that has had its processor for this long without stopping is to blame, however long it
+ * was preempted too. */
+#define AMPLE_NANOSECONDS 5000000
+
 /* What a capability's holder has done during the present sync. */
 typedef struct
 {
@@ -121,8 +125,9 @@ _weft_ghc_holdups_note_switch (WeftGhcHoldups *self, const WeftGhcTask *task, gu
   if (task->cap->holder != task)
     return;
   cap = count (self, task->cap->number, time);
-  /* Of its stacks during a sync, one that it has slept in for most of the time stays. */
-  if (stack >= 0 && (!self->is_syncing || cap->asleep <= (time - MIN (time, self->start)) / 2))
+  /* Of its stacks during a sync, one that it has slept in for most of its own time stays. */
+  if (stack >= 0 &&
+      (!self->is_syncing || 2 * cap->asleep + cap->preempted <= time - MIN (time, self->start)))
     cap->switch_stack = stack + 1;
 }
 
@@ -148,19 +153,21 @@ void
 _weft_ghc_holdups_note_stop (WeftGhcHoldups *self, const WeftGhcRun *run, guint64 time)
 {
   const Cap *cap = count (self, run->cap, time);
+  guint64 own_time;
 
   self->duration = time - MIN (time, MAX (run->since, self->start));
   g_string_assign (self->name, _weft_ghc_names_get_thread (self->program->names, run->thread));
   self->flags = WEFT_SPAN_FLAGS_NONE;
   self->stack = cap->sampled_stack;
-  if (cap->asleep > self->duration / 2)
+  own_time = self->duration - MIN (self->duration, cap->preempted);
+  if (cap->preempted > self->duration / 2 && own_time < AMPLE_NANOSECONDS)
+    {
+      self->flags = WEFT_SPAN_FLAGS_WAKER_PREEMPTED;
+    }
+  else if (cap->asleep > own_time / 2)
     {
       self->flags = WEFT_SPAN_FLAGS_WAKER_ASLEEP;
       self->stack = cap->switch_stack - 1;
-    }
-  else if (cap->preempted > self->duration / 2)
-    {
-      self->flags = WEFT_SPAN_FLAGS_WAKER_PREEMPTED;
     }
 }
 

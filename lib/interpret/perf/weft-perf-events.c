@@ -61,6 +61,8 @@ find_role (WeftPerf *self, guint index, const WeftPerfEvent *cpu_event)
   self->has_roles[use->role] = TRUE;
   self->has_sched_switch |= use->is_sched_switch;
   self->has_switch_records |= (event->flags & WEFT_ATTR_CONTEXT_SWITCH) != 0;
+  self->has_every_switch |=
+      use->role == WEFT_ROLE_SWITCH && !(event->flags & WEFT_ATTR_FREQ) && event->period <= 1;
   self->has_wait_stacks |= use->role == WEFT_ROLE_SWITCH &&
                            (event->sample_type & (WEFT_SAMPLE_CALLCHAIN | WEFT_SAMPLE_STACK_USER));
 }

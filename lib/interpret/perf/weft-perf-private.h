@@ -103,6 +103,7 @@ struct _WeftPerf
   gboolean has_sched_switch;
   gboolean has_roles[WEFT_ROLE_WAKE_UP + 1];
   gboolean has_wait_stacks;
+  gboolean has_every_switch; /* as a sample */
 
   gboolean follows_switches;
   gboolean wants_links;

@@ -405,8 +405,14 @@ _weft_perf_finish_states (WeftPerf *self)
                             "its wait is too long, or is shown as unknown: %llu"),
                          (unsigned long long) self->n_unseen_returns),
         _ ("Record with --switch-events; sched_switch alone needs -a."));
+  if (self->follows_switches && self->has_wait_stacks && !self->has_every_switch)
+    _weft_job_take_notice (
+        self->timeline->job, "sampled-switches", 0,
+        g_strdup (_ ("only some context switches were sampled, so many waits have no stack")),
+        _ ("Sample each switch, as in -e sched:sched_switch/period=1/, or use weft record "
+           "--off-cpu."));
   /* A few wake-ups race with the start or the end of any recording. */
-  if (self->has_roles[WEFT_ROLE_WAKE_UP] && self->n_unseen_wake_ups > self->n_wake_ups / 100)
+  if (self->has_roles[WEFT_ROLE_WAKE_UP] && self->n_unseen_wake_ups > 2 + self->n_wake_ups / 100)
     _weft_job_take_notice (
         self->timeline->job, "missing-wake-ups", self->n_unseen_wake_ups,
         g_strdup_printf (_ ("waits whose wake-up was not recorded, so that their time in the run "

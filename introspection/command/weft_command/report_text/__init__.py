@@ -15,7 +15,7 @@ SHORTEST: Lengths = {key: length for section in SECTIONS
                      for key, length in section.SHORTEST.items()}
 ROOMIEST = 15
 # The lists that go on growing once each has had a few more rows.
-FAVOURED = ["self", "total", "notices"]
+FAVOURED = ["self", "total", "waits", "notices"]
 
 
 def title(page: Page) -> str:

@@ -32,6 +32,11 @@ def introduce(page: Page, event: Summary) -> list[str]:
 
 
 def by_self(page: Page, event: Summary, length: int) -> Iterator[str]:
+    if "own_functions" in event:
+        return page.table(
+            [_("self"), unit_heading(event), _("function, with its calls into the system")],
+            [[*cost_cells(f["self"], event), *name_cells(f)]
+             for f in event["own_functions"][:length]], event["own_leaf_count"])
     return page.table(
         [_("self"), unit_heading(event), _("function, without its callees")],
         [[*cost_cells(f["self"], event), *name_cells(f)]
@@ -41,14 +46,15 @@ def by_self(page: Page, event: Summary, length: int) -> Iterator[str]:
 
 def by_total(page: Page, event: Summary, length: int) -> Iterator[str]:
     """Leaves out a function that only leads to the one above it, as those before main do."""
-    functions = event["functions_by_total"]
+    prefix = "own_" if "own_functions" in event else ""
+    functions = event[prefix + "functions_by_total"]
     if any(f["total"] > f["self"] for f in functions):
         telling = [f for above, f in zip([None, *functions], functions)
                    if f["self"] or not above or above["total"] != f["total"]]
         yield from page.table(
             [_("total"), unit_heading(event), _("function, with its callees")],
             [[*cost_cells(f["total"], event), *name_cells(f)] for f in telling[:length]],
-            event["function_count"])
+            event[prefix + "function_count"])
 
 
 def name_thread(thread: Summary) -> str:

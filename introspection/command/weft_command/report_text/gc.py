@@ -9,6 +9,7 @@ from locale import gettext as _
 
 from gi.repository import GLib
 
+from . import waits
 from .page import Blocks, Lengths, Page, Summary, duration, share, size
 
 SHORTEST = {"generations": 0, "pauses": 0, "syncs": 0}
@@ -57,13 +58,26 @@ def pauses(page: Page, gc: Summary, length: int) -> Iterator[str]:
           duration(pause["sync"]), name(pause)] for pause in gc["pauses"][:length]])
 
 
+def name_culprit(page: Page, sync: Summary) -> str:
+    if "held_up_by" not in sync:
+        return _("a capability that the kernel had preempted") if "state" in sync \
+            else _("no Haskell thread")
+    text = {"asleep": _("{}, asleep"), "preempted": _("{}, preempted")}.get(
+        sync.get("state", ""), "{}").format(sync["held_up_by"])
+    return _("{thread} in {function}").format(
+        thread=text, function=waits.place(sync, "", page.width // 2, True)) \
+        if "function" in sync else text
+
+
 def syncs(page: Page, gc: Summary, length: int) -> Iterator[str]:
-    if gc["syncs"] and gc["syncs"][0]["duration"] >= NOTABLE_SYNC:
-        length = max(length, 1)
-    return page.table(
+    notable = [sync for sync in gc["syncs"][:1] if sync["duration"] >= NOTABLE_SYNC]
+    yield from page.table(
         [_("GC sync"), _("at"), _("held up by")],
         [[duration(sync["duration"]), duration(sync["time"] - page.origin),
-          sync.get("held_up_by", _("no Haskell thread"))] for sync in gc["syncs"][:length]])
+          name_culprit(page, sync)] for sync in gc["syncs"][:length] or notable])
+    given = [finding["advice"] for finding in page.summary["findings"]]
+    if length and notable and notable[0].get("advice") not in [None, *given]:
+        yield from page.wrap(notable[0]["advice"], "  ")
 
 
 def lay_out(page: Page, lengths: Lengths) -> Blocks:

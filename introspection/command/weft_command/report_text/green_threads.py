@@ -30,6 +30,8 @@ def green_threads(page: Page, length: int) -> Iterator[str]:
 
 def lay_out(page: Page, lengths: Lengths) -> Blocks:
     yield list(green_threads(page, lengths["green"]))
-    yield list(waits.table(page, _("Haskell thread, on what and for whom"),
-                           page.summary["green_waits"][:lengths["green-waits"]],
-                           page.summary["green_wait_count"]))
+    green_waits = page.summary["green_waits"]
+    has_stacks = any("function" in wait for wait in green_waits)
+    length = max(lengths["green-waits"], waits.LEAST_ROWS if has_stacks else 0)
+    yield list(waits.table(page, _("Haskell thread, where and for whom"),
+                           green_waits[:length], page.summary["green_wait_count"]))

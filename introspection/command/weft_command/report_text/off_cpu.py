@@ -34,5 +34,6 @@ def lay_out(page: Page, lengths: Lengths) -> Blocks:
         return
     yield list(states(page, times, lengths["off-cpu"]))
     if any("waker" in wait or "function" in wait for wait in times["waits"]):
+        length = max(lengths["waits"], 0 if page.summary["green_threads"] else waits.LEAST_ROWS)
         yield list(waits.table(page, _("kernel thread, where and for whom"),
-                               times["waits"][:lengths["waits"]], times["wait_count"]))
+                               times["waits"][:length], times["wait_count"]))

@@ -10,32 +10,51 @@ from locale import gettext as _
 from .names import shorten
 from .page import Page, Summary, duration
 
+# A function's share of the waits is shown if it is less than this.
+NEARLY_ALL = 0.95
+# Whoever has recorded where threads wait has come for this table, so it has at least so many rows.
+LEAST_ROWS = 4
 
-def name_thread(name: str) -> str:
-    label = name.removeprefix("thread ")
-    return name if label.isdigit() else label
+
+def place(where: Summary, prefix: str, width: int, shows_call: bool) -> str:
+    """The program's function in a stack, and perhaps the system's that it has called."""
+    function = shorten(where[prefix + "function"], width)
+    return f"{function} → {where[prefix + 'call']}" if shows_call and prefix + "call" in where \
+        else function
 
 
-def describe(wait: Summary, width: int) -> str:
-    def within(text: str, key: str) -> str:
+def describe(wait: Summary, width: int, shows_call: bool) -> str:
+    def name(key: str) -> str:
+        label = str(wait[key]).removeprefix("thread ")
+        return label if "reason" in wait and not label.isdigit() else str(wait[key])
+
+    def within(key: str, prefix: str) -> str:
+        if prefix + "function" not in wait:
+            return name(key)
         return _("{thread} in {function}").format(
-            thread=text, function=shorten(wait[key], width)) if key in wait else text
+            thread=name(key), function=place(wait, prefix, width, shows_call and not prefix))
 
-    text = name_thread(wait["thread"]) if "reason" in wait else wait["thread"]
-    text = within(text + (f" ({wait['reason']})" if "reason" in wait else ""), "function")
-    if "waker" not in wait:
-        return text
-    waker = name_thread(wait["waker"]) if "reason" in wait else wait["waker"]
+    text = within("thread", "")
+    if wait.get("function_total", wait["total"]) < NEARLY_ALL * wait["total"]:
+        text += f" ({wait['function_total'] / wait['total']:.0%})"
     if "first_waker" in wait:
-        waker = _("{holder}, queued behind {thread}").format(
-            holder=wait["first_waker"], thread=waker)
-    else:
-        waker = within(waker, "waker_function")
-    return _("{thread}, for {waker}").format(thread=text, waker=waker)
+        return _("{thread}, for {holder} (via {waker})").format(
+            thread=text, holder=name("first_waker"), waker=name("waker"))
+    if "waker" in wait:
+        return _("{thread}, for {waker}").format(thread=text, waker=within("waker", "waker_"))
+    return text
 
 
 def table(page: Page, heading: str, waits: list[Summary], count: int) -> Iterator[str]:
-    return page.table(
-        [_("blocked"), _("waits"), heading],
-        [[duration(wait["total"]), f"{wait['count']:n}", describe(wait, page.width // 3)]
-         for wait in waits], count)
+    has_reasons = any("reason" in wait for wait in waits)
+    room = page.width - 20
+
+    def row(wait: Summary) -> list[str]:
+        text = describe(wait, page.width // 3, True)
+        return [duration(wait["total"]), f"{wait['count']:n}",
+                *([wait.get("reason", "")] if has_reasons else []),
+                text if has_reasons or len(text) <= room
+                else describe(wait, page.width // 3, False)]
+
+    return page.table([_("blocked"), _("waits"), *([_("on")] if has_reasons else []), heading],
+                      list(map(row, waits)), count)
