@@ -131,7 +131,7 @@ weft_recording_options_class_init (WeftRecordingOptionsClass *klass)
    * WeftRecordingOptions:stack-size:
    *
    * The bytes of stack that %WEFT_STACK_METHOD_DWARF copies for each sample.
-   * %WEFT_STACK_METHOD_HASKELL looks for C frames in as many, and stores none of them.
+   * %WEFT_STACK_METHOD_HASKELL stores none of the stack, and reads more of it when it must.
    *
    * Since: 1.0
    */

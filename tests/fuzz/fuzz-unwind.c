@@ -5,6 +5,7 @@
 #include "fuzz.h"
 #include "weft-binary-private.h"
 #include "weft-demangle-private.h"
+#include "weft-ghc-code-private.h"
 #include "weft-unwind-private.h"
 
 /* The input is a thread's registers and stack, and then an ELF file. The thread is placed in each
@@ -36,6 +37,15 @@ name (WeftBinary *binary, guint64 address)
 
       fuzz_check_text (weft_frame_get_name (frame));
     }
+}
+
+static void
+find_haskell_code (WeftBinary *binary, guint64 offset)
+{
+  g_auto (WeftElfFile) file = _weft_binary_open_file (binary);
+  WeftGhcProcedure procedure = _weft_elf_find_ghc_procedure (&file, offset);
+
+  g_assert_cmpuint (MAX (procedure.entry, procedure.last_return), <=, offset);
 }
 
 static void
@@ -97,6 +107,7 @@ LLVMFuzzerTestOneInput (const guint8 *data, size_t size)
   g_free (fuzz_write_file ("binary", elf, size - FUZZ_THREAD_SIZE));
   binary = _weft_binary_new (&search, "/binary", NULL);
   _weft_binary_find_address (binary, _weft_load (data, 2, FALSE), &address);
+  find_haskell_code (binary, _weft_load (data, 2, FALSE));
   if (_weft_binary_open (binary))
     visit (binary, data,
            elf[offsetof (Elf64_Ehdr, e_machine)] == EM_AARCH64 ? EM_AARCH64 : EM_X86_64);

@@ -8,6 +8,7 @@
 #include "fuzz.h"
 #include "log-builder.h"
 #include "specimens.h"
+#include "stg-image.h"
 
 /* make-seeds FOLDER FILE… writes each target's seeds in a folder of its own. The files are perf
  * recordings, eventlogs, stored profiles and binaries. */
@@ -211,6 +212,18 @@ save_scripts (void)
   save ("order", "spilled-often", script, sizeof script);
 }
 
+static void
+save_haskell_stack (void)
+{
+  g_autoptr (GArray) words = stg_begin ();
+  guint64 older = stg_add_chunk (words, STG_WORDS (STG_BIG, 1, 2, 3, 4, STG_UPDATE, 0, STG_STOP));
+
+  stg_add_task (words, older);
+  stg_add_chunk (words,
+                 STG_WORDS (7, STG_FUN, 1, 0, 0, STG_THREE_WORDS, 0, 0, STG_UNDERFLOW, older));
+  save ("stg", "two-chunks", words->data, words->len * sizeof (guint64));
+}
+
 int
 main (int argc, char **argv)
 {
@@ -221,5 +234,6 @@ main (int argc, char **argv)
   save_specimens ();
   save_lists ();
   save_scripts ();
+  save_haskell_stack ();
   return 0;
 }

@@ -32,8 +32,8 @@ is_fuzzing = '-fsanitize=fuzzer-no-link' in get_option('c_args')
 fuzz_lib = static_library('fuzz', 'decoding.c', 'fuzz.c', 'importing.c',
                           is_fuzzing ? [] : 'replay.c',
                           dependencies: [support_dep, weft_internal_dep], build_by_default: false)
-foreach name : ['eventlog', 'folded', 'jit', 'order', 'perf', 'pprof', 'syscap', 'timeline',
-                'unwind']
+foreach name : ['eventlog', 'folded', 'jit', 'order', 'perf', 'pprof', 'stg', 'syscap',
+                'timeline', 'unwind']
   program = executable('fuzz-' + name, f'fuzz-@name@.c', link_whole: fuzz_lib,
                        link_args: is_fuzzing ? '-fsanitize=fuzzer' : [],
                        dependencies: [support_dep, weft_internal_dep], build_by_default: false)

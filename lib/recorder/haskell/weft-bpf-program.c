@@ -9,11 +9,12 @@
 
 #include "weft-bpf-assembler-private.h"
 #include "weft-bpf-program-private.h"
-#include "weft-stg-layout-private.h"
+#include "weft-haskell-unwinder-private.h"
 
 /* The program that the kernel runs at each sample. It only copies memory that may be the thread's
  * Haskell stack. Whether it is, the unwinder decides later. In outline:
  *
+ *   if Haskell code has called C code that needs much stack: copy those frames
  *   if the thread is in a safe foreign call: copy the stack of its suspended Haskell thread
  *   else if r15 is a stack's SpLim:          copy that stack
  *   else:                                    C code has saved r15 somewhere, or this is not
@@ -42,6 +43,7 @@
 typedef struct
 {
   guint64 rbp;
+  guint64 c_stack_end;
   guint64 n_candidates;
   guint64 candidates[N_CANDIDATES];
   guint64 cursor; /* in the chunk that is being copied */
@@ -61,6 +63,9 @@ typedef struct
 enum
 {
   NOT_SUSPENDED = 1,
+  NEXT_C_PAGE,
+  C_STACK_COPIED,
+  C_STACK_DONE,
   NEXT_WORD,
   SKIP_WORD,
   COPY_CANDIDATES,
@@ -97,9 +102,10 @@ enum
   LOAD (R3, SCRATCH, AT (data) + (offset)),                                                        \
   IF_NUMBER (R3, EQ, 0, NOT_SUSPENDED)
 
-/* Returns its descriptor, or a negative number. */
+/* The kernel itself copies @c_stack_size bytes of the C stack. Returns the program's descriptor, or a
+ * negative number. */
 int
-_weft_bpf_program_load (const WeftBpfMaps *maps, guint max_frames)
+_weft_bpf_program_load (const WeftBpfMaps *maps, guint max_frames, guint c_stack_size)
 {
   int max_pieces = (int) (3 + max_frames * BYTES_PER_FRAME / PAGE);
   struct bpf_insn program[] = {
@@ -120,11 +126,14 @@ _weft_bpf_program_load (const WeftBpfMaps *maps, guint max_frames)
     CALL_ROUTINE (SEND),
 
     /* Follow task->incall->suspended_tso->stackobj. */
-    SET_MAP (R1, maps->tasks),
+    STORE_NUMBER (SCRATCH, AT (c_stack_end), 0),
+    SET_MAP (R1, maps->threads),
     SET_SUM (R2, R10, -8),
     CALL_KERNEL (map_lookup_elem),
     IF_NUMBER (R0, EQ, 0, NOT_SUSPENDED),
-    LOAD (R3, R0, 0),
+    LOAD (R1, R0, offsetof (WeftBpfThread, c_stack_end)),
+    STORE (SCRATCH, AT (c_stack_end), R1),
+    LOAD (R3, R0, offsetof (WeftBpfThread, incall_slot)),
     FOLLOW (0, WEFT_STG_WORD),
     FOLLOW (WEFT_STG_INCALL_SUSPENDED_TSO, WEFT_STG_INCALL_TASK + WEFT_STG_WORD),
     FOLLOW (WEFT_STG_TSO_STACK, WEFT_STG_TSO_STACK + WEFT_STG_WORD),
@@ -144,6 +153,31 @@ _weft_bpf_program_load (const WeftBpfMaps *maps, guint max_frames)
     WITH_NUMBER (SUB, R3, WEFT_STG_STACK_SP_LIM),
     STORE (SCRATCH, AT (candidates), R3),
     STORE_NUMBER (SCRATCH, AT (n_candidates), 1),
+
+    /* Copy a deep C stack, and search its outer end. R9 = the pages so far. */
+    LOAD (R1, SCRATCH, AT (c_stack_end)),
+    WITH_REGISTER (SUB, R1, R8),
+    IF_NUMBER (R1, LE, (int) MIN (c_stack_size, N_SEARCHED_WORDS * WEFT_STG_WORD), C_STACK_DONE),
+    IF_NUMBER (R1, GT, WEFT_MAX_C_STACK_SIZE, C_STACK_DONE),
+    WITH_NUMBER (AND, R8, -PAGE),
+    STORE (SCRATCH, AT (cursor), R8),
+    SET (R9, 0),
+    LABEL (NEXT_C_PAGE),
+    LOAD (R3, SCRATCH, AT (cursor)),
+    LOAD (R1, SCRATCH, AT (c_stack_end)),
+    IF_REGISTER (R3, GE, R1, C_STACK_COPIED),
+    SET_SUM (R1, R3, PAGE),
+    STORE (SCRATCH, AT (cursor), R1),
+    SET (R4, PAGE),
+    CALL_ROUTINE (COPY),
+    WITH_NUMBER (ADD, R9, 1),
+    IF_NUMBER (R9, LE, WEFT_MAX_C_STACK_SIZE / PAGE, NEXT_C_PAGE),
+    LABEL (C_STACK_COPIED),
+    LOAD (R8, SCRATCH, AT (c_stack_end)),
+    WITH_NUMBER (SUB, R8, N_SEARCHED_WORDS * WEFT_STG_WORD),
+    LABEL (C_STACK_DONE),
+
+    LOAD (R3, SCRATCH, AT (candidates)),
     CALL_ROUTINE (OPEN_CHUNK),
     IF_NUMBER (R0, NE, 0, COPY_CANDIDATES),
 
@@ -316,17 +350,17 @@ _weft_bpf_maps_create (WeftBpfMaps *self, guint n_cpus)
 {
   self->outputs = bpf_map_create (BPF_MAP_TYPE_PERF_EVENT_ARRAY, "weft_outputs", sizeof (guint32),
                                   sizeof (int), n_cpus, NULL);
-  self->tasks = bpf_map_create (BPF_MAP_TYPE_LRU_HASH, "weft_tasks", sizeof (guint64),
-                                sizeof (guint64), MAX_THREADS, NULL);
+  self->threads = bpf_map_create (BPF_MAP_TYPE_LRU_HASH, "weft_threads", sizeof (guint64),
+                                  sizeof (WeftBpfThread), MAX_THREADS, NULL);
   self->scratch = bpf_map_create (BPF_MAP_TYPE_PERCPU_ARRAY, "weft_scratch", sizeof (guint32),
                                   sizeof (Scratch), 1, NULL);
-  return self->outputs >= 0 && self->tasks >= 0 && self->scratch >= 0;
+  return self->outputs >= 0 && self->threads >= 0 && self->scratch >= 0;
 }
 
 void
 _weft_bpf_maps_clear (WeftBpfMaps *self)
 {
-  const int fds[] = { self->outputs, self->tasks, self->scratch };
+  const int fds[] = { self->outputs, self->threads, self->scratch };
 
   for (guint i = 0; i < G_N_ELEMENTS (fds); i++)
     if (fds[i] >= 0)

@@ -84,14 +84,14 @@ open_output (WeftBpfSampler *self, Processor *processor)
 
 /* Returns NULL if this user or this kernel cannot have one. */
 WeftBpfSampler *
-_weft_bpf_sampler_new (guint max_frames)
+_weft_bpf_sampler_new (guint max_frames, guint c_stack_size)
 {
   g_autoptr (GArray) cpus = _weft_system_list_cpus ("/");
   WeftBpfSampler *self = g_new0 (WeftBpfSampler, 1);
   gboolean is_ready =
       _weft_bpf_maps_create (&self->maps, g_array_index (cpus, int, cpus->len - 1) + 1);
 
-  self->program = is_ready ? _weft_bpf_program_load (&self->maps, max_frames) : -1;
+  self->program = is_ready ? _weft_bpf_program_load (&self->maps, max_frames, c_stack_size) : -1;
   self->processors = g_new0 (Processor, cpus->len);
   self->by_id = g_hash_table_new (g_int64_hash, g_int64_equal);
   self->by_number = g_hash_table_new (NULL, NULL);
@@ -197,11 +197,14 @@ _weft_bpf_sampler_steal_copy (WeftBpfSampler *self, guint cpu, int tid)
              : NULL;
 }
 
-/* From now on the program follows @task for the thread that @copy is from. */
+/* Tells the program what is known of the thread that @copy is from. */
 void
-_weft_bpf_sampler_set_task (WeftBpfSampler *self, const WeftBpfCopy *copy, const WeftStgTask *task)
+_weft_bpf_sampler_describe_thread (WeftBpfSampler *self, const WeftBpfCopy *copy,
+                                   const WeftSampledThread *thread)
 {
-  bpf_map_update_elem (self->maps.tasks, &copy->key, &task->incall_slot, BPF_ANY);
+  WeftBpfThread known = { thread->task.incall_slot, thread->c_stack_end };
+
+  bpf_map_update_elem (self->maps.threads, &copy->key, &known, BPF_ANY);
 }
 
 void

@@ -89,7 +89,7 @@ _weft_haskell_stacks_new (WeftPlan *plan, GError **error)
     }
   self = g_new0 (WeftHaskellStacks, 1);
   self->plan = plan;
-  self->bpf = _weft_bpf_sampler_new (plan->stack_depth);
+  self->bpf = _weft_bpf_sampler_new (plan->stack_depth, plan->stack_size);
   self->threads = g_hash_table_new_full (NULL, NULL, NULL, g_free);
   self->waiting = create_entries ();
   self->handled = create_entries ();
@@ -247,7 +247,7 @@ unwind (WeftHaskellStacks *self, const WeftKernelSample *sample, const WeftBpfCo
   const WeftKernelOrigin *origin = _weft_sample_layout_get_origin (&self->layout, sample->record);
   WeftSampledThread *thread = get_thread (self, origin);
   g_auto (WeftTargetMemory) memory = { 0 };
-  guint64 known_task = thread->task.address;
+  WeftSampledThread before = *thread;
 
   _weft_target_memory_init (&memory, 0);
   _weft_target_memory_add (&memory, sample->state.stack_start, sample->c_stack.data,
@@ -258,8 +258,9 @@ unwind (WeftHaskellStacks *self, const WeftKernelSample *sample, const WeftBpfCo
 
   self->n_samples++;
   self->has_seen_haskell |= thread->runs_haskell;
-  if (copy != NULL && thread->task.address != known_task)
-    _weft_bpf_sampler_set_task (self->bpf, copy, &thread->task);
+  if (copy != NULL &&
+      (thread->task.address != before.task.address || thread->c_stack_end != before.c_stack_end))
+    _weft_bpf_sampler_describe_thread (self->bpf, copy, thread);
   if (self->ptrace != NULL && thread->runs_haskell)
     _weft_ptrace_sampler_trace (self->ptrace, thread, origin->tid);
 }

@@ -6,6 +6,9 @@
 
 #include "weft-code-maps-private.h"
 
+/* Of the C frames above Haskell code. GMP takes tens of kilobytes. */
+#define WEFT_MAX_C_STACK_SIZE (128 << 10)
+
 /* Makes the user part of a sample's call chain: C frames, then the Haskell frames that called them.
  * Any thread may use it. */
 typedef struct
@@ -22,6 +25,7 @@ typedef struct
   int pid;
   gboolean runs_haskell;
   WeftStgTask task;
+  guint64 c_stack_end; /* above the frames of any C code that its Haskell code calls, or 0 */
 } WeftSampledThread;
 
 void _weft_haskell_unwinder_init (WeftHaskellUnwinder *self, guint max_frames, gsize c_stack_size);

@@ -14,6 +14,7 @@
 #define REGISTER_R14 14
 #define N_GENERAL_REGISTERS 16
 #define N_SPILL_WORDS 16
+#define C_STACK_SLACK 256
 #define MAX_TASK_SEARCHES 4
 /* Assembly pushes the six callee-saved registers at most, and perhaps a few values. */
 #define MAX_PUSHED_WORDS 12
@@ -26,7 +27,8 @@ typedef struct
   const WeftSpace *space;
   GArray *chain;
   guint max_length;
-  WeftSlice pushed; /* by a leaf in assembly, which may have saved SpLim among them */
+  WeftSlice deep_c_stack; /* once the usual part has not been enough */
+  WeftSlice pushed;       /* by a leaf in assembly, which may have saved SpLim among them */
 } Walk;
 
 void
@@ -73,6 +75,25 @@ load_c_stack (const Walk *walk, WeftThreadState *state)
   if (state->stack.data == NULL)
     state->stack = _weft_target_memory_peek (walk->target.memory, state->stack_start,
                                              walk->unwinder->c_stack_size);
+}
+
+static WeftStep
+step_to_caller (Walk *walk, const WeftRule *rule, WeftThreadState *state)
+{
+  WeftThreadState callee;
+  WeftStep step;
+
+  load_c_stack (walk, state);
+  callee = *state;
+  step = _weft_unwind_step (rule, state);
+  if (step != WEFT_STEP_LOST)
+    return step;
+  if (walk->deep_c_stack.data == NULL)
+    walk->deep_c_stack =
+        _weft_target_memory_gather (walk->target.memory, state->stack_start, WEFT_MAX_C_STACK_SIZE);
+  *state = callee;
+  state->stack = walk->deep_c_stack;
+  return _weft_unwind_step (rule, state);
 }
 
 /* Around a safe call, Haskell code keeps its Task in a free register or in a spill slot. A Task
@@ -244,6 +265,16 @@ is_in_c_library (const WeftCodePlace *place)
   return name != NULL && strstr (name, ".so") != NULL && !g_str_has_prefix (name, "/libHS");
 }
 
+/* Haskell code hardly moves the C stack pointer, so this seldom changes. */
+static void
+note_c_stack_end (WeftSampledThread *thread, const WeftThreadState *haskell)
+{
+  guint64 end = haskell->registers[haskell->sp_number] + (gsize) N_SPILL_WORDS * WEFT_STG_WORD;
+
+  if (thread->c_stack_end - end > 2 * C_STACK_SLACK)
+    thread->c_stack_end = end + C_STACK_SLACK;
+}
+
 /* For code in a binary that .eh_frame does not cover. */
 static WeftStgWalk
 unwind_without_rule (Walk *walk, const WeftThreadState *state, WeftCodePlace *place)
@@ -256,7 +287,10 @@ unwind_without_rule (Walk *walk, const WeftThreadState *state, WeftCodePlace *pl
   if (end != WEFT_STG_WALK_FAILED)
     return end;
   if (find_haskell_stack (walk, state, place, &stack))
-    return add_haskell_frames (walk, stack);
+    {
+      note_c_stack_end (walk->thread, state);
+      return add_haskell_frames (walk, stack);
+    }
   return is_leaf && !is_likely_assembly && !has_haskell_registers (state)
              ? unwind_assembly (walk, state)
              : WEFT_STG_WALK_FAILED;
@@ -280,8 +314,7 @@ unwind (Walk *walk, WeftThreadState state)
       g_array_append_val (walk->chain, state.pc);
       if (rule == NULL)
         return place != NULL ? unwind_without_rule (walk, &state, place) : WEFT_STG_WALK_FAILED;
-      load_c_stack (walk, &state);
-      step = _weft_unwind_step (rule, &state);
+      step = step_to_caller (walk, rule, &state);
     }
   return step == WEFT_STEP_OUTERMOST ? WEFT_STG_WALK_WHOLE : WEFT_STG_WALK_FAILED;
 }

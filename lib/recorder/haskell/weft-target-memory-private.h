@@ -21,6 +21,7 @@ void _weft_target_memory_clear (WeftTargetMemory *self);
 void _weft_target_memory_add (WeftTargetMemory *self, guint64 address, const guint8 *data,
                               gsize length);
 WeftSlice _weft_target_memory_peek (WeftTargetMemory *self, guint64 address, gsize wanted);
+WeftSlice _weft_target_memory_gather (WeftTargetMemory *self, guint64 address, gsize most);
 gboolean _weft_target_memory_read (WeftTargetMemory *self, guint64 address, guint64 *word);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (WeftTargetMemory, _weft_target_memory_clear)

@@ -90,6 +90,26 @@ _weft_target_memory_peek (WeftTargetMemory *self, guint64 address, gsize wanted)
   return (WeftSlice){ piece->data + offset, .length = piece->length - offset };
 }
 
+/* As many bytes from @address on as there are, up to @most, from however many pieces. */
+WeftSlice
+_weft_target_memory_gather (WeftTargetMemory *self, guint64 address, gsize most)
+{
+  guint8 *buffer = g_malloc (most);
+  gsize length = 0;
+  WeftSlice part;
+
+  g_ptr_array_add (self->buffers, buffer);
+  while (length < most &&
+         (part = _weft_target_memory_peek (self, address + length, most - length)).data != NULL)
+    {
+      gsize count = MIN (part.length, most - length);
+
+      memcpy (buffer + length, part.data, count);
+      length += count;
+    }
+  return (WeftSlice){ buffer, .length = length };
+}
+
 gboolean
 _weft_target_memory_read (WeftTargetMemory *self, guint64 address, guint64 *word)
 {

@@ -1,0 +1,277 @@
+# SPDX-License-Identifier: LGPL-2.1-or-later
+# SPDX-FileCopyrightText: 2026 The Weft authors
+"""Haskell call stacks, of programs whose true stacks are known, by BPF and by ptrace."""
+
+import functools
+import json
+import os
+import platform
+import re
+import shutil
+import signal
+import subprocess
+import tempfile
+import time
+from collections import Counter
+from pathlib import Path
+
+from harness import TESTS, WEFT, Skip, main, need, run, weft
+from recording import as_nobody, record, running
+
+BUILT = tempfile.TemporaryDirectory()
+HOTSPOT = next(Path("/usr/lib").glob("*/libexec/hotspot-perfparser"), "hotspot-perfparser")
+LEAF = r"Main\.(\$w)?leaf(;Main[^;]*)?"
+UNNAMED = re.escape("Main (unnamed code)")
+
+
+@functools.cache
+def build(*flags):
+    need("ghc")
+    if platform.machine() != "x86_64":
+        raise Skip("Haskell stacks are recorded only on x86-64")
+    os.chmod(BUILT.name, 0o755)
+    folder = Path(tempfile.mkdtemp(dir=BUILT.name))
+    folder.chmod(0o755)
+    for source in "Stacks.hs", "stacks.c":
+        shutil.copy(TESTS / "programs" / source, folder)
+    run("ghc", "-O", "-rtsopts", *flags, "Stacks.hs", "stacks.c", "-o", "stacks", cwd=folder)
+    return folder / "stacks"
+
+
+def plain(*arguments, rts=()):
+    return ["env", "-u", "LD_PRELOAD", build("-threaded", "-eventlog"), *map(str, arguments),
+            "+RTS", "-N2", *rts]
+
+
+def with_dwarf(*arguments):
+    return ["env", "-u", "LD_PRELOAD", build("-g", "-dynamic"), *map(str, arguments)]
+
+
+def ghc_version():
+    return tuple(map(int, run("ghc", "--numeric-version").stdout.split(b".")))
+
+
+def as_root():
+    if b"with BPF" not in record("--call-graph", "haskell", "-o", "/dev/null", "true").stderr:
+        raise Skip("the system forbids BPF")
+    return {}
+
+
+def as_user():
+    scope = Path("/proc/sys/kernel/yama/ptrace_scope")
+    if scope.exists() and int(scope.read_text()) > 1:
+        raise Skip("the system forbids ptrace")
+    return as_nobody() if os.getuid() == 0 else {}
+
+
+def in_both_ways(test):
+    for way, user in ("bpf", as_root), ("ptrace", as_user):
+        globals()[f"test_{test.__name__}_by_{way}"] = functools.partial(
+            lambda way, user: test(way, user()), way, user)
+
+
+def fold(*options):
+    """The samples of each stack, without its process."""
+    folded = weft("merge", "perf.data", *Path().glob("perf.eventlog"), "--to", "folded", "--weight",
+                  "samples", "-o", "-", *options).stdout.decode()
+    stacks = Counter()
+    for line in folded.splitlines():
+        stack, samples = line.split(";", 1)[1].rsplit(" ", 1)
+        stacks[stack] += int(samples)
+    return stacks
+
+
+def profile(command, *options, user=None):
+    said = record("-N", "-e", "cpu-clock:u", "-F", "4000", *options, "--", *command, **user or {})
+    return fold(), said.stderr.decode()
+
+
+def count(stacks, pattern):
+    return sum(samples for stack, samples in stacks.items() if re.search(pattern, stack))
+
+
+def assert_callers(stacks, callee, whole):
+    """A thread is traced only after its first samples, and those have no callers."""
+    known = {stack: n for stack, n in stacks.items() if "[truncated]" not in stack}
+    assert count(known, callee) == count(known, whole) > count(stacks, callee) / 2, stacks
+
+
+def notices():
+    report = json.loads(weft("report", "--json", "perf.data").stdout)
+    return {notice["code"]: notice.get("advice") for notice in report["notices"]}
+
+
+def test_layout_is_ghcs():
+    need("ghc")
+    if platform.machine() != "x86_64":
+        raise Skip("Weft knows only x86-64's layout")
+    run("ghc", "-c", f"-I{TESTS.parent}/lib/symbols/binaries", TESTS / "programs/stg-layout.c",
+        "-o", "layout.o")
+
+
+@in_both_ways
+def shares(way, user):
+    stacks, said = profile(plain("shares", 1000), "--haskell", user=user)
+    assert {"bpf": "read with BPF", "ptrace": "read with ptrace"}[way] in said
+    assert count(stacks, "^thread first;") and count(stacks, "^thread second;")
+    callers = [count(stacks, rf"{name};{LEAF}$") for name in ("small", "medium", "large")]
+    assert sum(callers) > 0.5 * sum(stacks.values()), stacks
+    for samples, truth in zip(callers, (0.1, 0.3, 0.6)):
+        assert abs(samples / sum(callers) - truth) < 0.08, callers
+
+
+@in_both_ways
+def chunks_and_the_depth_limit(way, user):
+    stacks, _said = profile(plain("deep", 100, rts=["-kc4k", "-kb256"]), "--haskell", user=user)
+    depths = {(stack.count("descend"), "[truncated]" in stack)
+              for stack in stacks if re.search(rf"descend;{LEAF}$", stack)}
+    assert {depth for depth, is_cut in depths if not is_cut} == {901}, depths
+    # The leaf and the ends of chunks count too.
+    assert 1000 < min(depth for depth, is_cut in depths if is_cut), depths
+    assert max(depth for depth, _is_cut in depths) < 1024, depths
+    assert "haskell,8000" in notices()["deep-stacks"]
+
+    stacks, _said = profile(plain("deep", 30), "--call-graph", "haskell,8000", "--eventlog",
+                            user=user)
+    assert max(stack.count("descend") for stack in stacks) == 3001
+    assert "deep-stacks" not in notices()
+
+
+@in_both_ways
+def foreign_calls(way, user):
+    stacks, _said = profile(plain("foreign", 1500), "--haskell", user=user)
+    assert_callers(stacks, "c_inner$", r"viaUnsafe\d*;c_outer;c_inner$")
+    assert_callers(stacks, "gmpn_mul", r"viaInteger\d*;.*gmpn_mul")
+    assert count(stacks, rf"large;{LEAF}$") > 0
+
+
+@in_both_ways
+def stack_that_moves_during_a_call(way, user):
+    stacks, _said = profile(plain("moved", 200), "--haskell", user=user)
+    assert_callers(stacks, "c_inner$", r"viaSafe\d*;c_outer;c_inner$")
+    assert_callers(stacks, ";(evacuate|scavenge)[^;]*$", ";(GarbageCollect|gcWorkerThread);"
+                   ".*(evacuate|scavenge)[^;]*$")
+
+
+@in_both_ways
+def running_program(way, user):
+    if way == "ptrace" and Path("/proc/sys/kernel/yama/ptrace_scope").exists() and int(
+            Path("/proc/sys/kernel/yama/ptrace_scope").read_text()):
+        raise Skip("the system lets a user trace only their own children")
+    with running(*plain("shares", 10 ** 9), stdout=subprocess.PIPE, **user) as program:
+        program.stdout.readline()
+        stacks, said = profile(["sleep", "1"], "--haskell", "-p", program.pid, user=user)
+        assert program.poll() is None
+    assert "cannot be asked for an eventlog" in said
+    assert count(stacks, rf"large;{LEAF}$") > 0
+
+
+@in_both_ways
+def program_is_not_disturbed(way, user):
+    """Without threads and ticks, the runtime sends no signals of its own."""
+    done = record("-N", "--haskell", "-F", "4000", "--", *with_dwarf("calm", 400), "+RTS", "-V0",
+                  status=7, **user)
+    assert done.stdout == b"ready\n0\n"
+    assert count(fold(), r"large;Main\.leaf") > 0
+
+
+def tracers(pid):
+    return {int(re.search(r"TracerPid:\s*(\d+)", status.read_text())[1])
+            for status in Path(f"/proc/{pid}/task").glob("*/status")} - {0}
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 120
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
+
+
+def test_traced_program_survives_job_control_and_a_killed_recorder():
+    user = as_user()
+    record("-o", "/dev/null", "true")
+    script = 'echo $$; "$@" & echo $!; wait $!; echo $?'
+    with running(WEFT, "record", "-N", "--haskell", "-F", "4000", "sh", "-c", script, "sh",
+                 *with_dwarf("calm", 3000), "+RTS", "-V0", stdout=subprocess.PIPE,
+                 stderr=subprocess.DEVNULL, **user) as recorder:
+        first_lines = [recorder.stdout.readline() for _ in range(3)]
+        pid = int([line for line in first_lines if line != b"ready\n"][1])
+        wait_until(lambda: tracers(pid))
+        recorder.kill()
+        assert recorder.stdout.read() == b"0\n7\n"
+
+    with running(WEFT, "record", "-N", "--haskell", "sh", "-c", 'echo $$; exec "$@"', "sh",
+                 *with_dwarf("shares", 10 ** 9), stdout=subprocess.PIPE, stderr=subprocess.DEVNULL,
+                 **user) as recorder:
+        pid = int(recorder.stdout.readline())
+        wait_until(lambda: tracers(pid))
+        os.kill(pid, signal.SIGSTOP)
+        wait_until(lambda: has_rested(pid))
+        os.kill(pid, signal.SIGCONT)
+        wait_until(lambda: not has_rested(pid))
+        os.kill(pid, signal.SIGTERM)
+        assert recorder.wait(120) == 128 + signal.SIGTERM
+
+
+def has_rested(pid):
+    before = Path(f"/proc/{pid}/schedstat").read_text()
+    time.sleep(0.2)
+    return Path(f"/proc/{pid}/schedstat").read_text() == before
+
+
+def test_names_without_dwarf():
+    stacks, _said = profile(plain("names", 600), "--haskell")
+    assert_callers(stacks, rf"viaLocal;.*{LEAF}$", rf"viaLocal;{UNNAMED};{LEAF}$")
+    assert count(stacks, r"stacks\+0x") < 0.05 * sum(stacks.values())
+    assert count(stacks, "stg_[^;]*_info;") == 0
+    assert count(fold("--bookkeeping-frames"),
+                 "catch_frame_info;.*stg_atomically_frame_info;stg_catch_retry_frame_info;") > 0
+    assert "ghc -g" in notices()["no-symbols"]
+
+
+def test_names_by_dwarf():
+    stacks, said = profile(with_dwarf("names", 600), "--haskell")
+    assert_callers(stacks, rf"viaLocal;.*{LEAF}$", rf"viaLocal;Main\.hidden;{LEAF}$")
+    assert count(stacks, rf"{UNNAMED}|[;.](c\d\w*|L\d+)(;|$)") == 0, stacks
+    assert ("with ghc -eventlog" in said) == (ghc_version() < (9, 4))
+
+
+def test_stripped_program():
+    """Its functions are still told apart, each by where it begins."""
+    program = build("-threaded", "-eventlog")
+    run("strip", program, "-o", "bare")
+    stacks, _said = profile(["./bare", "names", "400"], "--haskell")
+    start = re.search(rb"(\w+) T Main_zdwlarge_info", run("nm", program).stdout)[1]
+    base = re.search(rb"LOAD +0x0+ +0x(\w+)", run("readelf", "-lW", program).stdout)[1]
+    assert count(stacks, rf";bare\+{int(start, 16) - int(base, 16):#x};") > 0, stacks
+    assert "Do not strip" in notices()["no-symbols"]
+
+
+def test_peers_show_the_same_callers():
+    need("perf")
+    stacks, _said = profile(plain("shares", 200), "--call-graph", "haskell")
+    samples = run("perf", "script", "-F", "ip,sym").stdout.decode().split("\n\n")
+    for name in "small", "medium", "large":
+        assert sum(bool(re.search(f"Main_(zdw)?{name}_info", sample)) for sample in samples) == (
+            count(stacks, rf"Main\.(\$w)?{name}")) > 0
+    assert not re.search(rb"REGS_USER|STACK_USER|RAW", run("perf", "evlist", "-v").stdout)
+    if shutil.which(HOTSPOT):
+        assert re.search(rb"Main_(zdw)?large_info", run(HOTSPOT, "--input", "perf.data").stdout)
+
+
+def test_other_programs():
+    build("-threaded", "-eventlog")
+    said = record("-N", "--haskell", "-F", "4000", "sh", "-c",
+                  "i=0; while [ $i -lt 200000 ]; do i=$((i + 1)); done").stderr
+    assert b"no sample was in Haskell code" in said and not Path("perf.eventlog").exists()
+    assert b"haskell,FRAMES" in record("--call-graph", "haskell,8001", "true", status=2).stderr
+
+
+def test_advice_for_a_flat_profile():
+    record("-N", *plain("shares", 100))
+    assert "weft record --haskell" in notices()["haskell-stacks"]
+    record("-N", "--call-graph", "none", *plain("shares", 100))
+    assert "weft record --haskell" in notices()["no-stacks"]
+
+
+main(globals())
