@@ -149,8 +149,8 @@ def foreign_calls(way, user):
 def stack_that_moves_during_a_call(way, user):
     stacks, _said = profile(plain("moved", 200), "--haskell", user=user)
     assert_callers(stacks, "c_inner$", r"viaSafe\d*;c_outer;c_inner$")
-    assert_callers(stacks, ";(evacuate|scavenge)[^;]*$", ";(GarbageCollect|gcWorkerThread);"
-                   ".*(evacuate|scavenge)[^;]*$")
+    assert count(stacks, ";evacuate1?$") == count(
+        stacks, ";(GarbageCollect|gcWorkerThread);.*;evacuate1?$") > 0, stacks
 
 
 @in_both_ways
