@@ -65,6 +65,12 @@ Weft.Reader.prototype[Symbol.iterator] = function* () {
     }
 };
 
+// Every query answers with a list of one private type, which only an instance can show.
+Object.getPrototypeOf(Weft.Profile.new().list_events())[Symbol.iterator] = function* () {
+    for (let index = 0; index < this.get_n_items(); index++)
+        yield this.get_item(index);
+};
+
 /**
  * Opens a recording with the reader that its content calls for.
  *

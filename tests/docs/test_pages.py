@@ -11,15 +11,16 @@ import sys
 import tempfile
 from pathlib import Path
 
-from harness import QUEENS, SPIN, TESTS, WEFT, main, need, record, run
+from harness import QUEENS, SPIN, TESTS, WEFT, check_recorded, main, need, record, run, weft
 
 ROOT = TESTS.parent
 BUILD = Path(WEFT).parent.parent
 BUILT = tempfile.TemporaryDirectory()
 
 # These build Weft, which tests/packaging covers, or they wait for a window to be closed.
-NOT_RUN = re.compile(r"(git clone|cd|meson|build-aux/test|tests/packaging/run|sysprof|xdg-open"
-                     r"|tests/fuzz/run|tests/hardening/races|weft-viewer|weft open)\b")
+NOT_RUN = re.compile(r"(git clone|cd|meson|build-aux/test|tests/\w+/run|tests/hardening/races"
+                     r"|sysprof|xdg-open|weft-viewer|weft open)\b")
+GUIDES_ON_WORDS = ("profiling.md", "scripting.md")
 
 PYTHON_START = """import gi
 gi.require_version("Weft", "1")
@@ -39,6 +40,9 @@ def program():
 
 def lay_out_inputs(code):
     shutil.copy(TESTS / "docs/Main.hs", ".")
+    os.makedirs("build-aux")
+    os.symlink(WEFT, "build-aux/run")
+    os.symlink(ROOT / "data", "data")
     os.mkdir("runs")
     for path in SPIN, QUEENS:
         shutil.copy(path, "runs")
@@ -60,12 +64,10 @@ def run_program(code, *command):
     # A binding only prints what a handler raises.
     assert done.stderr == b"", done.stderr
     assert done.stdout or not re.search(r"print\w* ?\(", code), "nothing was printed"
+    return done.stdout
 
 
 def run_sh(code):
-    os.makedirs("build-aux")
-    os.symlink(WEFT, "build-aux/run")
-    os.symlink(ROOT / "data", "data")
     # Given a pipe, perf would write its recording there.
     with open("printed", "wb") as printed:
         run("bash", "-e", "-o", "pipefail", "-c", code, stdout=printed, timeout=300,
@@ -78,7 +80,7 @@ def run_sh(code):
 
 def run_python(code):
     start = "" if "import gi" in code else PYTHON_START
-    run_program(code, sys.executable, "-c", start + code)
+    return run_program(code, sys.executable, "-c", start + code)
 
 
 def run_js(code):
@@ -100,16 +102,38 @@ def run_c(code):
     run_program(code, "./a.out")
 
 
+RUNNERS = {"sh": run_sh, "python": run_python, "js": run_js, "c": run_c}
+
+
 def check(language, code):
     lay_out_inputs(code)
-    {"sh": run_sh, "python": run_python, "js": run_js, "c": run_c}[language](code)
+    RUNNERS[language](code)
+
+
+def check_guide(blocks):
+    """Its blocks go on from one another, and are about one program."""
+    source = (TESTS / "programs/words.c").read_text()
+    Path("words.c").write_text(source.replace("N_WORDS 600000", "N_WORDS 80000"))
+    check_recorded(weft("record", "-N", "true", status=None))
+    if scripts := [code for language, code in blocks if language == "python"]:
+        run("gcc", "-O1", "-g", "words.c", "-o", "words")
+        weft("record", "-N", "-F", "1000", "--call-graph", "dwarf", "./words")
+        assert b"from count" in run_python("".join(scripts))
+    for language, code in blocks:
+        if language != "python":
+            RUNNERS[language](code)
 
 
 def collect():
     tests = {}
     for page in ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")):
         text = page.read_text() if page.name != "recipes.md" else ""  # see test_recipes.py
-        for block in re.finditer(r"^```(\w*)\n(.*?)^```$", text, re.MULTILINE | re.DOTALL):
+        blocks = list(re.finditer(r"^```(\w*)\n(.*?)^```$", text, re.MULTILINE | re.DOTALL))
+        if page.name in GUIDES_ON_WORDS:
+            tests[f"test_{page.name}"] = functools.partial(
+                check_guide, [block.groups() for block in blocks if block[1]])
+            continue
+        for block in blocks:
             language, code = block.groups()
             if language == "sh":
                 code = "\n".join(line for line in code.splitlines() if not NOT_RUN.match(line))

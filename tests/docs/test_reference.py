@@ -38,7 +38,8 @@ def library_source():
 
 def test_options():
     flags = dict(flags_by_command())
-    assert first_column("command.md", r"`weft (\w+)") == set(flags)
+    listed = first_column("command.md", r"`weft (\w+)")
+    assert listed == set(flags), listed ^ set(flags)
     for page, offered in [("recording.md", flags.pop("record")),
                           ("command.md", set().union(*flags.values()))]:
         listed = first_column(page, FLAG, start="-")
@@ -63,9 +64,9 @@ def test_job_options():
 def test_notice_codes():
     given = set(re.findall(
         r"(?:notice(?:_new\w*)?|_take_info|report(?:_sh?a\w+)?|explain|\(Cause\))"
-        r' ?[({]\s*(?:[\w&>.-]+,\s+)*"([a-z-]+)",', library_source()))
+        r' ?[({]\s*(?:[\w&>.-]+,\s+)*"([a-z-]+)",', library_source())) - {"minor-notices"}
     listed = first_column("notices.md", r"`([a-z-]+)`") - {"error", "warning", "info", "minor"}
-    assert len(given) > 50 and given - {"minor-notices"} <= listed, given - listed
+    assert len(given) > 50 and given <= listed, given - listed
     assert not (gone := {code for code in listed if f'"{code}"' not in library_source()}), gone
 
 

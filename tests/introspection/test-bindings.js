@@ -74,6 +74,35 @@ const tests = {
         same(total, 7 * MANY);
     },
 
+    async readersLetGoOfTheirFiles() {
+        const countOpen = () => [...Gio.File.new_for_path('/proc/self/fd')
+            .enumerate_children('standard::name', 0, null)].length;
+        const before = countOpen(), kept = [];
+
+        for (let i = 0; i < 60; i++) {
+            const reader = await open(SPIN);
+
+            if (i % 2)
+                reader.read(null);
+            else
+                reader.close();
+            kept.push(reader);
+        }
+        same(countOpen() - before < 10, true);
+    },
+
+    async listsCanBeIterated() {
+        const job = Weft.Job.new(), profile = Weft.Profile.new();
+        const listing = new TextDecoder().decode(GLib.file_get_contents(`${SPIN}.expected`)[1]);
+
+        job.add_file(Gio.File.new_for_path(SPIN));
+        await job.load_async(profile, GLib.PRIORITY_DEFAULT, null);
+        for (const rows of [profile.select().list_functions(), profile.select().list_tracks()]) {
+            same([...rows].reduce((sum, row) => sum + row.get_self_samples(), 0),
+                listing.trim().split('\n').length);
+        }
+    },
+
     async damageRejects() {
         const reader = await open(streamOf(makeLog(3).slice(0, -5)));
         const error = await reader.read_async(GLib.PRIORITY_DEFAULT, null).catch(caught => caught);
