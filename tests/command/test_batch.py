@@ -216,6 +216,15 @@ def test_jobs_run_at_once():
     assert child.returncode == 0 and len(list(Path().glob("*.folded"))) == 12
 
 
+def test_cores_change_nothing():
+    for command in ["report", "--json"], ["merge", "-o", "-", "--to", "folded"]:
+        assert weft(*command, SPIN, "-j", 1).stdout == weft(*command, SPIN, "-j", 5).stdout
+    weft("convert", SPIN, QUEENS, "--to", "folded", "-j", 5)
+    assert Path("spin.folded").read_bytes() \
+        == weft("convert", SPIN, "--to", "folded", "-o", "-").stdout
+    assert b"above 0" in weft("report", SPIN, "-j", 0, status=2).stderr
+
+
 def test_interrupted_batch():
     for name in "a", "b", "c":
         os.mkfifo(name)

@@ -73,11 +73,11 @@ def share_of(pattern, name="perf.data"):
     return sum(weight for found, weight in weights if found) / sum(w for _found, w in weights)
 
 
-def follow(heading, pattern):
+def follow(heading, pattern, compiler="gcc"):
     """Runs the page's commands. Much of the time must be in stacks that match."""
     page = (TESTS.parent / "docs/recipes.md").read_text()
     code = re.search(rf"^## {re.escape(heading)}$.*?^```sh\n(.*?)^```", page, re.M | re.S)[1]
-    for words in map(shlex.split, code.splitlines()):
+    for words in map(shlex.split, code.replace("gcc", compiler).splitlines()):
         if words[0] == "weft":
             record(*words[2:])
         else:
@@ -106,6 +106,13 @@ def test_c():
     Path("main.c").write_text(C)
     follow("C and C++", "main;outer;(middle;)?inner")
     assert "no-frame-pointers" not in warnings()
+
+
+def test_cpp():
+    need("g++")
+    Path("main.c").write_text(C.replace("CALLED inner", "namespace shop {\nCALLED inner")
+                              .replace("int main(void) { ", "}\nint main(void) { shop::"))
+    follow("C and C++", "main;shop::outer;(shop::middle;)?shop::inner", compiler="g++")
 
 
 def test_rust():

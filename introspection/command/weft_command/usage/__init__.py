@@ -68,7 +68,7 @@ def make_overview(version: str) -> argparse.ArgumentParser:
             "output. Exit status: 0 done, 1 failed, 2 wrong usage, 3 the input was damaged\n"
             "and the output holds what was readable, 4 a limit of weft diff was exceeded."))
     parser.add_argument("--version", action="version", version=f"weft {version}")
-    subparsers = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
+    subparsers = parser.add_subparsers(metavar="COMMAND")
     for name, (summary, _examples) in commands.items():
         subparsers.add_parser(name, help=summary)
     return parser
@@ -78,7 +78,7 @@ def parse(words: list[str], version: str) -> argparse.Namespace:
     if not words or words[0] not in list_commands():
         overview = make_overview(version)
         overview.parse_args(words[:1])
-        overview.error(_("the command must come first"))
+        overview.error(_("give a COMMAND; weft --help lists them"))
     parser = make_parser(words[0])
     if words[0] != "record":
         # Only this way may files follow options that follow files.
