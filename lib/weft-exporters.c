@@ -33,7 +33,7 @@ static const Format formats[] = {
   { "WeftFlamegraphExporter", "flamegraph", N_ ("Flame graph"), ".svg", TRUE,
     .write = _weft_write_flamegraph },
   { "WeftHeapExporter", "heap", N_ ("Heap profile chart"), ".heap.svg", TRUE,
-    _weft_heap_chart_get_type },
+    .write = _weft_write_heap_chart },
   { "WeftPprofExporter", "pprof", N_ ("pprof profile"), ".pb.gz", FALSE,
     .write = _weft_write_pprof },
   { "WeftTraceExporter", "trace", N_ ("Trace Event JSON"), ".json", TRUE, _weft_trace_get_type },

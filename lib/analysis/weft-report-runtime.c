@@ -235,6 +235,7 @@ add_sparks (WeftSelection *selection, GVariantDict *summary)
                               { WEFT_FIGURE_SPARKS_DUD, "dud" },
                               { WEFT_FIGURE_SPARKS_COLLECTED, "collected" },
                               { WEFT_FIGURE_SPARKS_FIZZLED, "fizzled" },
+                              { WEFT_FIGURE_SPARK_TIME, "time" },
                               { 0 } };
   g_auto (GVariantDict) dict = G_VARIANT_DICT_INIT (NULL);
 

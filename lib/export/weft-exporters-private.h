@@ -8,8 +8,7 @@
 
 #include "weft-arrays-private.h"
 
-/* Each is a WeftCollector. */
-GType _weft_heap_chart_get_type (void);
+/* A WeftCollector. */
 GType _weft_trace_get_type (void);
 
 gboolean _weft_write_syscap (WeftJob *job, GOutputStream *stream, GCancellable *cancellable,
@@ -20,5 +19,7 @@ gboolean _weft_write_flamegraph (WeftJob *job, GOutputStream *stream, GCancellab
                                  GError **error);
 gboolean _weft_write_folded (WeftJob *job, GOutputStream *stream, GCancellable *cancellable,
                              GError **error);
+gboolean _weft_write_heap_chart (WeftJob *job, GOutputStream *stream, GCancellable *cancellable,
+                                 GError **error);
 gboolean _weft_write_pprof (WeftJob *job, GOutputStream *stream, GCancellable *cancellable,
                             GError **error);

@@ -14,5 +14,7 @@ void _weft_svg_add_fitted_text (GString *svg, const char *text, double width);
 void _weft_svg_add_number (GString *svg, const char *before, double number, const char *after);
 GString *_weft_svg_begin (WeftJob *job, int width, int height, const char *title,
                           const char *subtitle);
+void _weft_svg_add_search (GString *svg, int width, const char *hint);
+void _weft_svg_add_script (GString *svg, const char *resource);
 gboolean _weft_svg_finish (GString *svg, GOutputStream *stream, GCancellable *cancellable,
                            GError **error);

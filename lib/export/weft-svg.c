@@ -6,6 +6,7 @@
 
 #include <glib/gi18n-lib.h>
 
+#include "weft-resources.h"
 #include "weft-svg-private.h"
 #include "weft-text-private.h"
 
@@ -83,6 +84,35 @@ _weft_svg_begin (WeftJob *job, int width, int height, const char *title, const c
                    "</text>\n<text x=\"12\" y=\"43\" font-family=\"sans-serif\" fill=\"#5e5c64\">");
   _weft_svg_add_text (svg, subtitle);
   return g_string_append (svg, "</text>\n");
+}
+
+/* The field "search" in the top right corner, and below it the line "status" with @hint. */
+void
+_weft_svg_add_search (GString *svg, int width, const char *hint)
+{
+  g_string_append_printf (svg,
+                          "<foreignObject x=\"%d\" y=\"6\" width=\"240\" height=\"26\"><input "
+                          "xmlns=\"http://www.w3.org/1999/xhtml\" id=\"search\" type=\"search\" "
+                          "style=\"width:240px;box-sizing:border-box\" placeholder=\"",
+                          width - 252);
+  _weft_svg_add_text (svg, _ ("Search"));
+  g_string_append_printf (
+      svg,
+      "\"/></foreignObject>\n<text id=\"status\" x=\"%d\" y=\"43\" text-anchor=\"end\" "
+      "font-family=\"sans-serif\" fill=\"#5e5c64\" data-matched=\"",
+      width - 12);
+  _weft_svg_add_text (svg, _ ("Matched:"));
+  _weft_svg_add_text (g_string_append (svg, "\">"), hint);
+  g_string_append (svg, "</text>\n");
+}
+
+void
+_weft_svg_add_script (GString *svg, const char *resource)
+{
+  g_autoptr (GBytes) script = g_resource_lookup_data (_weft_get_resource (), resource, 0, NULL);
+
+  g_string_append_printf (svg, "<script><![CDATA[\n%s]]></script>\n",
+                          (const char *) g_bytes_get_data (script, NULL));
 }
 
 gboolean

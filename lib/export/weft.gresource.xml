@@ -2,5 +2,6 @@
 <gresources>
   <gresource prefix="/weft">
     <file>flamegraph.js</file>
+    <file>heap-chart.js</file>
   </gresource>
 </gresources>

@@ -110,6 +110,7 @@ typedef enum
  * @WEFT_COUNTER_KIND_SPARKS_FIZZLED: how many of those another thread has evaluated first
  * @WEFT_COUNTER_KIND_SPARKS_OVERFLOWED: how many sparks have found their pool full so far
  * @WEFT_COUNTER_KIND_SPARKS_DUD: how many sparks so far were evaluated before they were made
+ * @WEFT_COUNTER_KIND_SPARK_TIME: the nanoseconds for which sparks have run so far
  * @WEFT_COUNTER_KIND_SPARK_SIZE: the nanoseconds for which a spark ran; each has one value
  *
  * What a counter measures.
@@ -129,6 +130,7 @@ typedef enum
   WEFT_COUNTER_KIND_SPARKS_FIZZLED,
   WEFT_COUNTER_KIND_SPARKS_OVERFLOWED,
   WEFT_COUNTER_KIND_SPARKS_DUD,
+  WEFT_COUNTER_KIND_SPARK_TIME,
   WEFT_COUNTER_KIND_SPARK_SIZE,
 } WeftCounterKind;
 

@@ -98,7 +98,7 @@ blame_syncs (WeftFindings *self, const WeftCollections *sums, double share)
                         _ ("GC takes %.0f%% of the time, mostly in syncs that wait for the kernel "
                            "to run a capability."),
                         100 * share);
-  else
+  else if (!self->has_stall)
     _weft_findings_add (self, "gc-holdups", share, _weft_advise_on_holdup (most),
                         _ ("GC takes %.0f%% of the time, mostly in syncs that wait for a thread to "
                            "stop."),
@@ -197,37 +197,32 @@ _weft_find_stall (WeftFindings *self)
     }
   if (longest == NULL)
     return;
+  self->has_stall = TRUE;
   culprit = name_culprit (longest);
   _weft_findings_add (
-      self, "gc-stall", 0.5, weft_interval_get_advice (longest),
-      g_dngettext (GETTEXT_PACKAGE,
-                   "%u GC sync stalled the whole program for %s, waiting for %s to stop.",
-                   "%u GC syncs stalled the whole program for up to %s, the longest waiting for %s "
-                   "to stop.",
+      self, "gc-stall", 0.95, weft_interval_get_advice (longest),
+      g_dngettext (GETTEXT_PACKAGE, "%u GC sync stalled the whole program for %s, held up by %s.",
+                   "%u GC syncs stalled the whole program for up to %s, the longest held up by %s.",
                    count),
       count, _weft_findings_say_time (self, (double) _weft_interval_get_duration (longest)),
       culprit);
 }
 
+/* A leak may be let go of at the end, so only its way up to its peak counts. */
 static gboolean
-leaks (WeftHeapBand *band, double largest_census)
+leaks (const WeftHeapBand *band, WeftCensuses censuses)
 {
-  guint n_censuses = weft_heap_band_get_n_censuses (band);
-  guint64 begin;
-  guint64 end;
-  double gain;
+  const WeftClimb *climb = &band->climb;
+  double gain = (double) (band->peak - climb->first_size);
 
-  if (n_censuses < LEAST_CENSUSES || band->steadiness < LEAST_STEADINESS)
-    return FALSE;
-  weft_heap_band_get_census (band, 0, &begin);
-  weft_heap_band_get_census (band, n_censuses - 1, &end);
-  gain = band->growth * (double) (end - begin) / 1e9;
-  return gain >= LEAST_BAND_GROWTH && gain >= LEAST_BAND_SHARE * largest_census &&
+  return climb->n_steps + 1 >= LEAST_CENSUSES && climb->n_steps >= censuses.count / 3 &&
+         (double) climb->n_rises >= LEAST_STEADINESS * (double) climb->n_steps &&
+         gain >= LEAST_BAND_GROWTH && gain >= LEAST_BAND_SHARE * (double) censuses.peak &&
          gain >= (double) band->peak / 3;
 }
 
 static void
-find_growing_band (WeftFindings *self, double largest_census)
+find_growing_band (WeftFindings *self, WeftCensuses censuses)
 {
   g_autoptr (GListModel) bands = weft_selection_list_bands (self->selection);
   g_autoptr (WeftHeapBand) fastest = NULL;
@@ -236,7 +231,7 @@ find_growing_band (WeftFindings *self, double largest_census)
     {
       g_autoptr (WeftHeapBand) band = g_list_model_get_item (bands, i);
 
-      if (leaks (band, largest_census) && (fastest == NULL || band->growth > fastest->growth))
+      if (leaks (band, censuses) && (fastest == NULL || band->growth > fastest->growth))
         g_set_object (&fastest, band);
     }
   if (fastest == NULL)
@@ -249,9 +244,11 @@ find_growing_band (WeftFindings *self, double largest_census)
           : _ ("If that is a leak, build with -finfo-table-map and run with +RTS -hi -l to find "
                "its "
                "line. Thunks call for strict fields."),
-      _ ("The heap band %s grows steadily, by %s a second, to %s."),
-      weft_heap_band_get_name (fastest), _weft_findings_say_size (self, fastest->growth),
-      _weft_findings_say_size (self, (double) fastest->peak));
+      _ ("The heap band %s grows steadily, from %s to %s over %llu censuses."),
+      weft_heap_band_get_name (fastest),
+      _weft_findings_say_size (self, (double) fastest->climb.first_size),
+      _weft_findings_say_size (self, (double) fastest->peak),
+      (unsigned long long) fastest->climb.n_steps + 1);
 }
 
 /* A major collection comes when the old data has doubled. So a heap that grows evenly has its last
@@ -292,7 +289,7 @@ _weft_find_leak (WeftFindings *self)
   WeftCensuses censuses = _weft_selection_sum_censuses (self->selection);
 
   if (censuses.count >= LEAST_CENSUSES)
-    find_growing_band (self, (double) censuses.peak);
+    find_growing_band (self, censuses);
   else
     find_growing_heap (self);
 }

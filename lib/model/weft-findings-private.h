@@ -11,6 +11,7 @@ typedef struct
 {
   WeftSelection *selection;
   double elapsed;
+  gboolean has_stall;
   GArray *found;
   GPtrArray *texts;
 } WeftFindings;

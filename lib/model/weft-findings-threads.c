@@ -7,7 +7,7 @@
 #include <glib/gi18n-lib.h>
 #include <math.h>
 
-#include "weft-durations-private.h"
+#include "weft-collections-private.h"
 #include "weft-findings-private.h"
 
 /* The rules about sparks, threads and spans. A figure that is not known is NaN, and so passes no
@@ -16,7 +16,7 @@
 #define LEAST_SPARKS 8
 #define LEAST_OVERFLOW 0.1
 #define LEAST_WORK 50e6
-#define LEAST_PARALLELISM 1.2
+#define LEAST_SPARK_SHARE 0.1
 
 #define BLACK_HOLE "black-hole"
 #define LEAST_BLOCKED_SHARE 0.25
@@ -41,24 +41,21 @@ count_capabilities (WeftSelection *selection)
   return count;
 }
 
-/* Pauses are left out of the time, since no spark can run in them. */
 static void
-find_idle_capabilities (WeftFindings *self, double created)
+find_idle_sparks (WeftFindings *self, double created)
 {
   WeftSelection *selection = self->selection;
-  double unpaused = self->elapsed - weft_selection_measure (selection, WEFT_FIGURE_GC_TIME);
   double running = weft_selection_measure (selection, WEFT_FIGURE_PARALLELISM) * self->elapsed;
-  double converted = weft_selection_measure (selection, WEFT_FIGURE_SPARKS_CONVERTED);
-  guint n_capabilities = count_capabilities (selection);
+  double share = weft_selection_measure (selection, WEFT_FIGURE_SPARK_TIME) / running;
 
-  if (n_capabilities < 2 || !(running >= LEAST_WORK && running / unpaused < LEAST_PARALLELISM))
+  if (count_capabilities (selection) < 2 || !(running >= LEAST_WORK && share < LEAST_SPARK_SHARE))
     return;
   _weft_findings_add (self, "sparks-idle", 0.9,
                       _ ("A spark evaluates only to weak head normal form: force each result in "
                          "full, as rdeepseq does, and spark it well before it is needed."),
-                      _ ("The sparks do next to no work: %.0f of %.0f ran, and outside GC only "
-                         "%.2f of %u capabilities were at work."),
-                      converted, created, running / unpaused, n_capabilities);
+                      _ ("The sparks do only %.1f%% of the work: %.0f of %.0f ran, for %s in all."),
+                      100 * share, weft_selection_measure (selection, WEFT_FIGURE_SPARKS_CONVERTED),
+                      created, _weft_findings_say_time (self, share * running));
 }
 
 void
@@ -76,7 +73,7 @@ _weft_find_poor_sparks (WeftFindings *self)
                            "parallel."),
                         100 * overflowed / created, created);
   else
-    find_idle_capabilities (self, created);
+    find_idle_sparks (self, created);
 }
 
 static guint64
@@ -174,6 +171,28 @@ find_main_part (WeftLifetime *parts, double *share, const char **reason)
   return most;
 }
 
+/* The longest pause stands for those that made spans slow. */
+static const char *
+explain_pauses (WeftFindings *self, const char **advice)
+{
+  g_autoptr (WeftDurations) pauses =
+      weft_selection_sum_durations (self->selection, WEFT_DURATION_KIND_PAUSES);
+  g_autoptr (WeftDurations) syncs =
+      weft_selection_sum_durations (self->selection, WEFT_DURATION_KIND_SYNCS);
+  const WeftInterval *sync =
+      syncs->longest > pauses->longest / 2 ? syncs->intervals->pdata[0] : NULL;
+
+  if (sync != NULL)
+    {
+      *advice = _weft_advise_on_holdup (_weft_classify_holdup (sync->flags, sync->waker != NULL));
+      return _ ("stopped for GC, in long syncs");
+    }
+  *advice = _ ("Keep less data alive, put it into a compact region, or try +RTS --nonmoving-gc.");
+  return _weft_findings_keep (
+      self, g_strdup_printf (_ ("stopped for GC, in pauses of up to %s"),
+                             _weft_findings_say_time (self, (double) pauses->longest)));
+}
+
 /* Returns the end of a sentence that begins "They spent N% of their time". */
 static const char *
 explain_part (WeftFindings *self, WeftSpanKind kind, const char *reason, const char **advice)
@@ -188,9 +207,7 @@ explain_part (WeftFindings *self, WeftSpanKind kind, const char *reason, const c
                  ? _weft_findings_keep (self, g_strdup_printf (_ ("running, above all %s"), reason))
                  : _ ("running");
     case WEFT_SPAN_KIND_STOPPED_FOR_GC:
-      *advice = _ ("See the longest pauses. Keep less data alive if they are major collections, or "
-                   "try --nonmoving-gc.");
-      return _ ("stopped for GC");
+      return explain_pauses (self, advice);
     case WEFT_SPAN_KIND_RUNNABLE:
       *advice = _ ("Other threads kept the capabilities busy: try a higher -N, or a shorter time "
                    "slice with -C.");

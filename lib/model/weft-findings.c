@@ -16,8 +16,8 @@ typedef struct
 } Finding;
 
 static void (*const rules[]) (WeftFindings *self) = {
-  _weft_find_slow_spans, _weft_find_leak,  _weft_find_poor_sparks,
-  _weft_find_costly_gc,  _weft_find_stall, _weft_find_black_holes,
+  _weft_find_slow_spans,  _weft_find_leak,  _weft_find_poor_sparks,
+  _weft_find_black_holes, _weft_find_stall, _weft_find_costly_gc,
 };
 
 /* @weight says how much it matters, from 0 to 1. A likely cause weighs more than its effects. */

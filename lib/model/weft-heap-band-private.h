@@ -7,6 +7,14 @@
 #include "weft-heap-band.h"
 #include "weft-selection-private.h"
 
+/* A band's way from the first census that has it. */
+typedef struct
+{
+  guint64 first_size;
+  guint64 n_steps; /* from one census to the next */
+  guint64 n_rises; /* among those */
+} WeftClimb;
+
 struct _WeftHeapBand
 {
   GObject parent_instance;
@@ -16,7 +24,7 @@ struct _WeftHeapBand
   GArray *sizes; /* at those; the zeros at the end are left out */
   guint64 peak;
   double growth;
-  double steadiness; /* the share of the censuses at which it had grown */
+  WeftClimb climb; /* up to its peak */
 };
 
 /* The sums over the heap profiles of the selected processes. */

@@ -22,7 +22,8 @@ typedef struct
   gboolean is_active;
   guint64 size;
   guint64 size_before;
-  guint64 n_rises;
+  guint64 first_census;
+  WeftClimb climb;
   double sum;         /* of its sizes */
   double product_sum; /* of those times their seconds */
 } Band;
@@ -103,6 +104,23 @@ keep_census (Heap *heap)
 }
 
 static void
+climb (Band *band, guint64 census)
+{
+  if (band->result->peak == 0)
+    {
+      band->first_census = census;
+      band->climb.first_size = band->size_before = band->size;
+    }
+  band->climb.n_steps = census - band->first_census;
+  band->climb.n_rises += band->size > band->size_before;
+  band->size_before = band->size;
+  if (band->size <= band->result->peak)
+    return;
+  band->result->peak = band->size;
+  band->result->climb = band->climb;
+}
+
+static void
 close_census (Heap *heap, gboolean is_last)
 {
   double seconds = (double) (heap->time - heap->first_time) / 1e9;
@@ -113,11 +131,9 @@ close_census (Heap *heap, gboolean is_last)
       Band *band = heap->active->pdata[i - 1];
 
       total += band->size;
-      band->result->peak = MAX (band->result->peak, band->size);
+      climb (band, heap->sums.count);
       band->sum += (double) band->size;
       band->product_sum += (double) band->size * seconds;
-      band->n_rises += heap->sums.count > 0 && band->size > band->size_before;
-      band->size_before = band->size;
       band->is_active = band->size > 0;
       if (!band->is_active)
         g_ptr_array_remove_index_fast (heap->active, i - 1);
@@ -201,7 +217,6 @@ fit_lines (Heap *heap)
       const Band *band = heap->bands->pdata[i];
 
       band->result->growth = (n * band->product_sum - heap->second_sum * band->sum) / spread;
-      band->result->steadiness = (double) band->n_rises / (n - 1);
     }
 }
 

@@ -268,6 +268,8 @@ weft_selection_measure (WeftSelection *self, WeftFigure figure)
       return count_sparks (self, is_selected, WEFT_COUNTER_KIND_SPARKS_COLLECTED);
     case WEFT_FIGURE_SPARKS_FIZZLED:
       return count_sparks (self, is_selected, WEFT_COUNTER_KIND_SPARKS_FIZZLED);
+    case WEFT_FIGURE_SPARK_TIME:
+      return count_sparks (self, is_selected, WEFT_COUNTER_KIND_SPARK_TIME);
     default:
       return measure_collections (self, is_selected, figure);
     }

@@ -116,6 +116,7 @@ typedef enum
  * @WEFT_FIGURE_SPARKS_DUD: how many were evaluated before they were made
  * @WEFT_FIGURE_SPARKS_COLLECTED: how many the collector dropped as unneeded
  * @WEFT_FIGURE_SPARKS_FIZZLED: how many another thread evaluated first
+ * @WEFT_FIGURE_SPARK_TIME: the nanoseconds for which the converted ones ran
  *
  * One number that describes the run of a program in a language's runtime.
  *
@@ -143,6 +144,7 @@ typedef enum
   WEFT_FIGURE_SPARKS_DUD,
   WEFT_FIGURE_SPARKS_COLLECTED,
   WEFT_FIGURE_SPARKS_FIZZLED,
+  WEFT_FIGURE_SPARK_TIME,
 } WeftFigure;
 
 #define WEFT_TYPE_SELECTION (weft_selection_get_type ())

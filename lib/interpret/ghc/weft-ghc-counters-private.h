@@ -14,3 +14,5 @@ void _weft_ghc_counters_free (WeftGhcCounters *self);
 void _weft_ghc_counters_follow (WeftGhcCounters *self, const WeftEventlogStorage *record);
 void _weft_ghc_counters_add_spark_size (WeftGhcCounters *self, guint cap, guint64 time,
                                         guint64 size);
+void _weft_ghc_counters_add_spark_time (WeftGhcCounters *self, guint cap, guint64 time,
+                                        guint64 duration);

@@ -16,6 +16,7 @@ typedef enum
   SPARKS_DUD,
   SPARKS_COLLECTED,
   SPARKS_FIZZLED,
+  SPARK_TIME,
   HEAP_SIZE, /* those before it are sums over the capabilities */
   HEAP_LIVE,
   HEAP_BLOCKS,
@@ -38,6 +39,7 @@ static const struct
   { "Sparks", "Dud", "count", WEFT_COUNTER_KIND_SPARKS_DUD },
   { "Sparks", "Collected", "count", WEFT_COUNTER_KIND_SPARKS_COLLECTED },
   { "Sparks", "Fizzled", "count", WEFT_COUNTER_KIND_SPARKS_FIZZLED },
+  { "Sparks", "Time", "nanoseconds", WEFT_COUNTER_KIND_SPARK_TIME },
   { "Heap", "Size", "bytes", WEFT_COUNTER_KIND_HEAP_SIZE },
   { "Heap", "Live", "bytes", WEFT_COUNTER_KIND_HEAP_LIVE },
   { "Heap", "Blocks", "bytes" },
@@ -116,6 +118,14 @@ set_sparks (WeftGhcCounters *self, Cap *cap, const WeftEventlogSparkCounters *sp
 
   for (guint i = 0; i < G_N_ELEMENTS (values); i++)
     set_share (self, cap, SPARKS_CREATED + i, sparks->common.any.record.time, values[i]);
+}
+
+void
+_weft_ghc_counters_add_spark_time (WeftGhcCounters *self, guint cap, guint64 time, guint64 duration)
+{
+  Cap *state = _weft_ghc_caps_reach (self->caps, cap, sizeof (Cap));
+
+  set_share (self, state, SPARK_TIME, time, state->shares[SPARK_TIME] + duration);
 }
 
 void

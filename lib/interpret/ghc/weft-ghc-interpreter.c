@@ -121,7 +121,7 @@ is_of_use (const WeftGhc *self, guint kind)
     case WEFT_EVENTLOG_KIND_THREAD_RUNNABLE:
       return self->lives != NULL;
     case WEFT_EVENTLOG_KIND_CREATE_SPARK_THREAD:
-      return self->tasks != NULL || self->span_choice != NULL;
+      return wants_all || self->tasks != NULL || self->span_choice != NULL;
     case WEFT_EVENTLOG_KIND_TASK_CREATE:
     case WEFT_EVENTLOG_KIND_TASK_DELETE:
       return self->tasks != NULL;
@@ -207,10 +207,23 @@ create_thread (WeftGhc *self, guint cap, guint64 time, guint32 thread)
 static void
 create_spark_thread (WeftGhc *self, guint64 time, guint32 thread)
 {
+  if (self->is_of_use[WEFT_EVENTLOG_KIND_SPARK_COUNTERS])
+    _weft_ghc_sparks_add_thread (self->sparks, thread);
   if (self->tasks != NULL)
     _weft_ghc_tasks_unbind (self->tasks, thread);
   if (self->span_choice != NULL)
     _weft_ghc_span_choice_create_thread (self->span_choice, NULL, time, thread);
+}
+
+/* Only +RTS -lf logs the creation of a spark thread as such. */
+static void
+label_thread (WeftGhc *self, const WeftEventlogThreadLabel *event)
+{
+  WeftGhcNames *names = self->program.names;
+
+  _weft_ghc_names_set_label (names, event);
+  if (g_strcmp0 (_weft_ghc_names_get_label (names, event->thread), "spark evaluator") == 0)
+    create_spark_thread (self, event->common.any.record.time, event->thread);
 }
 
 static void
@@ -421,7 +434,7 @@ interpret (WeftGhc *self, const WeftEventlogStorage *record)
                             _weft_ghc_scheduler_get_run (self->scheduler, cap));
       break;
     case WEFT_EVENTLOG_KIND_THREAD_LABEL:
-      _weft_ghc_names_set_label (self->program.names, &record->thread_label_record);
+      label_thread (self, &record->thread_label_record);
       break;
     case WEFT_EVENTLOG_KIND_TASK_CREATE:
       _weft_ghc_tasks_create (self->tasks, &record->task_create_record);

@@ -7,11 +7,12 @@
 #include "weft-ghc-counters-private.h"
 #include "weft-ghc-scheduler-private.h"
 
-/* How long each spark ran, in a log that has an event for each (+RTS -lf). */
+/* How long sparks ran: all together, and each in a log that has an event for each (+RTS -lf). */
 typedef struct _WeftGhcSparks WeftGhcSparks;
 
 WeftGhcSparks *_weft_ghc_sparks_new (WeftGhcCounters *counters);
 void _weft_ghc_sparks_free (WeftGhcSparks *self);
+void _weft_ghc_sparks_add_thread (WeftGhcSparks *self, guint32 thread);
 void _weft_ghc_sparks_begin (WeftGhcSparks *self, const WeftGhcRun *run, guint64 time);
 void _weft_ghc_sparks_note_stop (WeftGhcSparks *self, const WeftGhcRun *run,
                                  const WeftEventlogStopThread *stop);

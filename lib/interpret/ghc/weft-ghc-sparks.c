@@ -9,10 +9,11 @@
 /* A spark thread runs one spark after another. Each lasts until the thread takes the next or ends,
  * and only the time in which the thread ran counts. */
 
+/* A spark thread's present spark. */
 typedef struct
 {
-  guint64 begin;
-  guint64 time; /* in the thread's runs that have ended */
+  guint64 begin; /* 0 if the log has told of none */
+  guint64 time;  /* in the thread's runs that have ended */
 } Spark;
 
 struct _WeftGhcSparks
@@ -37,33 +38,40 @@ _weft_ghc_sparks_free (WeftGhcSparks *self)
   g_free (self);
 }
 
+void
+_weft_ghc_sparks_add_thread (WeftGhcSparks *self, guint32 thread)
+{
+  g_hash_table_insert (self->by_thread, GUINT_TO_POINTER (thread), g_new0 (Spark, 1));
+}
+
+/* Books the run up to @time. Returns NULL unless it is a spark thread's. */
 static Spark *
 charge (WeftGhcSparks *self, const WeftGhcRun *run, guint64 time)
 {
-  Spark *spark = g_hash_table_lookup (self->by_thread, GUINT_TO_POINTER (run->thread));
+  Spark *spark = run->is_running && g_hash_table_size (self->by_thread) > 0
+                     ? g_hash_table_lookup (self->by_thread, GUINT_TO_POINTER (run->thread))
+                     : NULL;
 
   if (spark != NULL)
     spark->time += time - MIN (time, MAX (spark->begin, run->since));
   return spark;
 }
 
+static void
+end_spark (WeftGhcSparks *self, const Spark *spark, guint cap, guint64 time)
+{
+  if (spark->begin != 0)
+    _weft_ghc_counters_add_spark_size (self->counters, cap, time, spark->time);
+}
+
 void
 _weft_ghc_sparks_begin (WeftGhcSparks *self, const WeftGhcRun *run, guint64 time)
 {
-  Spark *spark;
+  Spark *spark = charge (self, run, time);
 
-  if (!run->is_running)
+  if (spark == NULL)
     return;
-  spark = charge (self, run, time);
-  if (spark != NULL)
-    {
-      _weft_ghc_counters_add_spark_size (self->counters, run->cap, time, spark->time);
-    }
-  else
-    {
-      spark = g_new (Spark, 1);
-      g_hash_table_insert (self->by_thread, GUINT_TO_POINTER (run->thread), spark);
-    }
+  end_spark (self, spark, run->cap, time);
   *spark = (Spark){ time };
 }
 
@@ -73,11 +81,13 @@ _weft_ghc_sparks_note_stop (WeftGhcSparks *self, const WeftGhcRun *run,
                             const WeftEventlogStopThread *stop)
 {
   guint64 time = stop->common.any.record.time;
-  const Spark *spark =
-      run->is_running && g_hash_table_size (self->by_thread) > 0 ? charge (self, run, time) : NULL;
+  const Spark *spark = charge (self, run, time);
 
-  if (spark == NULL || stop->status != WEFT_EVENTLOG_STOP_STATUS_FINISHED)
+  if (spark == NULL)
     return;
-  _weft_ghc_counters_add_spark_size (self->counters, run->cap, time, spark->time);
+  _weft_ghc_counters_add_spark_time (self->counters, run->cap, time, time - MIN (time, run->since));
+  if (stop->status != WEFT_EVENTLOG_STOP_STATUS_FINISHED)
+    return;
+  end_spark (self, spark, run->cap, time);
   g_hash_table_remove (self->by_thread, GUINT_TO_POINTER (run->thread));
 }

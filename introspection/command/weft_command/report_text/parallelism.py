@@ -15,8 +15,9 @@ USES = ("running", "gc", "sync", "idle")
 
 def sparks(page: Page, counts: Summary) -> Iterator[str]:
     yield from page.wrap(
-        _("Sparks: {created:n}, of which {converted:n} converted, {overflowed:n} overflowed, "
-          "{dud:n} dud, {collected:n} collected, {fizzled:n} fizzled").format(**counts))
+        _("Sparks: {created:n}; {converted:n} converted ({time}), {overflowed:n} overflowed, "
+          "{dud:n} dud, {collected:n} collected, {fizzled:n} fizzled").format(
+            **counts | {"time": duration(counts["time"])}))
     if "sizes" in counts:
         yield from page.wrap(
             _("each ran for a median of {median}; 99th percentile {p99}, longest {longest}").format(

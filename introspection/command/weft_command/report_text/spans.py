@@ -26,19 +26,18 @@ def by_name(page: Page, length: int) -> Iterator[str]:
          for spans in page.summary["spans"][:length]], page.summary["span_name_count"])
 
 
-def explain(parts: Summary, total: int) -> list[str]:
-    """The function or the reason for waiting that took the most time, if that is much."""
-    causes = {function["name"]: function["total"] for function in parts["functions"]}
-    causes |= parts["blocked_on"]
-    return [f"{cause} {time / total:.0%}" for cause, time
-            in sorted(causes.items(), key=lambda item: -item[1])[:1] if time >= total / 10 > 0]
+def explain(name: str, parts: Summary, total: int) -> str:
+    """Adds the function or the reason for waiting that took the most time, if that is much."""
+    causes = {f"{name}: {function['name']}": function["total"] for function in parts["functions"]}
+    causes |= {f"{name} ({reason})": time for reason, time in parts["blocked_on"].items()}
+    return str(max((causes | {name: total / 10}).items(), key=lambda cause: cause[1])[0])
 
 
 def slow(page: Page, length: int) -> Iterator[str]:
     """The tail of the busiest name that has one, and the slowest spans of any name."""
     def row(parts: Summary, total: int, time: str, at: str, name: str) -> list[str]:
-        return [time, at, *(share(parts[part], total) for part in PARTS), name,
-                *explain(parts, total)]
+        return [time, at, *(share(parts[part], total) for part in PARTS),
+                explain(name, parts, total)]
 
     names = page.summary["spans"]
     tails = [(spans["tail"], spans) for spans in names
@@ -49,7 +48,7 @@ def slow(page: Page, length: int) -> Iterator[str]:
         [_("time"), _("at"), _("running"), _("preempted"), _("runnable"), _("GC"), _("blocked"),
          _("slow span")],
         [*(row(tail, tail["total"], f"≥ {duration(spans['p99'])}", f"{tail['count']:n}×",
-               _("{}, from p99 up").format(spans["name"]))
+               _("{} from p99").format(spans["name"]))
            for tail, spans in tails[:(length + 2) // 3]),
          *(row(span, span["duration"], duration(span["duration"]),
                duration(span["time"] - page.origin), spans["name"])
