@@ -16,9 +16,30 @@ gir = gnome.generate_gir(host_lib, weft_lib,
   install: true,
 )
 
+gtk_gir = []
+if viewer
+  gtk_gir = gnome.generate_gir(gtk_lib,
+    sources: [gtk_headers, gtk_sources],
+    namespace: 'WeftGtk',
+    nsversion: '1',
+    identifier_prefix: 'WeftGtk',
+    symbol_prefix: 'weft_gtk',
+    header: 'weft-gtk.h',
+    export_packages: 'weft-gtk-1',
+    includes: [gir[0], 'Gtk-4.0'],
+    dependencies: weft_gtk_dep,
+    extra_args: ['-DWEFT_GTK_COMPILATION', '--warn-all'],
+    fatal_warnings: get_option('werror'),
+    install: true,
+  )
+endif
+
 # PyGObject finds gi/overrides in any folder on Python's path.
 site_dir = run_command(python, files('../build-aux/site_dir.py'), prefix, check: true).stdout().strip()
 install_data('python/gi/overrides/Weft.py', install_dir: site_dir / 'gi' / 'overrides')
+if viewer
+  install_data('python/gi/overrides/WeftGtk.py', install_dir: site_dir / 'gi' / 'overrides')
+endif
 install_data('gjs/weft.js', install_dir: pkgdatadir / 'gjs')
 install_subdir('command/weft_command', install_dir: pkgdatadir, exclude_directories: '__pycache__')
 install_subdir('examples', install_dir: pkgdatadir)
@@ -52,7 +73,7 @@ weft_command = configure_file(
 
 binding_env = {
   'GI_TYPELIB_PATH': meson.current_build_dir(),
-  'LD_LIBRARY_PATH': host_build_dir + ':' + weft_build_dir,
+  'LD_LIBRARY_PATH': ':'.join(host_build_dir, weft_build_dir, weft_build_dir / 'gtk'),
   'PYTHONPATH': meson.current_source_dir() / 'python',
   'WEFT_PLUGIN_PATH': plugin_build_dir,
 }

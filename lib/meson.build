@@ -8,6 +8,14 @@ library_link_args = cc.get_supported_link_arguments(
 subdir('model')
 subdir('host')
 
+gtk_dep = dependency('gtk4', version: '>= 4.8', required: get_option('viewer'))
+adwaita_dep = dependency('libadwaita-1', version: '>= 1.2', required: get_option('viewer'))
+source_view_dep = dependency('gtksourceview-5', version: '>= 5.6', required: get_option('viewer'))
+viewer = gtk_dep.found() and adwaita_dep.found() and source_view_dep.found()
+if viewer
+  subdir('gtk')
+endif
+
 generator = files('../build-aux/generate.py')
 schemas = {}
 schema_options = {

@@ -89,6 +89,11 @@ if introspection
     test('test_viewer', python, args: files('viewer/test_viewer.py'), suite: 'viewer',
          env: script_env + {'WEFT_DRIVE': drive.full_path(), 'WEFT_FOLDED_IMPORTER': importer.full_path()},
          protocol: 'tap', depends: [gir, plugin_module, drive, importer], timeout: 600)
+    show = executable('show', '../plugin/examples/show.c', dependencies: weft_gtk_dep,
+                      build_by_default: false)
+    test('test_widgets', python, args: files('viewer/test_widgets.py'), suite: 'viewer',
+         env: script_env + {'WEFT_SHOW': show.full_path()},
+         protocol: 'tap', depends: [gtk_gir, plugin_module, show], timeout: 600)
   endif
 
   deliver = executable('deliver', 'bench/deliver.c', dependencies: weft_dep, build_by_default: false)

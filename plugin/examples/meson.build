@@ -8,7 +8,9 @@ sysprof = [
   dependency('sysprof-4', required: false, disabler: true),
   dependency('sysprof-ui-5', required: false, disabler: true),
 ]
+widgets = dependency('weft-gtk-1', required: false, disabler: true)
 
+executable('show', 'show.c', dependencies: widgets)
 executable('gio-host', 'gio-host.c', dependencies: host)
 executable('peas-host', 'peas-host.c', dependencies: [host, peas])
 executable('sysprof-host', 'sysprof-host.c', dependencies: [host, adwaita, sysprof])

@@ -6,7 +6,6 @@
 
 #include <glib/gi18n.h>
 #include <locale.h>
-#include <weft-host.h>
 
 #include "viewer-application.h"
 #include "viewer-resources.h"
@@ -14,11 +13,51 @@
 
 #define APPLICATION_ID "org.weft.Viewer"
 
+/* The flags that are a job's options, as in the weft command. */
+static const GOptionEntry job_options[] = {
+  { .long_name = "inline", .description = N_ ("Show inlined functions") },
+  { .long_name = "green-threads", .description = N_ ("Give each Haskell thread a lane") },
+  { .long_name = "debug-dir",
+    .arg = G_OPTION_ARG_FILENAME_ARRAY,
+    .description = N_ ("Look for debug symbols in this folder too"),
+    .arg_description = N_ ("FOLDER") },
+  { .long_name = "source-dir",
+    .arg = G_OPTION_ARG_FILENAME_ARRAY,
+    .description = N_ ("Look for source code in this folder too"),
+    .arg_description = N_ ("FOLDER") },
+  { .long_name = "sysroot",
+    .arg = G_OPTION_ARG_FILENAME_ARRAY,
+    .description = N_ ("Take binaries from this copy of the recorded machine’s root"),
+    .arg_description = N_ ("FOLDER") },
+  { .long_name = "kallsyms",
+    .arg = G_OPTION_ARG_FILENAME_ARRAY,
+    .description = N_ ("Take the kernel’s symbols from this file"),
+    .arg_description = N_ ("FILE") },
+  { NULL },
+};
+
+static void
+pass_options (GVariantDict *given, WeftGtkProfileView *view)
+{
+  for (const GOptionEntry *option = job_options; option->long_name != NULL; option++)
+    {
+      g_autofree const char **paths = NULL;
+
+      if (g_variant_dict_lookup (given, option->long_name, "^a&ay", &paths))
+        weft_gtk_profile_view_set_option (view, option->long_name, paths);
+      else if (g_variant_dict_contains (given, option->long_name))
+        weft_gtk_profile_view_set_option (view, option->long_name,
+                                          (const char *[]){ "true", NULL });
+    }
+}
+
 static void
 on_open (GApplication *application, GFile **files, int n_files)
 {
   ViewerWindow *window = g_object_new (VIEWER_TYPE_WINDOW, "application", application, NULL);
 
+  pass_options (g_object_get_data (G_OBJECT (application), "options"),
+                viewer_window_get_view (window));
   viewer_window_open (window, files, n_files);
   gtk_window_set_icon_name (GTK_WINDOW (window), APPLICATION_ID);
   gtk_window_present (GTK_WINDOW (window));
@@ -33,6 +72,8 @@ on_activate (GApplication *application)
 static int
 on_options (GApplication *application, GVariantDict *options)
 {
+  g_object_set_data_full (G_OBJECT (application), "options", g_variant_dict_ref (options),
+                          (GDestroyNotify) g_variant_dict_unref);
   if (!g_variant_dict_contains (options, "version"))
     return -1;
   g_print ("weft-viewer %s\n", PACKAGE_VERSION);
@@ -65,6 +106,7 @@ viewer_application_new (void)
 
   g_application_set_option_context_parameter_string (self, _ ("[FILE…]"));
   g_application_set_option_context_summary (self, _ ("Shows recordings on one timeline."));
+  g_application_add_main_option_entries (self, job_options);
   g_application_add_main_option (self, "version", 0, G_OPTION_FLAG_NONE, G_OPTION_ARG_NONE,
                                  _ ("Print the version"), NULL);
   g_action_map_add_action_entries (G_ACTION_MAP (self), actions, G_N_ELEMENTS (actions), self);

@@ -7,13 +7,13 @@
 #include <glib/gi18n.h>
 
 #include "viewer-export.h"
-#include "viewer-style.h"
+#include "weft-gtk-text-private.h"
 
 typedef struct
 {
   WeftJob *job;
   WeftExporter *exporter;
-  ViewerModel *model;
+  WeftProfile *shown;
   AdwToastOverlay *toasts;
   AdwToast *progress;
   char *name;
@@ -23,7 +23,7 @@ static void
 export_free (Export *self)
 {
   g_object_unref (self->job);
-  g_object_unref (self->model);
+  g_object_unref (self->shown);
   g_object_unref (self->toasts);
   g_clear_object (&self->progress);
   g_free (self->name);
@@ -32,12 +32,11 @@ export_free (Export *self)
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (Export, export_free)
 
-/* A menu of the registry's formats. @action gets the format's name. */
-GMenuModel *
-viewer_list_formats (const char *action)
+/* Appends the registry's formats. @action gets the format's name. */
+void
+viewer_list_formats (GMenu *menu, const char *action)
 {
   GPtrArray *exporters = weft_registry_get_exporters (weft_registry_get_default ());
-  GMenu *menu = g_menu_new ();
 
   for (guint i = 0; i < exporters->len; i++)
     {
@@ -50,7 +49,6 @@ viewer_list_formats (const char *action)
                                          weft_exporter_get_name (exporters->pdata[i]));
       g_menu_append_item (menu, item);
     }
-  return G_MENU_MODEL (menu);
 }
 
 static void
@@ -62,7 +60,18 @@ show_progress (Export *self)
   adw_toast_set_title (self->progress, title);
 }
 
-/* The banner already holds what is to be said of the recording itself. */
+static gboolean
+is_shown (Export *self, WeftNotice *notice)
+{
+  GPtrArray *shown = weft_profile_get_notices (self->shown);
+
+  for (guint i = 0; i < shown->len; i++)
+    if (g_str_equal (weft_notice_get_code (shown->pdata[i]), weft_notice_get_code (notice)))
+      return TRUE;
+  return FALSE;
+}
+
+/* The view already holds what is to be said of the recording itself. */
 static void
 show_success (Export *self, gboolean is_whole)
 {
@@ -72,10 +81,11 @@ show_success (Export *self, gboolean is_whole)
 
   adw_toast_overlay_add_toast (self->toasts, adw_toast_new (title));
   for (guint i = 0; i < notices->len; i++)
-    if (!viewer_model_has_notice (self->model, notices->pdata[i]))
+    if (!is_shown (self, notices->pdata[i]))
       {
-        g_autofree char *markup =
-            viewer_message_to_markup (weft_notice_get_message (notices->pdata[i]));
+        g_autofree char *text =
+            _weft_gtk_dup_sentence (weft_notice_get_message (notices->pdata[i]));
+        g_autofree char *markup = g_markup_escape_text (text, -1);
 
         adw_toast_overlay_add_toast (self->toasts, adw_toast_new (markup));
       }
@@ -105,7 +115,7 @@ start (Export *self, GFile *file)
   g_autoptr (GCancellable) cancellable = g_cancellable_new ();
   g_autofree char *name = g_file_get_basename (file);
 
-  self->name = g_filename_display_name (name);
+  self->name = _weft_gtk_dup_safe (name);
   self->progress = g_object_new (ADW_TYPE_TOAST, "timeout", 0, "button-label", _ ("_Cancel"),
                                  "priority", ADW_TOAST_PRIORITY_HIGH, NULL);
   show_progress (self);
@@ -134,9 +144,9 @@ on_file_chosen (GtkFileChooserNative *dialog, int response, Export *self)
   g_object_unref (dialog);
 }
 
-/* Asks for a file, and saves @job there. Its inputs are the files that @model shows. */
+/* Asks for a file, and saves @job there. Its inputs are the files of @shown. */
 void
-viewer_export (WeftJob *job, const char *format, ViewerModel *model, AdwToastOverlay *toasts)
+viewer_export (WeftJob *job, const char *format, WeftProfile *shown, AdwToastOverlay *toasts)
 {
   GtkFileChooserNative *dialog = gtk_file_chooser_native_new (
       _ ("Export"), GTK_WINDOW (gtk_widget_get_root (GTK_WIDGET (toasts))),
@@ -148,9 +158,11 @@ viewer_export (WeftJob *job, const char *format, ViewerModel *model, AdwToastOve
   g_autofree char *name = NULL;
   Export *self = g_new (Export, 1);
 
-  *self = (Export){ g_object_ref (job),
-                    weft_registry_lookup_exporter (weft_registry_get_default (), format),
-                    g_object_ref (model), g_object_ref (toasts) };
+  *self =
+      (Export){ .job = g_object_ref (job),
+                .exporter = weft_registry_lookup_exporter (weft_registry_get_default (), format),
+                .shown = g_object_ref (shown),
+                .toasts = g_object_ref (toasts) };
   stem[1 + strcspn (stem + 1, ".")] = '\0';
   name = g_strconcat (stem, weft_exporter_get_extension (self->exporter), NULL);
   gtk_file_chooser_set_current_folder (GTK_FILE_CHOOSER (dialog), folder, NULL);

@@ -4,9 +4,7 @@
 
 #pragma once
 
-#include <adwaita.h>
+#include "viewer-dialogs.h"
 
-#include "viewer-model.h"
-
-GMenuModel *viewer_list_formats (const char *action);
-void viewer_export (WeftJob *job, const char *format, ViewerModel *model, AdwToastOverlay *toasts);
+void viewer_list_formats (GMenu *menu, const char *action);
+void viewer_export (WeftJob *job, const char *format, WeftProfile *shown, AdwToastOverlay *toasts);

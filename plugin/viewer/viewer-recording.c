@@ -7,8 +7,8 @@
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
 
+#include "viewer-dialogs.h"
 #include "viewer-recording.h"
-#include "viewer-style.h"
 
 /* Asks what to record, and then shows the recording. "ended" has its reader, or NULL if it failed.
  */
@@ -21,6 +21,9 @@ struct _ViewerRecording
 
   GtkStack *steps;
   GtkEditable *command;
+  GtkEditable *folder;
+  GtkEditable *pids;
+  GtkEditable *event;
   GtkSwitch *whole_system;
   GtkSwitch *eventlog;
   AdwComboRow *stacks;
@@ -124,6 +127,23 @@ on_ended (GObject *reader, GAsyncResult *result, gpointer data)
     viewer_show_failure (GTK_WIDGET (self), _ ("Cannot Record"), error);
 }
 
+static gboolean
+add_pids (WeftRecordingOptions *options, const char *list, GError **error)
+{
+  g_auto (GStrv) words = g_strsplit_set (list, ", ", -1);
+  guint64 pid;
+
+  for (guint i = 0; words[i] != NULL; i++)
+    {
+      if (words[i][0] == '\0')
+        continue;
+      if (!g_ascii_string_to_unsigned (words[i], 10, 1, G_MAXINT, &pid, error))
+        return FALSE;
+      weft_recording_options_add_pid (options, (int) pid);
+    }
+  return TRUE;
+}
+
 static WeftLiveReader *
 open_reader (ViewerRecording *self, GError **error)
 {
@@ -134,8 +154,16 @@ open_reader (ViewerRecording *self, GError **error)
                     gtk_switch_get_active (self->eventlog), "stacks",
                     adw_combo_row_get_selected (self->stacks), NULL);
   const char *line = gtk_editable_get_text (self->command);
+  const char *path = gtk_editable_get_text (self->folder);
+  const char *event = gtk_editable_get_text (self->event);
+  g_autoptr (GFile) folder = path[0] != '\0' ? g_file_parse_name (path) : NULL;
   g_auto (GStrv) words = NULL;
 
+  g_object_set (options, "directory", folder, NULL);
+  if (event[0] != '\0')
+    g_object_set (options, "event", event, NULL);
+  if (!add_pids (options, gtk_editable_get_text (self->pids), error))
+    return NULL;
   if (line[0] != '\0' && !g_shell_parse_argv (line, NULL, &words, error))
     return NULL;
   weft_recording_options_set_command (options, (const char *const *) words);
@@ -189,12 +217,16 @@ viewer_recording_class_init (ViewerRecordingClass *klass)
                                                "/org/weft/Viewer/viewer-recording.ui");
   gtk_widget_class_bind_template_child (widget_class, ViewerRecording, steps);
   gtk_widget_class_bind_template_child (widget_class, ViewerRecording, command);
+  gtk_widget_class_bind_template_child (widget_class, ViewerRecording, folder);
+  gtk_widget_class_bind_template_child (widget_class, ViewerRecording, pids);
+  gtk_widget_class_bind_template_child (widget_class, ViewerRecording, event);
   gtk_widget_class_bind_template_child (widget_class, ViewerRecording, whole_system);
   gtk_widget_class_bind_template_child (widget_class, ViewerRecording, eventlog);
   gtk_widget_class_bind_template_child (widget_class, ViewerRecording, stacks);
   gtk_widget_class_bind_template_child (widget_class, ViewerRecording, elapsed);
   gtk_widget_class_bind_template_child (widget_class, ViewerRecording, stop_button);
   gtk_widget_class_bind_template_callback (widget_class, start);
+  gtk_widget_class_bind_template_callback (widget_class, viewer_choose_path_for);
   gtk_widget_class_bind_template_callback (widget_class, viewer_recording_stop);
 }
 

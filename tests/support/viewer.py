@@ -7,7 +7,7 @@ import os
 import subprocess
 import time
 
-from harness import display
+from harness import display, need, run
 
 
 class Viewer:
@@ -29,13 +29,40 @@ class Viewer:
         return answer
 
     def settle(self):
-        return self.until("state", lambda state: state != "loading")
+        return self.until("state", lambda state: state == "idle")
 
     def shows(self, text):
         return self.until("texts", lambda texts: text in texts)
 
     def selection(self):
         return tuple(map(int, self.ask("selection").split()))
+
+    def where(self, name):
+        """The left, top, width and height of a widget, by its text, tooltip or CSS name."""
+        return tuple(map(int, self.until(f"where {name}", bool).split()))
+
+    def point(self, name, x=None, y=None):
+        """Moves the pointer to the middle of a widget, or so far from its corner."""
+        self.settle()
+        left, top, width, height = self.where(name)
+        run("xdotool", "mousemove", left + (width // 2 if x is None else x),
+            top + (height // 2 if y is None else y))
+
+    def click(self, name, x=None, y=None, button=1, times=1):
+        self.point(name, x, y)
+        run("xdotool", "click", "--repeat", times, "--delay", 1, button)
+
+    def press(self, *keys):
+        run("xdotool", "key", *keys)
+
+    def picture(self, name):
+        """A widget's rows of pixels, each as red, green and blue."""
+        self.settle()
+        left, top, width, height = self.where(name)
+        data = run("import", "-window", "root", "-crop", f"{width}x{height}+{left}+{top}",
+                   "-depth", 8, "rgb:-").stdout
+        return [[tuple(data[at:at + 3]) for at in range(3 * width * y, 3 * width * (y + 1), 3)]
+                for y in range(height)]
 
     def rows(self, n_cells=6):
         rows = [row.split("\t")[:-1] for row in self.ask("texts").split("|")]
@@ -56,5 +83,9 @@ def start(*files):
 
 @contextlib.contextmanager
 def viewer(*files):
+    need("xdotool")
     with display(), start(*files) as running:
+        running.ask("state")
+        run("xdotool", "search", "--onlyvisible", "--class", "drive", "windowfocus",
+            "--sync")
         yield running

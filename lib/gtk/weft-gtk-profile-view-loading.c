@@ -1,0 +1,519 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later
+ * SPDX-FileCopyrightText: 2026 The Weft authors
+ */
+
+#include "config.h"
+
+#include <glib/gi18n-lib.h>
+
+#include "weft-gtk-profile-view-private.h"
+
+/* How a profile view reads files: a recording, the same one again, or one to compare with. */
+
+static void
+load_free (WeftGtkLoad *self)
+{
+  if (self->host_cancelled != NULL)
+    g_source_destroy (self->host_cancelled);
+  g_clear_pointer (&self->host_cancelled, g_source_unref);
+  g_ptr_array_unref (self->files);
+  g_ptr_array_unref (self->notices);
+  g_clear_object (&self->task);
+  g_clear_object (&self->cancellable);
+  g_clear_object (&self->profile);
+  g_free (self);
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (WeftGtkLoad, load_free)
+
+static GPtrArray *
+copy_files (gpointer files, guint n_files)
+{
+  GPtrArray *copy = g_ptr_array_new_with_free_func (g_object_unref);
+
+  for (guint i = 0; i < n_files; i++)
+    g_ptr_array_add (copy, g_object_ref (((GFile **) files)[i]));
+  return copy;
+}
+
+static WeftJob *
+new_job (WeftGtkProfileView *self, const GPtrArray *files)
+{
+  WeftJob *job = weft_job_new ();
+  GHashTableIter iter;
+  gpointer name;
+  gpointer values;
+
+  for (guint i = 0; i < files->len; i++)
+    {
+      g_autoptr (WeftInput) input = weft_input_new_for_file (files->pdata[i]);
+      g_autofree char *path = g_file_get_parse_name (files->pdata[i]);
+
+      weft_input_set_name (input, _weft_gtk_get_base_name (path));
+      weft_job_add_input (job, input);
+    }
+  g_hash_table_iter_init (&iter, self->options);
+  while (g_hash_table_iter_next (&iter, &name, &values))
+    for (char **value = values; *value != NULL; value++)
+      weft_job_add_option (job, name, *value);
+  return job;
+}
+
+/* A pipe gives its data only once. */
+static gboolean
+can_read_again (const GPtrArray *files)
+{
+  for (guint i = 0; i < files->len; i++)
+    if (g_file_is_native (files->pdata[i]) &&
+        g_file_query_file_type (files->pdata[i], G_FILE_QUERY_INFO_NONE, NULL) ==
+            G_FILE_TYPE_SPECIAL)
+      return FALSE;
+  return files->len > 0;
+}
+
+static void
+set_progress (WeftGtkProfileView *self, double progress)
+{
+  self->progress = progress;
+  g_object_notify (G_OBJECT (self), "progress");
+}
+
+static void
+on_progress (WeftJob *job, GParamSpec *pspec, WeftGtkLoad *load)
+{
+  if (load->view != NULL)
+    set_progress (load->view, weft_job_get_progress (job));
+}
+
+static void
+announce (WeftGtkProfileView *self)
+{
+  _weft_gtk_profile_view_refresh (self);
+  g_object_notify (G_OBJECT (self), "file");
+  g_object_notify (G_OBJECT (self), "loading");
+}
+
+static void
+add_error (GPtrArray *notices, const char *code, const GError *error)
+{
+  g_ptr_array_insert (notices, 0,
+                      weft_notice_new_full (code, WEFT_SEVERITY_ERROR, 1, 0, error->message, NULL));
+}
+
+static void
+take_recording (WeftGtkProfileView *self, WeftGtkLoad *load, gboolean is_usable,
+                const GError *error)
+{
+  WeftGtkState *state = _weft_gtk_get_state (self);
+
+  g_ptr_array_set_size (self->files, 0);
+  g_ptr_array_extend (self->files, load->files, (GCopyFunc) (GCallback) g_object_ref, NULL);
+  g_ptr_array_unref (self->notices);
+  self->notices = g_ptr_array_ref (load->notices);
+  g_clear_error (&self->failure);
+  if (!is_usable)
+    self->failure = g_error_copy (error);
+  else if (error != NULL)
+    add_error (self->notices, "damage", error);
+  weft_gtk_state_set_baseline (state, NULL);
+  weft_gtk_state_set_profile (state, is_usable ? load->profile : NULL);
+}
+
+static void
+take (WeftGtkProfileView *self, WeftGtkLoad *load, WeftJob *job, const GError *error)
+{
+  WeftGtkState *state = _weft_gtk_get_state (self);
+  gboolean is_usable = error == NULL || (weft_error_is_damage (error) &&
+                                         !_weft_gtk_profile_is_empty (load->profile));
+
+  self->is_taking = TRUE;
+  g_object_freeze_notify (G_OBJECT (state));
+  if (load->kind == WEFT_GTK_LOAD_RECORDING)
+    take_recording (self, load, is_usable, error);
+  else if (!is_usable || (error != NULL && load->kind == WEFT_GTK_LOAD_BASELINE))
+    add_error (self->notices, "unread", error);
+  if (is_usable && load->kind == WEFT_GTK_LOAD_AGAIN)
+    _weft_gtk_state_replace_profile (state, load->profile);
+  if (is_usable && load->kind == WEFT_GTK_LOAD_BASELINE)
+    weft_gtk_state_set_baseline (state, load->profile);
+  else if (is_usable)
+    weft_gtk_state_set_job (state, job);
+  g_object_thaw_notify (G_OBJECT (state));
+  self->is_taking = FALSE;
+  if (is_usable && load->kind == WEFT_GTK_LOAD_BASELINE)
+    weft_gtk_profile_view_set_page (self, "comparison");
+}
+
+static void run (WeftGtkLoad *load);
+
+static void
+on_loaded (GObject *job, GAsyncResult *result, gpointer data)
+{
+  g_autoptr (WeftGtkLoad) load = data;
+  g_autoptr (WeftGtkProfileView) self = load->view != NULL ? g_object_ref (load->view) : NULL;
+  g_autoptr (GError) error = NULL;
+
+  weft_job_load_finish (WEFT_JOB (job), result, &error);
+  g_signal_handlers_disconnect_by_data (job, load);
+  if (self != NULL && load->is_outdated)
+    {
+      run (g_steal_pointer (&load));
+      return;
+    }
+  if (g_cancellable_is_cancelled (load->cancellable))
+    {
+      g_clear_error (&error);
+      g_cancellable_set_error_if_cancelled (load->cancellable, &error);
+    }
+  if (self != NULL)
+    {
+      self->load = NULL;
+      if (!g_cancellable_is_cancelled (load->cancellable))
+        take (self, load, WEFT_JOB (job), error);
+      announce (self);
+      _weft_gtk_profile_view_loaded (self);
+    }
+  if (load->task != NULL && error != NULL)
+    g_task_return_error (load->task, g_steal_pointer (&error));
+  else if (load->task != NULL)
+    g_task_return_boolean (load->task, TRUE);
+}
+
+static void
+run (WeftGtkLoad *load)
+{
+  WeftGtkProfileView *self = load->view;
+  g_autoptr (WeftJob) job = new_job (self, load->files);
+  gboolean is_baseline = load->kind == WEFT_GTK_LOAD_BASELINE;
+
+  if (!is_baseline && (self->wants_lines || !can_read_again (load->files)))
+    {
+      weft_job_add_option (job, "lines", "true");
+      weft_job_add_option (job, "addresses", "true");
+    }
+  g_clear_object (&load->cancellable);
+  g_clear_object (&load->profile);
+  load->cancellable = g_cancellable_new ();
+  load->profile = weft_profile_new_with_flags (WEFT_PROFILE_FLAGS_TIMELINE);
+  load->is_outdated = FALSE;
+  g_signal_connect (job, "notify::progress", G_CALLBACK (on_progress), load);
+  weft_job_load_async (job, WEFT_SINK (load->profile), G_PRIORITY_DEFAULT, load->cancellable,
+                       on_loaded, load);
+  set_progress (self, 0);
+}
+
+static gboolean
+on_host_cancelled (GCancellable *cancellable, gpointer data)
+{
+  WeftGtkLoad *load = data;
+
+  load->is_outdated = FALSE;
+  g_cancellable_cancel (load->cancellable);
+  return G_SOURCE_REMOVE;
+}
+
+void
+_weft_gtk_profile_view_abandon_load (WeftGtkProfileView *self)
+{
+  WeftGtkLoad *load = g_steal_pointer (&self->load);
+
+  if (load == NULL)
+    return;
+  load->view = NULL;
+  g_cancellable_cancel (load->cancellable);
+}
+
+/* Takes @files and @task. */
+static void
+start (WeftGtkProfileView *self, WeftGtkLoadKind kind, GPtrArray *files, GTask *task)
+{
+  WeftGtkLoad *load = g_new (WeftGtkLoad, 1);
+
+  *load =
+      (WeftGtkLoad){ .view = self,
+                     .kind = kind,
+                     .files = files,
+                     .notices = g_ptr_array_new_with_free_func ((GDestroyNotify) weft_notice_unref),
+                     .task = task };
+  if (task != NULL && g_task_get_cancellable (task) != NULL)
+    {
+      load->host_cancelled = g_cancellable_source_new (g_task_get_cancellable (task));
+      g_source_set_callback (load->host_cancelled, G_SOURCE_FUNC (on_host_cancelled), load, NULL);
+      g_source_attach (load->host_cancelled, g_task_get_context (task));
+    }
+  _weft_gtk_profile_view_abandon_load (self);
+  self->load = load;
+  run (load);
+  announce (self);
+}
+
+/* For a change of the options. */
+static void
+load_again (WeftGtkProfileView *self)
+{
+  if (self->load != NULL && self->load->kind != WEFT_GTK_LOAD_BASELINE)
+    {
+      if (!can_read_again (self->load->files) ||
+          g_cancellable_is_cancelled (self->load->cancellable))
+        return;
+      self->load->is_outdated = TRUE;
+      g_cancellable_cancel (self->load->cancellable);
+    }
+  else if (can_read_again (self->files))
+    {
+      start (self, self->failure != NULL ? WEFT_GTK_LOAD_RECORDING : WEFT_GTK_LOAD_AGAIN,
+             copy_files (self->files->pdata, self->files->len), NULL);
+    }
+}
+
+void
+_weft_gtk_profile_view_need_lines (WeftGtkProfileView *self)
+{
+  WeftJob *job = weft_gtk_state_get_job (_weft_gtk_get_state (self));
+  gboolean are_coming = self->wants_lines && self->load != NULL;
+
+  self->wants_lines = TRUE;
+  if (!are_coming && (job == NULL || weft_job_get_option (job, "addresses") == NULL))
+    load_again (self);
+}
+
+static GTask *
+new_task (WeftGtkProfileView *self, gpointer tag, GCancellable *cancellable,
+          GAsyncReadyCallback callback, gpointer user_data)
+{
+  GTask *task;
+
+  /* A task would keep the view from going with its window, and so from cancelling. */
+  if (callback == NULL && cancellable == NULL)
+    return NULL;
+  task = g_task_new (self, cancellable, callback, user_data);
+  g_task_set_source_tag (task, tag);
+  g_task_set_check_cancellable (task, FALSE);
+  return task;
+}
+
+/**
+ * weft_gtk_profile_view_load_async:
+ * @self: the view
+ * @files: (array length=n_files): recordings, which are put on one timeline
+ * @n_files: how many; at least one
+ * @cancellable: (nullable): a cancellable
+ * @callback: (scope async) (nullable): called when the files have been read
+ * @user_data: data for @callback
+ *
+ * Loads files and shows them. The view itself shows the progress, a button that cancels, and what
+ * went wrong. If the loading is cancelled, it goes back to what it showed before.
+ *
+ * Since: 1.1
+ */
+void
+weft_gtk_profile_view_load_async (WeftGtkProfileView *self, GFile **files, guint n_files,
+                                  GCancellable *cancellable, GAsyncReadyCallback callback,
+                                  gpointer user_data)
+{
+  g_return_if_fail (WEFT_GTK_IS_PROFILE_VIEW (self) && n_files > 0);
+
+  self->wants_lines = g_str_equal (weft_gtk_profile_view_get_page (self), "source");
+  start (self, WEFT_GTK_LOAD_RECORDING, copy_files (files, n_files),
+         new_task (self, weft_gtk_profile_view_load_async, cancellable, callback, user_data));
+}
+
+/**
+ * weft_gtk_profile_view_load_finish:
+ * @self: the view
+ * @result: the result given to the callback
+ * @error: return location for an error
+ *
+ * Ends [method@ProfileView.load_async]. After damage the view shows what was readable, and
+ * [func@Weft.error_is_damage] holds for the error.
+ *
+ * Returns: whether all was read and was sound
+ *
+ * Since: 1.1
+ */
+gboolean
+weft_gtk_profile_view_load_finish (WeftGtkProfileView *self, GAsyncResult *result, GError **error)
+{
+  g_return_val_if_fail (g_task_is_valid (result, self), FALSE);
+
+  return g_task_propagate_boolean (G_TASK (result), error);
+}
+
+/**
+ * weft_gtk_profile_view_compare_async:
+ * @self: the view
+ * @files: (array length=n_files): the files of an earlier recording
+ * @n_files: how many; at least one
+ * @cancellable: (nullable): a cancellable
+ * @callback: (scope async) (nullable): called when the files have been read
+ * @user_data: data for @callback
+ *
+ * Loads files as the state's [property@State:baseline], and shows what has changed since. It
+ * cancels any other loading.
+ *
+ * Since: 1.1
+ */
+void
+weft_gtk_profile_view_compare_async (WeftGtkProfileView *self, GFile **files, guint n_files,
+                                     GCancellable *cancellable, GAsyncReadyCallback callback,
+                                     gpointer user_data)
+{
+  g_return_if_fail (WEFT_GTK_IS_PROFILE_VIEW (self) && n_files > 0);
+
+  start (self, WEFT_GTK_LOAD_BASELINE, copy_files (files, n_files),
+         new_task (self, weft_gtk_profile_view_compare_async, cancellable, callback, user_data));
+}
+
+/**
+ * weft_gtk_profile_view_compare_finish:
+ * @self: the view
+ * @result: the result given to the callback
+ * @error: return location for an error
+ *
+ * Ends [method@ProfileView.compare_async].
+ *
+ * Returns: whether all was read and was sound
+ *
+ * Since: 1.1
+ */
+gboolean
+weft_gtk_profile_view_compare_finish (WeftGtkProfileView *self, GAsyncResult *result,
+                                      GError **error)
+{
+  return weft_gtk_profile_view_load_finish (self, result, error);
+}
+
+/**
+ * weft_gtk_profile_view_get_loading:
+ * @self: the view
+ *
+ * Gets [property@ProfileView:loading].
+ *
+ * Returns: whether files are being read
+ *
+ * Since: 1.1
+ */
+gboolean
+weft_gtk_profile_view_get_loading (WeftGtkProfileView *self)
+{
+  g_return_val_if_fail (WEFT_GTK_IS_PROFILE_VIEW (self), FALSE);
+
+  return self->load != NULL;
+}
+
+/**
+ * weft_gtk_profile_view_get_progress:
+ * @self: the view
+ *
+ * Gets [property@ProfileView:progress].
+ *
+ * Returns: the share that has been read
+ *
+ * Since: 1.1
+ */
+double
+weft_gtk_profile_view_get_progress (WeftGtkProfileView *self)
+{
+  g_return_val_if_fail (WEFT_GTK_IS_PROFILE_VIEW (self), 0);
+
+  return self->progress;
+}
+
+/**
+ * weft_gtk_profile_view_dup_files:
+ * @self: the view
+ *
+ * Lists the files that are shown or being loaded. There are none if the view was given its profile.
+ *
+ * Returns: (transfer container) (element-type GFile): the files
+ *
+ * Since: 1.1
+ */
+GPtrArray *
+weft_gtk_profile_view_dup_files (WeftGtkProfileView *self)
+{
+  const GPtrArray *files;
+
+  g_return_val_if_fail (WEFT_GTK_IS_PROFILE_VIEW (self), NULL);
+
+  files = self->load != NULL && self->load->kind == WEFT_GTK_LOAD_RECORDING ? self->load->files
+                                                                            : self->files;
+  return copy_files (files->pdata, files->len);
+}
+
+/**
+ * weft_gtk_profile_view_get_option:
+ * @self: the view
+ * @name: the name of a job's option
+ *
+ * Gets what [method@ProfileView.set_option] has set.
+ *
+ * Returns: (nullable) (array zero-terminated=1) (element-type filename): the values, or %NULL
+ *
+ * Since: 1.1
+ */
+const char *const *
+weft_gtk_profile_view_get_option (WeftGtkProfileView *self, const char *name)
+{
+  g_return_val_if_fail (WEFT_GTK_IS_PROFILE_VIEW (self) && name != NULL, NULL);
+
+  return g_hash_table_lookup (self->options, name);
+}
+
+/**
+ * weft_gtk_profile_view_set_option:
+ * @self: the view
+ * @name: the name of a job's option, such as `inline`, `debug-dir` or `source-dir`
+ * @values: (nullable) (array zero-terminated=1) (element-type filename): its values, or none
+ *
+ * Sets an option for the jobs that the view runs; see [method@Weft.Job.add_option]. Files that are
+ * shown are read again, and what is selected stays so.
+ *
+ * Since: 1.1
+ */
+void
+weft_gtk_profile_view_set_option (WeftGtkProfileView *self, const char *name,
+                                  const char *const *values)
+{
+  const char *const *old = weft_gtk_profile_view_get_option (self, name);
+  gboolean has_values = values != NULL && values[0] != NULL;
+
+  g_return_if_fail (WEFT_GTK_IS_PROFILE_VIEW (self) && name != NULL);
+
+  if (old != NULL ? has_values && g_strv_equal (old, values) : !has_values)
+    return;
+  if (has_values)
+    g_hash_table_insert (self->options, g_strdup (name), g_strdupv ((char **) values));
+  else
+    g_hash_table_remove (self->options, name);
+  load_again (self);
+}
+
+/**
+ * weft_gtk_profile_view_create_job:
+ * @self: the view
+ * @selection_only: whether to keep only the selected time and tracks
+ *
+ * Makes a job that reads the shown files with the view's options, to export them. If the user has
+ * chosen another event than the first, it keeps only that one. Focusing, hiding and folding do not
+ * carry over.
+ *
+ * Returns: (transfer full) (nullable): the job, or %NULL if no files are shown
+ *
+ * Since: 1.1
+ */
+WeftJob *
+weft_gtk_profile_view_create_job (WeftGtkProfileView *self, gboolean selection_only)
+{
+  g_autoptr (WeftFilter) filter = NULL;
+  WeftJob *job;
+
+  g_return_val_if_fail (WEFT_GTK_IS_PROFILE_VIEW (self), NULL);
+
+  if (self->files->len == 0 || _weft_gtk_get_selection (self) == NULL)
+    return NULL;
+  filter = _weft_gtk_filter_for (_weft_gtk_get_selection (self), selection_only);
+  job = new_job (self, self->files);
+  weft_job_set_filter (job, filter);
+  return job;
+}

@@ -1,0 +1,65 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later
+ * SPDX-FileCopyrightText: 2026 The Weft authors
+ */
+
+#pragma once
+
+#include "weft-gtk-banner-private.h"
+#include "weft-gtk-pages-private.h"
+#include "weft-gtk-profile-view.h"
+#include "weft-gtk-selection-bar-private.h"
+#include "weft-gtk-timeline.h"
+
+typedef enum
+{
+  WEFT_GTK_LOAD_RECORDING,
+  WEFT_GTK_LOAD_AGAIN, /* the same files with other options, behind what is shown */
+  WEFT_GTK_LOAD_BASELINE,
+} WeftGtkLoadKind;
+
+typedef struct
+{
+  WeftGtkProfileView *view; /* NULL once the view has lost interest */
+  WeftGtkLoadKind kind;
+  GPtrArray *files;
+  GPtrArray *notices; /* the host's */
+  GTask *task;        /* may be NULL */
+  GCancellable *cancellable;
+  GSource *host_cancelled;
+  WeftProfile *profile;
+  gboolean is_outdated; /* an option has changed since it began */
+} WeftGtkLoad;
+
+struct _WeftGtkProfileView
+{
+  WeftGtkView parent_instance;
+
+  GtkStack *faces;
+  GtkBox *message_face;
+  GtkWidget *loading_face;
+  GtkBox *content_face;
+  GtkWidget *reloading_bar;
+  GtkPaned *paned;
+  WeftGtkBanner *banner;
+  WeftGtkTimeline *timeline;
+  GtkToggleButton *green_threads;
+  WeftGtkPages *pages;
+  WeftGtkSelectionBar *bar;
+  int fitted_position; /* of the paned, which is the user's if it differs */
+  guint fitter;
+
+  GHashTable *options;
+  WeftGtkLoad *load; /* the one that runs, or NULL */
+  double progress;
+  GPtrArray *files;   /* of what is shown; none if the host gave the profile */
+  GPtrArray *notices; /* beside the profile's own */
+  GError *failure;    /* why these files show nothing */
+  gboolean is_taking; /* the profile that is being set is the view's own */
+  gboolean wants_lines;
+  GCancellable *activation; /* while a function's hottest line is looked for */
+};
+
+void _weft_gtk_profile_view_refresh (WeftGtkProfileView *self);
+void _weft_gtk_profile_view_loaded (WeftGtkProfileView *self);
+void _weft_gtk_profile_view_abandon_load (WeftGtkProfileView *self);
+void _weft_gtk_profile_view_need_lines (WeftGtkProfileView *self);

@@ -1,0 +1,64 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later
+ * SPDX-FileCopyrightText: 2026 The Weft authors
+ */
+
+#pragma once
+
+#include <gio/gio.h>
+
+#define WEFT_GTK_N_ROW_VALUES 3
+
+typedef enum
+{
+  WEFT_GTK_CELL_NAME,
+  WEFT_GTK_CELL_DETAIL,
+  WEFT_GTK_CELL_AMOUNT,
+  WEFT_GTK_CELL_SHARE, /* of the whole, with a bar */
+  WEFT_GTK_CELL_CHANGE,
+  WEFT_GTK_CELL_RATE,
+} WeftGtkCellKind;
+
+typedef struct
+{
+  const char *title; /* not translated yet */
+  WeftGtkCellKind kind;
+  guint value;          /* which of a row's values a figure shows */
+  gboolean is_optional; /* a narrow table leaves it out */
+} WeftGtkColumn;
+
+/* The texts and the subject are lent, until the table is filled again. */
+typedef struct
+{
+  guint64 key; /* tells it from its siblings, and is the same in the next filling */
+  const char *name;
+  const char *detail;
+  const char *unit; /* NULL for the table's */
+  double values[WEFT_GTK_N_ROW_VALUES];
+  gpointer subject;
+  guint colour; /* one more than the rank of a heap band, or 0 */
+  gboolean has_children;
+  gboolean is_dim;
+
+  /* The list fills these in. */
+  guint64 path;
+  guint depth;
+  gboolean is_expanded;
+} WeftGtkRow;
+
+/* Appends the children of @parent to @rows, or the top rows if it is NULL. */
+typedef void (*WeftGtkListRows) (gpointer data, const WeftGtkRow *parent, GArray *rows);
+
+/* The rows of a table or a tree that can be seen, sorted. Its items only stand for positions: when
+ * the rows change it emits "refilled", and the cells stay. Making them anew would take a tenth of a
+ * second. */
+#define WEFT_GTK_TYPE_ROWS (_weft_gtk_rows_get_type ())
+G_DECLARE_FINAL_TYPE (WeftGtkRows, _weft_gtk_rows, WEFT_GTK, ROWS, GObject)
+
+WeftGtkRows *_weft_gtk_rows_new (WeftGtkListRows list, gpointer data);
+void _weft_gtk_rows_refill (WeftGtkRows *self);
+void _weft_gtk_rows_sort (WeftGtkRows *self, const WeftGtkColumn *column, gboolean falls);
+const WeftGtkRow *_weft_gtk_rows_get (WeftGtkRows *self, guint position);
+guint _weft_gtk_rows_find (WeftGtkRows *self, guint64 path);
+void _weft_gtk_rows_set_expanded (WeftGtkRows *self, guint position, gboolean is_expanded);
+void _weft_gtk_rows_expand_first_path (WeftGtkRows *self, guint position, double least_share);
+void _weft_gtk_rows_collapse_all (WeftGtkRows *self);

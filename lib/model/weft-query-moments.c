@@ -1,0 +1,138 @@
+/* SPDX-License-Identifier: LGPL-2.1-or-later
+ * SPDX-FileCopyrightText: 2026 The Weft authors
+ */
+
+#include "config.h"
+
+#include "weft-lanes-private.h"
+
+/* Single values and spans of a profile with WEFT_PROFILE_FLAGS_TIMELINE. */
+
+/* Whether it counts all so far, so that its slope says more than its value. */
+gboolean
+weft_private_counter_is_cumulative (WeftCounter *self)
+{
+  switch (self->kind)
+    {
+    case WEFT_COUNTER_KIND_HEAP_ALLOCATED:
+    case WEFT_COUNTER_KIND_SPARKS_POOLED:
+    case WEFT_COUNTER_KIND_SPARKS_CONVERTED:
+    case WEFT_COUNTER_KIND_SPARKS_COLLECTED:
+    case WEFT_COUNTER_KIND_SPARKS_FIZZLED:
+    case WEFT_COUNTER_KIND_SPARKS_OVERFLOWED:
+    case WEFT_COUNTER_KIND_SPARKS_DUD:
+      return TRUE;
+    default:
+      return FALSE;
+    }
+}
+
+/* On a straight line between the values around @time. It is @initial before the first. */
+static double
+interpolate (GArray *values, guint64 time, double initial)
+{
+  guint count = _weft_count_before (values, time + 1);
+  const WeftKeptValue *before;
+
+  if (count == 0)
+    return initial;
+  before = &g_array_index (values, WeftKeptValue, count - 1);
+  if (count == values->len)
+    return before->value;
+  return before->value + (before[1].value - before->value) * (double) (time - before->time) /
+                             (double) (before[1].time - before->time);
+}
+
+/* The growth in each column, for each second. The time of what came before the first value is not
+ * known, so that counts for nothing. */
+void
+weft_private_counter_find_rates (WeftCounter *self, const WeftColumns *columns, double *rates)
+{
+  for (int x = 0; x < columns->count && self->values != NULL; x++)
+    {
+      double initial = g_array_index (self->values, WeftKeptValue, 0).value;
+      guint64 begin = _weft_columns_get_time (columns, x);
+      guint64 end = MAX (_weft_columns_get_time (columns, x + 1), begin + 1);
+
+      rates[x] =
+          (interpolate (self->values, end, initial) - interpolate (self->values, begin, initial)) *
+          1e9 / (double) (end - begin);
+    }
+}
+
+static guint64
+get_length (const GArray *spans, guint index)
+{
+  const WeftSpanFacts *span = &g_array_index (spans, WeftSpanFacts, index);
+
+  return span->end - span->begin;
+}
+
+static void
+keep_if_long (GArray *longest, guint limit, const WeftProfile *profile, WeftTrack *track,
+              const WeftKeptSpan *span)
+{
+  guint place = longest->len;
+  WeftSpanFacts facts;
+
+  while (place > 0 && get_length (longest, place - 1) < span->end - span->begin)
+    place--;
+  if (place == limit)
+    return;
+  facts = _weft_profile_read_span (profile, track, span);
+  g_array_insert_val (longest, place, facts);
+  g_array_set_size (longest, MIN (longest->len, limit));
+}
+
+/* The waits that touch the selection, as WeftSpanFacts, whole and the longest first. One that never
+ * ended has no length, and like a parked thread's it mostly says that there was no more work. */
+GArray *
+weft_private_selection_list_longest_waits (WeftSelection *self, guint limit)
+{
+  const WeftProfile *profile = weft_selection_get_profile (self);
+  GArray *longest = g_array_new (FALSE, FALSE, sizeof (WeftSpanFacts));
+  guint64 begin;
+  guint64 end;
+
+  weft_selection_get_time_range (self, &begin, &end);
+  for (guint id = 0; id < profile->tracks->len; id++)
+    {
+      WeftTrack *track = profile->tracks->pdata[id];
+      GArray *spans = track->spans;
+      guint count = spans != NULL && weft_selection_has_track (self, track)
+                        ? _weft_count_before (spans, end)
+                        : 0;
+
+      for (guint i = 0; i < count; i++)
+        {
+          const WeftKeptSpan *span = &g_array_index (spans, WeftKeptSpan, i);
+
+          if (span->kind == WEFT_SPAN_KIND_BLOCKED && span->end > MAX (begin, span->begin) &&
+              !(span->flags & (WEFT_SPAN_FLAGS_UNFINISHED | WEFT_SPAN_FLAGS_PARKED)))
+            keep_if_long (longest, limit, profile, track, span);
+        }
+    }
+  return longest;
+}
+
+/* The functions of a span's stack, leaf first. There are none for -1. */
+GPtrArray *
+weft_private_profile_list_stack (WeftProfile *self, int stack)
+{
+  GPtrArray *functions = g_ptr_array_new ();
+  WeftRow frames;
+
+  if (stack < 0)
+    return functions;
+  frames = _weft_stack_table_peek (&self->stacks, (guint) stack);
+  for (guint i = 0; i < _weft_row_length (frames); i++)
+    g_ptr_array_add (functions, _weft_profile_get_frame_function (self, _weft_row_get (frames, i)));
+  return functions;
+}
+
+/* NULL unless another track ended the span. */
+WeftTrack *
+weft_private_profile_get_waker (WeftProfile *self, const WeftSpanFacts *span)
+{
+  return span->waker_track >= 0 ? self->tracks->pdata[span->waker_track] : NULL;
+}

@@ -1,0 +1,199 @@
+# SPDX-License-Identifier: LGPL-2.1-or-later
+# SPDX-FileCopyrightText: 2026 The Weft authors
+"""The widgets as a host uses them, in a plain window and with no call to set them up."""
+
+import gc
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import gi
+from harness import (N_SPIN_SAMPLES, QUEENS, SPIN, TESTS, compile_spin, display, main, need, record,
+                     run)
+
+EXAMPLES = TESTS.parent / "plugin/examples"
+PARTS = ("Timeline", "FlameGraph", "CallTree", "FunctionList", "SourceView", "HeapChart", "Summary",
+         "Comparison", "ProfileView")
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        if not GLib.MainContext.default().iteration(False):
+            time.sleep(0.005)
+
+
+def load(path, flags=None):
+    job = Weft.Job.new()
+    profile = Weft.Profile.new_with_flags(Weft.ProfileFlags.TIMELINE if flags is None else flags)
+    job.add_file(Gio.File.new_for_path(str(path)))
+    job.load(profile, None)
+    return profile
+
+
+def show(*views):
+    box = Gtk.Box(homogeneous=True)
+    for view in views:
+        box.append(view)
+    window = Gtk.Window(child=box)
+    window.present()
+    settle(*views)
+    return window
+
+
+def settle(*views):
+    wait_until(lambda: all(view.get_width() > 0 and not view.get_busy() for view in views))
+
+
+def descend(widget):
+    yield widget
+    for child in widget:
+        yield from descend(child)
+
+
+def texts(widget):
+    return [part.get_text() for part in descend(widget)
+            if isinstance(part, (Gtk.Label, Gtk.Inscription)) and part.get_mapped()]
+
+
+def test_parts_from_builder_share_a_state():
+    builder = Gtk.Builder.new_from_string("""<interface>
+      <object class="WeftGtkState" id="state"/>
+      <object class="WeftGtkTimeline" id="timeline"><property name="state">state</property></object>
+      <object class="WeftGtkSummary" id="summary"><property name="state">state</property></object>
+    </interface>""", -1)
+    timeline, summary = map(builder.get_object, ("timeline", "summary"))
+    profile, heard = load(SPIN), []
+    builder.get_object("state").set_profile(profile)
+    window = show(timeline, summary)
+    assert str(N_SPIN_SAMPLES) in texts(summary)
+    assert (timeline.get_css_name(), summary.get_css_name()) == ("weft-timeline", "weft-summary")
+
+    tids = [line.split()[0] for line in SPIN.with_suffix(".data.expected").read_text().splitlines()]
+    track = next(track for track in profile.list_tracks() if track.get_number() == int(tids[0]))
+    summary.connect("selection-changed", heard.append)
+    timeline.set_selection(profile.select().with_track(track))
+    settle(summary)
+    assert heard == [summary] and str(tids.count(tids[0])) in texts(summary)
+    window.destroy()
+
+
+def test_two_views_are_independent():
+    profile = load(SPIN)
+    first, second = WeftGtk.ProfileView.new(profile), WeftGtk.ProfileView(profile=profile)
+    window = show(first, second)
+    first.set_selection(profile.select().with_time_range(0, profile.get_begin() + 1))
+    first.set_page("functions")
+    settle(first, second)
+    assert any(text.endswith(" in 1 sample") for text in texts(first))
+    assert any(text.endswith(f" in {N_SPIN_SAMPLES} samples") for text in texts(second))
+    assert second.get_page() == "flame-graph"
+    window.destroy()
+
+
+def test_every_part_takes_every_profile_and_goes():
+    profiles = [load(SPIN), load(QUEENS), load(SPIN, Weft.ProfileFlags.NONE), Weft.Profile.new(),
+                None, load(SPIN)]
+    gone = []
+    for name in PARTS:
+        view = getattr(WeftGtk, name)()
+        window = show(view)
+        for profile in profiles:
+            view.set_profile(profile)
+            view.get_state().set_baseline(profiles[0])
+            settle(view)
+        view.get_state().set_search("(")
+        view.weak_ref(gone.append, name)
+        window.destroy()
+        del view, window
+    gc.collect()
+    wait_until(lambda: len(gone) == len(PARTS))
+
+
+def finish_loading(view, path, cancellable=None):
+    results = []
+    view.load_async([Gio.File.new_for_path(str(path))], cancellable,
+                    lambda _view, result: results.append(result))
+    assert view.get_loading()
+    if cancellable:
+        cancellable.cancel()
+    wait_until(lambda: results)
+    assert not view.get_loading()
+    try:
+        view.load_finish(results[0])
+    except GLib.Error as error:
+        return error
+
+
+def test_loading():
+    view = WeftGtk.ProfileView()
+    assert finish_loading(view, SPIN) is None and view.get_progress() == 1
+    shown = view.get_profile()
+    assert shown.select().get_n_samples() == N_SPIN_SAMPLES
+
+    error = finish_loading(view, QUEENS, Gio.Cancellable())
+    assert error.matches(Gio.io_error_quark(), Gio.IOErrorEnum.CANCELLED)
+    assert view.get_profile() == shown and view.props.file.get_path() == str(SPIN)
+
+    view.set_selection(shown.select().with_time_range(0, shown.get_begin() + 1))
+    view.set_option("inline", ["true"])
+    wait_until(lambda: not view.get_loading())
+    assert view.get_profile() != shown and view.get_selection().get_n_samples() == 1
+
+    Path("cut").write_bytes(QUEENS.read_bytes()[:-5000])
+    assert Weft.error_is_damage(finish_loading(view, "cut")) and view.get_profile()
+    assert finish_loading(view, "absent").matches(Gio.io_error_quark(), Gio.IOErrorEnum.NOT_FOUND)
+    assert view.get_profile() is None
+
+
+def test_function_leads_to_its_line():
+    compile_spin()
+    record("-e", "cpu-clock", "./spin", "threads", 30)
+    source = TESTS / "programs/spin.c"
+    view, lines = WeftGtk.ProfileView(page="summary"), []
+    view.connect("line-activated", lambda _view, file, line: not lines.append((file, line)))
+    finish_loading(view, "perf.data")
+    window = show(view)
+    label = next(part for part in descend(view)
+                 if isinstance(part, Gtk.Label) and part.get_text() == "in_main")
+    label.get_ancestor(Gtk.Button).emit("clicked")
+    wait_until(lambda: lines)
+    (file, line), = lines
+    assert file.get_path() == str(source) and view.get_page() == "summary"
+    assert source.read_text().splitlines()[line - 1] == "BURNER (in_main, 1);"
+    window.destroy()
+
+
+def has_flames():
+    """Whether much of the screen has the warm colours of a flame graph."""
+    pixels = run("import", "-window", "root", "-sample", "10%", "-depth", 8, "rgb:-").stdout
+    return sum(red > blue + 60 and red > green > blue
+               for red, green, blue in zip(pixels[::3], pixels[1::3], pixels[2::3])) > 100
+
+
+def test_examples():
+    need("gjs", "import")
+    for command in ([sys.executable, EXAMPLES / "show.py"], ["gjs", "-m", EXAMPLES / "show.js"],
+                    [os.environ["WEFT_SHOW"]]):
+        wait_until(lambda: not has_flames())
+        with subprocess.Popen([*command, SPIN]) as example:
+            try:
+                wait_until(lambda: example.poll() is not None or has_flames())
+                assert example.poll() is None, command
+            finally:
+                example.kill()
+    for example in EXAMPLES.glob("show.*"):
+        assert len([line for line in example.read_text().splitlines()
+                    if line and "SPDX" not in line and line != " */"]) <= 15, example
+
+
+with display():
+    os.environ["G_DEBUG"] = "fatal-criticals"
+    gi.require_versions({"Weft": "1", "WeftGtk": "1", "Gtk": "4.0"})
+    from gi.repository import Gio, GLib, Gtk, Weft, WeftGtk
+
+    GLib.log_set_always_fatal(GLib.LogLevelFlags.LEVEL_CRITICAL)
+    main(globals())
