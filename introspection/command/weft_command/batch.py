@@ -81,7 +81,7 @@ def find_inputs(runner: Runner, path: str) -> list[str]:
 def find_root(given: list[str], found: list[str]) -> str:
     """The innermost folder that holds all the inputs, and all the folders that were searched."""
     searched = set(given) - set(found)
-    return os.path.commonpath([*map(os.path.abspath, searched),
+    return os.path.commonpath([*(os.path.abspath(folder) for folder in searched),
                                *(os.path.dirname(os.path.abspath(file)) for file in found)])
 
 

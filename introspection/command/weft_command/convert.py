@@ -110,7 +110,7 @@ def prepare_outputs(arguments: argparse.Namespace, files: list[str], extension: 
         os.makedirs(arguments.directory, exist_ok=True)
     outputs = list(name_outputs(files, arguments.directory or "", extension,
                                 find_root(arguments.files, files) if arguments.mirror else ""))
-    for folder in set(map(os.path.dirname, outputs)):
+    for folder in {os.path.dirname(output) for output in outputs}:
         with contextlib.suppress(OSError):  # its outputs will fail, and say why
             os.makedirs(folder, exist_ok=True)
     return outputs

@@ -5,6 +5,9 @@ each of its lists."""
 
 from __future__ import annotations
 
+import functools
+from types import ModuleType
+
 from ..runner import printable
 from . import (answers, events, findings, gc, green_threads, health, heap, off_cpu, parallelism,
                spans)
@@ -24,9 +27,16 @@ def title(page: Page) -> str:
                 + f": {duration(summary['end_time'] - summary['begin_time'])}")
 
 
+@functools.cache  # fitting a screen tries many lengths, each of which changes one section
+def lay_out_section(section: ModuleType, page: Page, **lengths: int) -> list[str]:
+    return [line for block in section.lay_out(page, lengths) if block for line in ["", *block]]
+
+
 def lay_out(page: Page, lengths: Lengths) -> list[str]:
-    return [title(page), *(line for section in SECTIONS for block in section.lay_out(page, lengths)
-                           if block for line in ["", *block])]
+    lines = [title(page)]
+    for section in SECTIONS:
+        lines += lay_out_section(section, page, **{key: lengths[key] for key in section.SHORTEST})
+    return lines
 
 
 def with_answers(page: Page, length: int) -> list[str]:
