@@ -29,6 +29,7 @@ typedef struct
   guint line;
   gboolean is_haskell;
   const char *module_symbol; /* any symbol of the same Haskell module */
+  guint64 helper;            /* an address in the nameless Haskell function that it is in, or 0 */
 } WeftScope;
 
 /* An ELF file whose DWARF data has been read. */

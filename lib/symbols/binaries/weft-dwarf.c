@@ -11,7 +11,7 @@
 #include "weft-symtab-private.h"
 
 #define MAX_DEPTH 256
-#define MAX_GHC_HELPERS 1024
+#define MAX_GHC_CLOSURES 1024
 
 typedef struct
 {
@@ -283,7 +283,7 @@ find_next_block (Dwarf_Die function)
   const char *name = NULL;
   Dwarf_Die block;
 
-  for (guint i = 0; i < MAX_GHC_HELPERS && name == NULL; i++)
+  for (guint i = 0; i < MAX_GHC_CLOSURES && name == NULL; i++)
     if (dwarf_child (&function, &block) == 0)
       name = _weft_die_get_string (&block, DW_AT_name);
     else if (dwarf_siblingof (&function, &function) != 0)
@@ -309,33 +309,44 @@ is_ghc_label (const char *name, Dwarf_Die *function)
   return strcspn (block, "_") == length && (length == 3 || ABS (block[1] - name[1]) <= 1);
 }
 
-/* Code that the compiler has split off a function has only a label for a name. It comes just before
- * that function, and is counted with it. */
-static const char *
-get_haskell_symbol (Dwarf_Die function)
+/* Such as "s48h_info". A slow entry is only a function's prologue. */
+static gboolean
+is_part_of_next (Dwarf_Die *function)
 {
-  for (guint i = 0; i < MAX_GHC_HELPERS; i++)
+  const char *name = get_linkage_name (function);
+
+  return name != NULL &&
+         (g_str_has_suffix (name, "_slow") || (name[0] == 's' && !is_external (function)));
+}
+
+/* A closure that has only a label for a name comes just before the function that it is in. */
+static void
+name_haskell_scope (WeftScope *scope, Dwarf_Die function)
+{
+  for (guint i = 0; i < MAX_GHC_CLOSURES; i++)
     {
       const char *name = _weft_die_get_string (&function, DW_AT_name);
+      Dwarf_Addr start = 0;
 
       if (name != NULL && !is_ghc_label (name, &function))
-        return name;
-      if (is_external (&function))
-        return get_linkage_name (&function);
-      if (dwarf_siblingof (&function, &function) != 0)
-        break;
+        scope->symbol = name;
+      else if (is_part_of_next (&function) && dwarf_siblingof (&function, &function) == 0)
+        continue;
+      else if (is_external (&function))
+        scope->symbol = get_linkage_name (&function);
+      else if (dwarf_lowpc (&function, &start) == 0)
+        scope->helper = start + 1; /* newer compilers begin a range one byte early */
+      return;
     }
-  return NULL;
 }
 
 static const char *
 get_symbol (WeftDwarf *self, const Unit *unit, Dwarf_Die *die)
 {
-  const char *symbol =
-      unit->language == DW_LANG_Haskell ? get_haskell_symbol (*die) : get_linkage_name (die);
+  const char *symbol = get_linkage_name (die);
   Dwarf_Attribute name;
 
-  if (symbol != NULL || unit->language == DW_LANG_Haskell)
+  if (symbol != NULL)
     return symbol;
   if (dwarf_attr_integrate (die, DW_AT_name, &name) == NULL)
     return NULL;
@@ -355,7 +366,10 @@ describe (WeftDwarf *self, const Unit *unit, Dwarf_Die *function, WeftDetail det
 
   if (function == NULL)
     return scope;
-  scope.symbol = get_symbol (self, unit, function);
+  if (scope.is_haskell)
+    name_haskell_scope (&scope, *function);
+  else
+    scope.symbol = get_symbol (self, unit, function);
   if (detail & WEFT_DETAIL_LINES)
     {
       scope.function_file = get_file (self, unit, function, DW_AT_decl_file);

@@ -12,6 +12,9 @@
 
 #define PIECE_SIZE (16 << 10)
 #define MAX_PROCEDURE_SIZE (64 << 10)
+#define MAX_JUMP_DISTANCE (128 << 10)
+#define X86_JUMP 0xe9
+#define X86_SHORT_JUMP 0xeb
 /* A closure's table has two counts of fields. Machine code seldom has so many zeros. */
 #define MAX_FIELDS 4096
 
@@ -98,4 +101,20 @@ _weft_elf_find_ghc_procedure (const WeftElfFile *file, guint64 offset)
           return procedure;
     }
   return procedure;
+}
+
+/* The offsets of the x86 instructions after @offset that jump straight to it. */
+GArray *
+_weft_elf_list_later_jumps (const WeftElfFile *file, guint64 offset)
+{
+  GArray *jumps = g_array_new (FALSE, FALSE, sizeof (guint64));
+  g_autofree guint8 *code = g_malloc (MAX_JUMP_DISTANCE);
+  gssize length = pread (file->fd, code, MAX_JUMP_DISTANCE, (off_t) offset);
+
+  for (gssize at = 0; at + 5 <= length; at++)
+    if ((code[at] == X86_SHORT_JUMP && (gint8) code[at + 1] == -(at + 2)) ||
+        (code[at] == X86_JUMP &&
+         (gint32) _weft_load (code + at + 1, 4, G_BYTE_ORDER != G_LITTLE_ENDIAN) == -(at + 5)))
+      g_array_append_vals (jumps, &(guint64){ offset + at }, 1);
+  return jumps;
 }

@@ -149,10 +149,10 @@ describe_haskell (WeftNamer *self, WeftSite *site, guint64 address, WeftScope *s
   _weft_haskell_code_init (&code, site->region, site->key, address, self->detail, scope);
   if (code.is_bookkeeping && !self->shows_bookkeeping)
     site->flags |= WEFT_SITE_BOOKKEEPING;
-  if (code.name == NULL)
-    return NULL;
   if (!code.is_unnamed)
     site->flags &= ~WEFT_SITE_UNNAMED;
+  if (code.name == NULL)
+    return NULL;
   frame = weft_frame_new (WEFT_FRAME_KIND_USER, code.name, binary->path, binary->build_id,
                           scope->file, scope->line);
   weft_frame_set_module (frame, code.package, code.module);

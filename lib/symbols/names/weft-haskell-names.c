@@ -12,6 +12,8 @@
 /* GHC gives a symbol only to code that other modules may call. The rest is named by DWARF, or else
  * by the eventlog's info tables, or else only by its module. */
 
+#define MAX_HELPER_DEPTH 16
+
 /* The tables of the first log that is offered serve every process that runs the binary. */
 void
 _weft_region_offer_info_tables (WeftRegion *self, WeftInfoTables tables)
@@ -104,6 +106,55 @@ find_procedure (WeftBinary *binary, guint64 offset)
   return _weft_elf_find_ghc_procedure (&file, offset);
 }
 
+static const char *find_served_function (WeftRegion *region, guint64 helper, guint depth);
+
+/* NULL unless just one function with a name jumps to the helper. */
+static const char *
+find_only_caller (WeftRegion *region, guint64 helper, guint depth)
+{
+  g_auto (WeftElfFile) file = _weft_binary_open_file (region->binary);
+  g_autoptr (GArray) jumps = NULL;
+  const char *found = NULL;
+  guint64 offset = 0;
+
+  _weft_binary_find_offset (region->binary, helper, &offset);
+  jumps = _weft_elf_list_later_jumps (&file, _weft_elf_find_ghc_procedure (&file, offset).entry);
+  for (guint i = 0; i < jumps->len; i++)
+    {
+      g_autoptr (GArray) scopes = g_array_new (FALSE, TRUE, sizeof (WeftScope));
+      const WeftScope *caller;
+      const char *symbol;
+
+      _weft_binary_find_scopes (region->binary, g_array_index (jumps, guint64, i) + helper - offset,
+                                WEFT_DETAIL_NONE, scopes);
+      caller = (const WeftScope *) (gconstpointer) g_array_set_size (scopes, 1)->data;
+      if (caller->helper == helper)
+        continue;
+      symbol = caller->helper != 0 ? find_served_function (region, caller->helper, depth + 1)
+                                   : caller->symbol;
+      if (symbol != NULL && found != NULL && !g_str_equal (found, symbol))
+        return NULL;
+      if (symbol != NULL)
+        found = symbol;
+    }
+  return found;
+}
+
+/* The compiler lifts loops and other helpers out of a function, and DWARF then has only a label for
+ * them. Returns the symbol of that function, or NULL. */
+static const char *
+find_served_function (WeftRegion *region, guint64 helper, guint depth)
+{
+  gpointer symbol = NULL;
+
+  if (depth > MAX_HELPER_DEPTH ||
+      g_hash_table_lookup_extended (region->helpers, &helper, NULL, &symbol))
+    return symbol;
+  symbol = (gpointer) find_only_caller (region, helper, depth);
+  g_hash_table_insert (region->helpers, g_memdup2 (&helper, sizeof helper), symbol);
+  return symbol;
+}
+
 /* For code of a Haskell program that is not C. @scope has what symbols and DWARF say, and gets what
  * else is found. The caller holds the region's lock. */
 void
@@ -111,7 +162,6 @@ _weft_haskell_code_init (WeftHaskellCode *self, WeftRegion *region, guint64 offs
                          WeftDetail detail, WeftScope *scope)
 {
   const WeftInfoTables *tables = &region->info_tables;
-  gboolean has_symbol = scope->symbol != NULL && _weft_is_haskell_symbol (scope->symbol);
   gboolean lacks_line = (detail & WEFT_DETAIL_LINES) && scope->line == 0 && tables->log != NULL;
   const char *neighbour = scope->module_symbol != NULL
                               ? scope->module_symbol
@@ -120,13 +170,18 @@ _weft_haskell_code_init (WeftHaskellCode *self, WeftRegion *region, guint64 offs
   const WeftGhcInfoTable *table;
 
   *self = (WeftHaskellCode){ 0 };
+  if (scope->symbol == NULL && scope->helper != 0)
+    scope->symbol = find_served_function (region, scope->helper, 0);
   if (scope->symbol == NULL || lacks_line)
     procedure = find_procedure (region->binary, offset);
   table = find_table (tables, procedure.entry);
   if (lacks_line)
     place_by_tables (scope, find_table (tables, procedure.last_return), table);
-  if (has_symbol)
+  if (scope->symbol != NULL && _weft_is_haskell_symbol (scope->symbol))
     {
+      /* A slow entry is a second way into its function. */
+      if (g_str_has_suffix (scope->symbol, "_slow"))
+        scope->start = 0;
       self->is_bookkeeping =
           g_str_has_prefix (scope->symbol, "stg_") && g_str_has_suffix (scope->symbol, "_info");
       return;
@@ -136,7 +191,9 @@ _weft_haskell_code_init (WeftHaskellCode *self, WeftRegion *region, guint64 offs
                          procedure.return_type != WEFT_STG_RET_BIG;
   if (procedure.entry != 0)
     scope->start = address - (offset - procedure.entry);
-  if (neighbour != NULL && (scope->is_haskell || procedure.entry != 0))
+  /* Where the code is at hand, its table shows that it is not the linker's or a C library's. */
+  if (neighbour != NULL &&
+      (scope->is_haskell || procedure.entry != 0 || region->binary->found_path == NULL))
     _weft_split_haskell_symbol (neighbour, &self->package, &self->module);
   name_local_code (self, table, scope);
 }

@@ -54,6 +54,7 @@ struct _WeftRegion
   WeftBinary *binary;
   GHashTable *sites;     /* by offset in a file, and elsewhere by frame */
   GHashTable *functions; /* by the address of a symbol's text */
+  GHashTable *helpers;   /* the symbols of the Haskell functions that they serve, by address */
   WeftInfoTables info_tables;
 };
 

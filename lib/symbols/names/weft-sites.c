@@ -46,6 +46,7 @@ _weft_region_new (WeftRegionKind kind, const char *path)
   g_mutex_init (&self->lock);
   self->sites = site_table_new ();
   self->functions = g_hash_table_new_full (NULL, NULL, NULL, _weft_function_free);
+  self->helpers = g_hash_table_new_full (g_int64_hash, g_int64_equal, g_free, NULL);
   return self;
 }
 
@@ -54,6 +55,7 @@ _weft_region_free (WeftRegion *self)
 {
   g_hash_table_unref (self->sites);
   g_hash_table_unref (self->functions);
+  g_hash_table_unref (self->helpers);
   g_clear_pointer (&self->binary, _weft_binary_free);
   g_mutex_clear (&self->lock);
   g_free (self->path);
