@@ -1,4 +1,4 @@
-install_subdir('samples', install_dir: pkgdatadir)
+install_subdir('samples', exclude_files: ['make'], install_dir: pkgdatadir)
 man_page = custom_target('weft.1',
   input: 'weft.1.in',
   output: 'weft.1',

@@ -9,13 +9,24 @@ import Control.Concurrent
 import Control.Exception (evaluate)
 import qualified Data.ByteString.Char8 as B
 import Data.Char (isAlpha, toLower)
-import qualified Data.Map.Strict as Map
 import GHC.Conc (labelThread)
 
-type Index = Map.Map B.ByteString Int
+data Index = Empty | Node !Index !B.ByteString !Int !Index
+
+insertWord :: B.ByteString -> Index -> Index
+insertWord word Empty = Node Empty word 1 Empty
+insertWord word (Node before here count after) = case compare word here of
+  LT -> Node (insertWord word before) here count after
+  EQ -> Node before here (count + 1) after
+  GT -> Node before here count (insertWord word after)
+{-# NOINLINE insertWord #-}
+
+listWords :: Index -> [B.ByteString]
+listWords Empty = []
+listWords (Node before here _ after) = listWords before ++ here : listWords after
 
 page :: Int -> B.ByteString
-page number = B.unwords [word (number * 7919 + place * place) | place <- [1 .. 400]]
+page number = B.unwords [word (613 * (number * 7919 + place * place)) | place <- [1 .. 400]]
   where
     word seed = B.concat [syllable (seed `div` 11 ^ n) | n <- [0 .. 2 :: Int]]
     syllable n = B.take 3 (B.drop (3 * (n `mod` 11)) (B.pack "Warpenlooverthrumtwillspinshedtab"))
@@ -26,7 +37,7 @@ normalize = B.map toLower . B.dropWhile (not . isAlpha)
 {-# NOINLINE normalize #-}
 
 countWord :: Index -> B.ByteString -> Index
-countWord index word = Map.insertWith (+) (normalize word) 1 index
+countWord index word = (insertWord $! normalize word) index
 {-# NOINLINE countWord #-}
 
 indexText :: Index -> [B.ByteString] -> Index
@@ -81,11 +92,11 @@ inThread name job = do
 main :: IO ()
 main = do
   let text = concatMap (B.words . page) [1 .. 50]
-      known = Map.keys (indexText Map.empty (take 800 text))
+      known = listWords (indexText Empty (take 800 text))
   _ <- evaluate (sum (map B.length text) + length known)
-  index <- inThread "index" (indexText Map.empty (concat (replicate 20 text)))
+  index <- inThread "index" (indexText Empty (concat (replicate 20 text)))
   errors <- inThread "spelling" (checkSpelling known (map B.reverse (take 70 known)) 0)
-  anagrams <- inThread "anagrams" (findAnagrams Map.empty (concat (replicate 12 text)))
-  takeMVar index >>= print . Map.size
+  anagrams <- inThread "anagrams" (findAnagrams Empty (concat (replicate 12 text)))
+  takeMVar index >>= print . length . listWords
   takeMVar errors >>= print
-  takeMVar anagrams >>= print . Map.size
+  takeMVar anagrams >>= print . length . listWords

@@ -9,6 +9,7 @@ import platform
 import re
 import shutil
 import signal
+import struct
 import subprocess
 import tempfile
 import time
@@ -245,6 +246,54 @@ def test_stripped_program():
     base = re.search(rb"LOAD +0x0+ +0x(\w+)", run("readelf", "-lW", program).stdout)[1]
     assert count(stacks, rf";bare\+{int(start, 16) - int(base, 16):#x};") > 0, stacks
     assert "Do not strip" in notices()["no-symbols"]
+
+
+def add_info_tables(log, tables):
+    """Declares the event 169 in a log's header, and puts one for each table before the others."""
+    declaration = b"etb\0" + struct.pack(">HHII", 169, 0xffff, 0, 0) + b"ete\0"
+    events = b""
+    for address, name, label, location in tables:
+        texts = "\0".join([name, "14", "", label, "Main", location, ""]).encode()
+        events += struct.pack(">HQHQ", 169, 0, 8 + len(texts), address) + texts
+    declaration *= declaration[:8] not in log
+    return log.replace(b"hetehdredatb", declaration + b"hetehdredatb" + events, 1)
+
+
+def test_names_by_info_tables_at_either_end():
+    """Older runtimes log where a table ends, and newer ones where it begins."""
+    program = build("-threaded", "-eventlog")
+    run("strip", program, "-o", "bare")
+    profile(["./bare", "shares", "200"], "--haskell")
+    log, symbols = Path("perf.eventlog").read_bytes(), run("nm", program).stdout.decode()
+    large, small = (int(re.search(rf"(\w+) T Main_zdw{name}_info", symbols)[1], 16)
+                    for name in ("large", "small"))
+    for back in 0, 16:
+        Path("perf.eventlog").write_bytes(add_info_tables(log, [
+            (large - back, "sat_s1Ab_info", "large", "Stacks.hs:39:1-44"),
+            (small - back, "go_r2Cd_info", "", ":")]))
+        stacks = fold()
+        assert count(stacks, r";Main\.large;bare") > count(stacks, r";Main\.go;bare") > 0
+        assert set(re.findall(r"Main[^;]*", ";".join(stacks))) == {"Main.large", "Main.go"}
+        assert b"Stacks.hs:39" in weft("report", "--lines", "--top", "99", "perf.data",
+                                       "perf.eventlog").stdout
+
+
+def test_names_by_real_info_tables():
+    need("ghc")
+    if ghc_version() < (9, 2):
+        raise Skip("this GHC has no -finfo-table-map")
+    run("strip", build("-finfo-table-map", "-eventlog"), "-o", "bare")
+    stacks, _said = profile(["./bare", "names", "400"], "--haskell")
+    assert count(stacks, r"Main\.viaLocal;Main\.hidden;Main\.leaf") > 0, stacks
+
+
+def test_sample_has_its_names():
+    """The empty root stands for a machine that has none of the binaries."""
+    os.mkdir("root")
+    done = weft("convert", TESTS.parent / "data/samples/speller.tar.gz", "--sysroot", "root",
+                "--to", "folded", "-o", "-")
+    assert re.search(rb"thread index;.*Main.indexText;.*insertWord;.*;__memcmp", done.stdout)
+    assert b"+0x" not in done.stdout and b"not found" not in done.stderr
 
 
 def test_peers_show_the_same_callers():
