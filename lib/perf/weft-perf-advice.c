@@ -25,24 +25,6 @@ learn_event (WeftRecordedWith *self, WeftPerfEvent *event)
   self->has_cpu_clock |= event->type == TYPE_SOFTWARE && event->config <= CONFIG_TASK_CLOCK;
 }
 
-static char **
-dup_command_line (WeftPerfHeader *header)
-{
-  g_autoptr (GVariant) list = weft_perf_header_dup_feature (header, "cmdline");
-  gboolean is_sound = list != NULL && g_variant_is_of_type (list, G_VARIANT_TYPE ("av"));
-  gsize n_words = is_sound ? g_variant_n_children (list) : 0;
-  char **words = g_new0 (char *, n_words + 1);
-
-  for (gsize i = 0; i < n_words; i++)
-    {
-      g_autoptr (GVariant) word = NULL;
-
-      g_variant_get_child (list, i, "v", &word);
-      words[i] = g_variant_dup_string (word, NULL);
-    }
-  return words;
-}
-
 void
 _weft_recorded_with_init (WeftRecordedWith *self, WeftPerfHeader *header)
 {
@@ -51,7 +33,7 @@ _weft_recorded_with_init (WeftRecordedWith *self, WeftPerfHeader *header)
 
   *self = (WeftRecordedWith){ .is_by_weft = is_by_weft,
                               .tool = is_by_weft ? "weft record" : "perf record" };
-  self->words = dup_command_line (header);
+  self->words = _weft_perf_header_dup_words (header);
   for (guint i = 0; i < header->events->len; i++)
     learn_event (self, header->events->pdata[i]);
 }

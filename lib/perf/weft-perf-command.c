@@ -48,6 +48,24 @@ static const char *const names_with_value[] = {
   NULL,
 };
 
+char **
+_weft_perf_header_dup_words (WeftPerfHeader *header)
+{
+  g_autoptr (GVariant) list = weft_perf_header_dup_feature (header, "cmdline");
+  gboolean is_sound = list != NULL && g_variant_is_of_type (list, G_VARIANT_TYPE ("av"));
+  gsize n_words = is_sound ? g_variant_n_children (list) : 0;
+  char **words = g_new0 (char *, n_words + 1);
+
+  for (gsize i = 0; i < n_words; i++)
+    {
+      g_autoptr (GVariant) word = NULL;
+
+      g_variant_get_child (list, i, "v", &word);
+      words[i] = g_variant_dup_string (word, NULL);
+    }
+  return words;
+}
+
 static gboolean
 takes_next_word (const char *option)
 {
@@ -63,13 +81,9 @@ takes_next_word (const char *option)
 char *
 _weft_perf_header_dup_command (WeftPerfHeader *self)
 {
-  g_autoptr (GVariant) line = weft_perf_header_dup_feature (self, "cmdline");
-  g_autofree const char **words = NULL;
-  const char **word;
+  g_auto (GStrv) words = _weft_perf_header_dup_words (self);
+  char **word = words;
 
-  if (line == NULL || !g_variant_is_of_type (line, G_VARIANT_TYPE_STRING_ARRAY))
-    return NULL;
-  word = words = g_variant_get_strv (line, NULL);
   while (*word != NULL && !g_str_equal (*word++, "record"))
     continue;
   while (*word != NULL && **word == '-')
@@ -80,5 +94,5 @@ _weft_perf_header_dup_command (WeftPerfHeader *self)
         break;
       word += *word != NULL && takes_next_word (option);
     }
-  return *word != NULL ? g_strjoinv (" ", (char **) word) : NULL;
+  return *word != NULL ? g_strjoinv (" ", word) : NULL;
 }

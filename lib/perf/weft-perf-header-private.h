@@ -67,6 +67,7 @@ gboolean _weft_perf_read_build_id (WeftCursor *table, WeftPerfBuildId *entry);
 gboolean _weft_perf_read_description (WeftCursor *cursor, guint32 attr_size, WeftSlice *name,
                                       WeftSlice *ids);
 guint _weft_perf_parse_feature (const char *name);
+char **_weft_perf_header_dup_words (WeftPerfHeader *header);
 char *_weft_perf_header_dup_command (WeftPerfHeader *self);
 char *_weft_perf_header_dup_text (const WeftPerfHeader *self, guint feature);
 
