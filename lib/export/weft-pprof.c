@@ -225,19 +225,34 @@ write_events (WeftPprof *self, WeftSelection *all, GError **error)
   return TRUE;
 }
 
+/* The importer looks for these two among the first comments. */
+static void
+add_comment (WeftPprof *self, GArray *comments, const char *prefix, WeftMetadata key)
+{
+  const char *value = weft_profile_get_metadata (self->export->profile, key);
+  g_autofree char *text = g_strconcat (prefix, value, NULL);
+
+  if (value != NULL)
+    g_array_append_vals (comments, &(gint64){ intern (self, text) }, 1);
+}
+
 static gboolean
 write_facts (WeftPprof *self, const WeftEvent *shown, GError **error)
 {
   const WeftProfile *profile = self->export->profile;
-  g_autofree gint64 *comments = g_new (gint64, profile->notices->len);
+  g_autoptr (GArray) comments = g_array_new (FALSE, FALSE, sizeof (gint64));
   Weft__Pprof__Profile facts = WEFT__PPROF__PROFILE__INIT;
 
+  add_comment (self, comments, "command: ", WEFT_METADATA_COMMAND);
+  add_comment (self, comments, "host: ", WEFT_METADATA_HOST);
   for (guint i = 0; i < profile->notices->len; i++)
-    comments[i] = intern (self, weft_notice_get_message (profile->notices->pdata[i]));
+    g_array_append_vals (
+        comments, &(gint64){ intern (self, weft_notice_get_message (profile->notices->pdata[i])) },
+        1);
   facts.default_sample_type = intern (self, shown->item.name);
   facts.duration_nanos = (gint64) (profile->end - profile->begin);
-  facts.n_comment = profile->notices->len;
-  facts.comment = comments;
+  facts.n_comment = comments->len;
+  facts.comment = (gint64 *) (gpointer) comments->data;
   return write_part (self, &facts, error);
 }
 

@@ -38,6 +38,7 @@ struct _WeftSyscap
   WeftCaptureFile file;
   WeftSyscapSymbols *symbols;
   WeftResampler samples;
+  guint event; /* theirs */
   GArray *tracks;
   GArray *counter_ids;
   GArray *scratch;
@@ -153,6 +154,7 @@ add_sample (WeftSink *sink, guint track, guint64 time, int cpu, guint event, gui
 {
   WeftSyscap *self = (WeftSyscap *) sink;
 
+  self->event = event;
   _weft_cpu_use_add_sample (self->cpu_use, track, time, cpu, event, period);
   return _weft_resampler_add (
       &self->samples,
@@ -310,18 +312,46 @@ add_log (WeftSink *sink, guint track, guint64 time, const char *message, GError 
       error);
 }
 
+/* @text may be NULL. */
+static gboolean
+write_metadata (WeftSyscap *self, const char *id, const char *text, GError **error)
+{
+  g_autofree char *copy = NULL;
+
+  return text == NULL ||
+         _weft_capture_check (&self->file,
+                              sysprof_capture_writer_add_metadata (
+                                  self->file.writer, (gint64) WEFT_COLLECTOR (self)->begin, -1, -1,
+                                  id, limit (text, &copy), -1),
+                              error);
+}
+
 static gboolean
 add_notice (WeftSink *sink, WeftNotice *notice, GError **error)
 {
-  WeftSyscap *self = WEFT_SYSCAP (sink);
-  g_autofree char *copy = NULL;
+  return write_metadata (WEFT_SYSCAP (sink), "weft.notice", weft_notice_get_message (notice),
+                         error);
+}
 
-  return _weft_capture_check (
-      &self->file,
-      sysprof_capture_writer_add_metadata (self->file.writer, (gint64) WEFT_COLLECTOR (self)->begin,
-                                           -1, -1, "weft.notice",
-                                           limit (weft_notice_get_message (notice), &copy), -1),
-      error);
+/* What the importer needs to give the samples their weight back, and a diff to check the runs. */
+static gboolean
+write_facts (WeftSyscap *self, GError **error)
+{
+  const WeftExport *export = &WEFT_COLLECTOR (self)->export;
+  guint64 count = self->samples.n_stored + self->samples.recent->len;
+  g_autofree char *weights = NULL;
+
+  if (export->by_period && count > 0)
+    weights = g_strdup_printf ("%" G_GUINT64_FORMAT " %" G_GUINT64_FORMAT " %s %s", count,
+                               (guint64) MIN (self->samples.total, (long double) G_MAXUINT64),
+                               _weft_collector_get_event (self, self->event)->unit,
+                               _weft_collector_get_event (self, self->event)->item.name);
+  return write_metadata (self, "weft.event", weights, error) &&
+         write_metadata (self, "weft.command",
+                         weft_profile_get_metadata (export->profile, WEFT_METADATA_COMMAND),
+                         error) &&
+         write_metadata (self, "weft.host",
+                         weft_profile_get_metadata (export->profile, WEFT_METADATA_HOST), error);
 }
 
 /* Newer Sysprof sorts frames by time, so all chunks have the same. */
@@ -378,7 +408,7 @@ finish (WeftSink *sink, GError **error)
   return _weft_resampler_replay (&self->samples, write_samples, self, base->export.cancellable,
                                  error) &&
          _weft_cpu_use_foreach (self->cpu_use, write_cpu_use, self, error) &&
-         write_symbols (self, error) &&
+         write_facts (self, error) && write_symbols (self, error) &&
          _weft_capture_file_finish (&self->file, base->begin, MAX (base->end, base->begin + 1),
                                     base->export.cancellable, error);
 }

@@ -49,6 +49,7 @@ WeftCursor _weft_import_peek (WeftImport *self, gsize size);
 void _weft_import_skip (WeftImport *self, gsize size);
 char *_weft_import_read_line (WeftImport *self);
 
+void _weft_import_add_event (WeftImport *self, guint id, const char *name, const char *unit);
 guint _weft_import_take_frame (WeftImport *self, WeftFrame *frame);
 guint _weft_import_add_stack (WeftImport *self, GArray *frames);
 WeftFrame *_weft_import_new_unnamed_frame (WeftFrameKind kind, const char *library,

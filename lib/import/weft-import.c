@@ -114,6 +114,33 @@ _weft_import_read_line (WeftImport *self)
   return NULL;
 }
 
+/* No stored format has kinds of event. */
+static WeftEventKind
+get_event_kind (const char *name, gboolean is_time)
+{
+  if (g_str_has_prefix (name, "cycles"))
+    return WEFT_EVENT_KIND_CYCLES;
+  if (!is_time)
+    return WEFT_EVENT_KIND_OTHER;
+  if (g_str_equal (name, "cpu") || g_str_has_prefix (name, "cpu-clock") ||
+      g_str_has_prefix (name, "task-clock"))
+    return WEFT_EVENT_KIND_CPU_TIME;
+  return g_str_equal (name, "off-cpu") ? WEFT_EVENT_KIND_OFF_CPU
+         : g_str_equal (name, "wall")  ? WEFT_EVENT_KIND_WALL
+                                       : WEFT_EVENT_KIND_OTHER;
+}
+
+/* Any @unit that a sink does not know is a count. */
+void
+_weft_import_add_event (WeftImport *self, guint id, const char *name, const char *unit)
+{
+  gboolean is_time = g_str_equal (unit, "nanoseconds");
+
+  WEFT_IMPORT_SEND (self, add_event, id, name,
+                    is_time || g_str_equal (unit, "bytes") ? unit : "count");
+  WEFT_IMPORT_SEND (self, set_event_kind, id, get_event_kind (name, is_time));
+}
+
 static gsize
 measure (const char *text)
 {

@@ -177,21 +177,6 @@ dup_name (const char *text)
   return g_utf8_make_valid (text, (gssize) strnlen (text, MAX_NAME));
 }
 
-static WeftEventKind
-get_event_kind (const char *name, gboolean is_time)
-{
-  if (g_str_has_prefix (name, "cycles"))
-    return WEFT_EVENT_KIND_CYCLES;
-  if (!is_time)
-    return WEFT_EVENT_KIND_OTHER;
-  if (g_str_equal (name, "cpu") || g_str_has_prefix (name, "cpu-clock") ||
-      g_str_has_prefix (name, "task-clock"))
-    return WEFT_EVENT_KIND_CPU_TIME;
-  return g_str_equal (name, "off-cpu") ? WEFT_EVENT_KIND_OFF_CPU
-         : g_str_equal (name, "wall")  ? WEFT_EVENT_KIND_WALL
-                                       : WEFT_EVENT_KIND_OTHER;
-}
-
 static void
 declare_event (Pprof *self, Column *column, guint id)
 {
@@ -205,11 +190,7 @@ declare_event (Pprof *self, Column *column, guint id)
   column->scale = 1;
   for (guint i = 0; is_time && !g_str_equal (unit, times[i]); i++)
     column->scale *= 1000;
-  WEFT_IMPORT_SEND (self->import, add_event, id, name,
-                    is_time                       ? "nanoseconds"
-                    : g_str_equal (unit, "bytes") ? "bytes"
-                                                  : "count");
-  WEFT_IMPORT_SEND (self->import, set_event_kind, id, get_event_kind (name, is_time));
+  _weft_import_add_event (self->import, id, name, is_time ? "nanoseconds" : unit);
 }
 
 /* pprof shows the last column unless the file names another. That one becomes the first event. */

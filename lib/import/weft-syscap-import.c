@@ -38,9 +38,20 @@ typedef struct
   gboolean is_double;
 } Counter;
 
+/* What a capture that Weft wrote says of its samples, each of which stands for their mean. */
+typedef struct
+{
+  char *event;
+  char *unit;
+  guint64 count;
+  guint64 total;
+  guint64 remainder; /* carried from one sample to the next, so that they add up to the total */
+} Weights;
+
 typedef struct
 {
   WeftImport *import;
+  Weights weights;
   WeftSyscapNames *names;
   gboolean swap;
   guint64 begin;
@@ -141,10 +152,52 @@ read_records (Syscap *self, guint pass, void (*visit) (Syscap *self, WeftSyscapR
     }
 }
 
+/* @text is "COUNT TOTAL UNIT EVENT". */
+static void
+read_weights (Weights *self, const char *text)
+{
+  g_auto (GStrv) words = g_strsplit (text, " ", 4);
+  guint64 count;
+  guint64 total;
+
+  if (self->event == NULL && g_strv_length (words) == 4 &&
+      g_ascii_string_to_unsigned (words[0], 10, 1, G_MAXINT64, &count, NULL) &&
+      g_ascii_string_to_unsigned (words[1], 10, 0, G_MAXUINT64, &total, NULL))
+    *self = (Weights){
+      .event = g_strdup (words[3]), .unit = g_strdup (words[2]), .count = count, .total = total
+    };
+}
+
+static guint64
+take_weight (Weights *self)
+{
+  guint64 sum = self->remainder + self->total % self->count;
+
+  self->remainder = sum % self->count;
+  return self->total / self->count + sum / self->count;
+}
+
+static void
+read_metadata (Syscap *self, WeftCursor *body)
+{
+  g_autofree char *id = _weft_syscap_dup_text (body, 40);
+  g_autofree char *text = _weft_syscap_dup_text (body, _weft_cursor_left (body));
+
+  if (g_str_equal (id, "weft.event"))
+    read_weights (&self->weights, text);
+  else if (g_str_equal (id, "weft.command"))
+    WEFT_IMPORT_SEND (self->import, set_metadata, WEFT_METADATA_COMMAND, text);
+  else if (g_str_equal (id, "weft.host"))
+    WEFT_IMPORT_SEND (self->import, set_metadata, WEFT_METADATA_HOST, text);
+}
+
 static void
 collect_names (Syscap *self, WeftSyscapRecord *record)
 {
-  _weft_syscap_names_add (self->names, record);
+  if (record->type == WEFT_SYSCAP_METADATA)
+    read_metadata (self, &record->body);
+  else
+    _weft_syscap_names_add (self->names, record);
 }
 
 /* The header has no end if the recorder was killed. */
@@ -225,9 +278,13 @@ find_event (Syscap *self, Event event)
   if (self->events[event] == 0)
     {
       self->events[event] = ++self->n_events;
-      WEFT_IMPORT_SEND (self->import, add_event, self->n_events - 1,
-                        event == EVENT_SAMPLES ? "samples" : "allocated",
-                        event == EVENT_SAMPLES ? "count" : "bytes");
+      if (event == EVENT_ALLOCATED)
+        _weft_import_add_event (self->import, self->n_events - 1, "allocated", "bytes");
+      else if (self->weights.event != NULL)
+        _weft_import_add_event (self->import, self->n_events - 1, self->weights.event,
+                                self->weights.unit);
+      else
+        _weft_import_add_event (self->import, self->n_events - 1, "samples", "count");
     }
   return self->events[event] - 1;
 }
@@ -288,7 +345,7 @@ add_sample (Syscap *self, WeftSyscapRecord *record)
   guint n_addresses = read_count (&record->body, 2);
   int tid = _weft_cursor_s32 (&record->body);
 
-  add_stack_sample (self, record, tid, n_addresses, EVENT_SAMPLES, 1);
+  add_stack_sample (self, record, tid, n_addresses, EVENT_SAMPLES, take_weight (&self->weights));
 }
 
 /* A release has no size. */
@@ -428,6 +485,7 @@ _weft_import_syscap (WeftImport *import)
   g_autoptr (GHashTable) counters = g_hash_table_new_full (NULL, NULL, NULL, g_free);
   g_autoptr (GArray) frames = g_array_new (FALSE, FALSE, sizeof (guint));
   Syscap self = { .import = import,
+                  .weights = { .count = 1, .total = 1 },
                   .names = names,
                   .processes = processes,
                   .threads = threads,
@@ -443,4 +501,6 @@ _weft_import_syscap (WeftImport *import)
       import->job, "no-symbols", self.n_unnamed, self.n_samples,
       _ ("samples in code for which the capture holds no name"),
       _ ("Install debug symbols before you record, and do not give sysprof-cli --no-decode."));
+  g_free (self.weights.event);
+  g_free (self.weights.unit);
 }

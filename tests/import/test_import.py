@@ -50,16 +50,23 @@ def test_capture_from_sysprof():
 def test_own_exports_come_back():
     for recording in SPIN, QUEENS:
         original = costs(recording)
-        for format in "pprof", "folded":
+        for format in "pprof", "folded", "syscap":
             weft("convert", recording, "--to", format, "-o", "stored")
             stored = costs("stored")
             assert {name: stored[name] for name in original} == original, format
     weft("convert", SPIN, "-o", "stored.syscap")
-    assert fold(Path("stored.syscap").read_bytes()) == fold(
-        SPIN.read_bytes(), "--weight", "samples")
+    assert fold(Path("stored.syscap").read_bytes()) == fold(SPIN.read_bytes())
     threads = [sorted(thread["name"] for thread in report(file)["events"][0]["threads"])
                for file in (SPIN, "stored.syscap")]
     assert threads[0] == threads[1]
+
+
+def test_uneven_weights_come_back_from_a_capture():
+    weft("convert", FIXTURES / "heap.pb.gz", "--event", "alloc_space", "-o", "stored.syscap")
+    rows = [line.split() for line in (FIXTURES / "heap.expected").read_text().splitlines()]
+    event = report("stored.syscap")["events"][0]
+    assert (event["name"], event["unit"], event["total"]) == (
+        "alloc_space", "bytes", sum(int(row[0].removesuffix("B")) for row in rows))
 
 
 def test_folded_as_people_save_it():
@@ -171,7 +178,7 @@ def test_newer_captures():
         assert fold(data, "--event", "allocated") == ["app;first 4096"]
         trace = json.loads(weft("convert", "-", "--to", "trace", "-o", "-", input=data).stdout)
         events = trace["traceEvents"]
-        assert [event["ts"] for event in events if event.get("name") == "frame"] == [1, 1.5]
+        assert [event["ts"] for event in events if event.get("name") == "frame"] == [2, 2.5]
         assert any(12345 in event["args"].values() for event in events if event["ph"] == "C")
 
 
