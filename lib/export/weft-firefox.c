@@ -18,6 +18,7 @@
 #define GECKO_VERSION 32
 /* Each counter takes a row of the window. */
 #define MAX_HEAP_BANDS 8
+#define MAX_VISIBLE_THREADS 24
 #define MILLISECOND 1000000
 
 /* A track that has samples or markers. */
@@ -27,6 +28,7 @@ typedef struct
   const GArray *samples; /* may be NULL */
   GPtrArray *markers;    /* of WeftKeptSpan */
   guint64 cost;
+  char *tid;
 } Thread;
 
 typedef struct
@@ -35,7 +37,9 @@ typedef struct
   WeftSelection *selection;
   GArray *threads;
   guint *main_threads; /* by process: its place among the threads, plus one */
+  char **pids;         /* by process */
   double period;       /* the mean */
+  double weight_unit;  /* the period that weighs 1 */
   gboolean has_times;  /* a stored profile's samples have none */
 } Writer;
 
@@ -122,23 +126,32 @@ add_sample_time (WeftFirefox *file, gconstpointer thread, guint row)
                                                              : (guint64) row * MILLISECOND);
 }
 
-static gboolean
-weighs_bytes (const Writer *self)
+/* What the weights count. The Profiler calls a time that was measured whole "tracing". */
+static const char *
+get_weight_type (const Writer *self, double *unit)
 {
-  return self->file.export->by_period && self->selection->event != NULL &&
-         g_str_equal (self->selection->event->unit, "bytes");
+  const WeftEvent *event = self->file.export->by_period ? self->selection->event : NULL;
+
+  *unit = 1;
+  if (event != NULL && g_str_equal (event->unit, "bytes"))
+    return "bytes";
+  *unit = MILLISECOND;
+  if (event != NULL &&
+      (event->kind == WEFT_EVENT_KIND_OFF_CPU || event->kind == WEFT_EVENT_KIND_WALL))
+    return "tracing-ms";
+  /* A sample with a long period counts as more than one. */
+  *unit = self->period;
+  return "samples";
 }
 
-/* The Profiler counts samples, so one with a long period counts as more than one. */
 static void
 add_sample_weight (WeftFirefox *file, gconstpointer thread, guint row)
 {
-  const Writer *self = (Writer *) file;
   const WeftKeptSample *sample = get_sample (thread, row);
 
-  _weft_firefox_add_double (file, !file->export->by_period ? sample->count
-                                  : weighs_bytes (self)    ? (double) sample->period
-                                                        : (double) sample->period / self->period);
+  _weft_firefox_add_double (file, file->export->by_period
+                                      ? (double) sample->period / ((Writer *) file)->weight_unit
+                                      : sample->count);
 }
 
 /* The unit in which the samples say how much of a processor their thread used, or NULL. */
@@ -165,7 +178,7 @@ add_samples (Writer *self, const Thread *thread)
   guint length = thread->samples != NULL ? thread->samples->len : 0;
 
   _weft_firefox_printf (file, ",\"samples\":{\"length\":%u,\"weightType\":\"%s\"", length,
-                        weighs_bytes (self) ? "bytes" : "samples");
+                        get_weight_type (self, &self->weight_unit));
   _weft_firefox_add_column (file, "stack", add_sample_stack, thread, length);
   _weft_firefox_add_column (file, "time", add_sample_time, thread, length);
   _weft_firefox_add_column (file, "weight", add_sample_weight, thread, length);
@@ -245,13 +258,6 @@ add_markers (WeftFirefox *file, const Thread *thread)
   _weft_text_add (&file->text, "}");
 }
 
-/* The Profiler tells processes and threads apart by their ids alone, which the kernel reuses. */
-static void
-add_id (WeftFirefox *file, const char *key, int number, guint id)
-{
-  _weft_firefox_printf (file, ",\"%s\":\"%d.%u\"", key, MAX (number, 0), id);
-}
-
 static void
 add_thread (WeftFirefox *file, gconstpointer threads, guint row)
 {
@@ -261,8 +267,8 @@ add_thread (WeftFirefox *file, gconstpointer threads, guint row)
 
   _weft_firefox_add_string (file, "{\"name\":", thread->track->item.name);
   _weft_firefox_add_string (file, ",\"processName\":", process->item.name);
-  add_id (file, "pid", process->pid, process->item.id);
-  add_id (file, "tid", thread->track->number, thread->track->item.id);
+  _weft_firefox_add_string (file, ",\"pid\":", self->pids[process->item.id]);
+  _weft_firefox_add_string (file, ",\"tid\":", thread->tid);
   _weft_firefox_printf (file,
                         ",\"isMainThread\":%s,\"processType\":\"default\",\"processStartupTime\":0,"
                         "\"processShutdownTime\":null,\"registerTime\":0,\"unregisterTime\":null,"
@@ -303,7 +309,7 @@ add_counter (WeftFirefox *file, gconstpointer counters, guint row)
   _weft_firefox_add_string (file, "{\"name\":", counter->item.name);
   _weft_firefox_add_string (file, ",\"category\":", counter->group);
   _weft_firefox_add_string (file, ",\"description\":", label);
-  add_id (file, "pid", process->pid, process->item.id);
+  _weft_firefox_add_string (file, ",\"pid\":", self->pids[process->item.id]);
   _weft_firefox_printf (file, ",\"mainThreadIndex\":%u,\"samples\":{\"length\":%u", thread,
                         counter->values->len);
   _weft_firefox_add_column (file, "time", add_value_time, counter->values->data,
@@ -357,18 +363,44 @@ add_counters (Writer *self)
   _weft_firefox_add_column (&self->file, "counters", add_counter, counters, counters->len);
 }
 
-static guint
-find_busiest (const Writer *self)
+static int
+compare_threads (gconstpointer first, gconstpointer second)
 {
-  const Thread *threads = _weft_array_begin (self->threads);
-  guint best = 0;
+  const Thread *a = *(Thread *const *) first;
+  const Thread *b = *(Thread *const *) second;
 
-  for (guint i = 1; i < self->threads->len; i++)
-    if (threads[i].cost != threads[best].cost
-            ? threads[i].cost > threads[best].cost
-            : threads[i].markers->len > threads[best].markers->len)
-      best = i;
-  return best;
+  return a->cost != b->cost
+             ? _weft_compare_u64_falling (&a->cost, &b->cost)
+             : (a->markers->len < b->markers->len) - (a->markers->len > b->markers->len);
+}
+
+/* Left to itself, the Profiler would hide the tracks that have only markers, such as capabilities.
+ * Returns the busiest thread. */
+static const Thread *
+add_first_view (Writer *self)
+{
+  g_autoptr (GPtrArray) sorted = g_ptr_array_new ();
+  Thread *threads = _weft_array_begin (self->threads);
+  const Thread *busiest;
+
+  for (guint i = 0; i < self->threads->len; i++)
+    g_ptr_array_add (sorted, &threads[i]);
+  g_ptr_array_sort (sorted, compare_threads);
+  busiest = sorted->pdata[0];
+  _weft_firefox_printf (&self->file,
+                        ",\"initialSelectedThreads\":[%td],\"initialVisibleThreads\":[%td",
+                        busiest - threads, busiest - threads);
+  for (guint i = 1, n_visible = 1; i < sorted->len && n_visible < MAX_VISIBLE_THREADS; i++)
+    {
+      const Thread *thread = sorted->pdata[i];
+
+      if (thread->markers->len == 0 && thread->cost < busiest->cost / 50)
+        continue;
+      _weft_firefox_printf (&self->file, ",%td", thread - threads);
+      n_visible++;
+    }
+  _weft_text_add (&self->file.text, "]");
+  return busiest;
 }
 
 static void
@@ -378,8 +410,7 @@ add_meta (Writer *self)
   WeftProfile *profile = file->export->profile;
   const char *command = weft_profile_get_metadata (profile, WEFT_METADATA_COMMAND);
   const char *cpu_unit = get_cpu_unit (self);
-  guint busiest = find_busiest (self);
-  const WeftProcess *process = g_array_index (self->threads, Thread, busiest).track->process;
+  const WeftProcess *process;
   gboolean has_interval =
       self->has_times && g_str_equal (self->selection->event->unit, "nanoseconds");
 
@@ -389,8 +420,9 @@ add_meta (Writer *self)
       "\"symbolicated\":true,\"symbolicationNotSupported\":true,"
       "\"sourceCodeIsNotOnSearchfox\":true,\"usesOnlyOneStackType\":true,"
       "\"importedFrom\":\"Weft\",\"startTime\":0,\"processType\":0,\"stackwalk\":1,"
-      "\"categories\":%s,\"markerSchema\":%s,\"initialSelectedThreads\":[%u]",
-      GECKO_VERSION, PROCESSED_VERSION, categories, marker_schema, busiest);
+      "\"categories\":%s,\"markerSchema\":%s",
+      GECKO_VERSION, PROCESSED_VERSION, categories, marker_schema);
+  process = add_first_view (self)->track->process;
   _weft_firefox_add_string (file, ",\"product\":", command != NULL ? command : process->item.name);
   _weft_text_add (&file->text, ",\"interval\":");
   _weft_firefox_add_double (file, has_interval ? self->period / MILLISECOND : 1);
@@ -405,6 +437,35 @@ static void
 thread_clear (gpointer data)
 {
   g_ptr_array_unref (((Thread *) data)->markers);
+  g_free (((Thread *) data)->tid);
+}
+
+/* The Profiler tells processes and threads apart by their ids alone, which the kernel reuses. */
+static char *
+dup_id (GHashTable *used, int number, guint id)
+{
+  return number > 0 && g_hash_table_add (used, GINT_TO_POINTER (number))
+             ? g_strdup_printf ("%d", number)
+             : g_strdup_printf ("%d.%u", MAX (number, 0), id);
+}
+
+static void
+choose_ids (Writer *self)
+{
+  const GPtrArray *processes = self->selection->profile->processes;
+  g_autoptr (GHashTable) used = g_hash_table_new (NULL, NULL);
+
+  /* After an exec, the later program keeps the plain pid. */
+  for (guint id = processes->len; id-- > 0;)
+    self->pids[id] = dup_id (used, WEFT_PROCESS (processes->pdata[id])->pid, id);
+  g_hash_table_remove_all (used);
+  for (guint i = self->threads->len; i-- > 0;)
+    {
+      Thread *thread = &g_array_index (self->threads, Thread, i);
+      const WeftTrack *track = thread->track;
+
+      thread->tid = dup_id (used, track->kind == WEFT_TRACK_KIND_THREAD ? track->number : 0, i);
+    }
 }
 
 static gboolean
@@ -449,15 +510,18 @@ write_profile (const WeftExport *export, GError **error)
   g_autoptr (WeftSelection) selection = weft_profile_select (export->profile);
   g_autoptr (GArray) threads = _weft_array_new (sizeof (Thread), thread_clear);
   g_autofree guint *main_threads = g_new0 (guint, export->profile->processes->len);
+  g_auto (GStrv) pids = g_new0 (char *, export->profile->processes->len + 1);
   Writer self = { .file.export = export,
                   .selection = selection,
                   .threads = threads,
                   .main_threads = main_threads,
+                  .pids = pids,
                   .period = (double) MAX (weft_selection_get_total (selection), 1) /
                             (double) MAX (weft_selection_get_n_samples (selection), 1) };
 
   for (guint i = 0; i < export->profile->tracks->len; i++)
     add_track (&self, export->profile->tracks->pdata[i]);
+  choose_ids (&self);
   return threads->len > 0 ? write_file (&self, error) : _weft_export_refuse_samples (export, error);
 }
 

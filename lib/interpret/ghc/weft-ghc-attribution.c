@@ -66,11 +66,15 @@ _weft_ghc_attribution_join (WeftGhcAttribution *self, WeftGhcTasks *tasks,
 }
 
 static guint
-add_frame (WeftGhcAttribution *self, const char *name)
+add_frame (WeftGhcAttribution *self, const char *name, WeftGhcWork work)
 {
-  return _weft_frame_table_take (
-      &self->program->timeline->frames,
-      weft_frame_new (WEFT_FRAME_KIND_ACTIVITY, name, NULL, NULL, NULL, 0));
+  WeftFrame *frame = weft_frame_new (WEFT_FRAME_KIND_ACTIVITY, name, NULL, NULL, NULL, 0);
+
+  weft_frame_set_category (frame, work == WEFT_GHC_WORK_RUNTIME ? WEFT_FRAME_CATEGORY_RUNTIME
+                                  : work >= WEFT_GHC_WORK_UNKNOWN_THREAD
+                                      ? WEFT_FRAME_CATEGORY_HASKELL
+                                      : WEFT_FRAME_CATEGORY_GC);
+  return _weft_frame_table_take (&self->program->timeline->frames, frame);
 }
 
 static guint
@@ -82,7 +86,8 @@ get_thread_frame (WeftGhcAttribution *self, guint32 thread)
 
   if (cached->thread != thread || cached->version != version)
     *cached = (ThreadFrame){ thread, version,
-                             add_frame (self, _weft_ghc_names_get_thread (names, thread)) };
+                             add_frame (self, _weft_ghc_names_get_thread (names, thread),
+                                        WEFT_GHC_WORK_THREAD) };
   return cached->frame;
 }
 
@@ -95,7 +100,7 @@ _weft_ghc_attribution_get_frame (WeftGhcAttribution *self, WeftGhcActivity activ
   if (activity.work == WEFT_GHC_WORK_THREAD)
     return get_thread_frame (self, activity.thread);
   if (self->frames[activity.work] == 0)
-    self->frames[activity.work] = add_frame (self, names[activity.work]) + 1;
+    self->frames[activity.work] = add_frame (self, names[activity.work], activity.work) + 1;
   return self->frames[activity.work] - 1;
 }
 
