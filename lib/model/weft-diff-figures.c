@@ -14,6 +14,8 @@
 /* Even where all runs agree, a smaller change is of no interest. */
 #define LEAST_DOUBT 0.0005
 #define LEAST_BYTES 4096
+#define ALLOCATION_DOUBT 0.001
+#define PAUSE_DOUBT 0.25
 
 typedef struct _Figure Figure;
 
@@ -58,7 +60,7 @@ static void
 add_measured (Table *self, const char *name, double value, double grain, double error)
 {
   gboolean is_single = (self->diff->flags & WEFT_DIFF_FLAGS_SINGLE_RUNS) != 0;
-  double least = g_str_equal (self->figure->unit, "bytes") ? LEAST_BYTES : 0;
+  double least = g_str_equal (self->figure->unit, "bytes") ? LEAST_BYTES : 0.5;
 
   if (!isnan (value))
     add (self, name,
@@ -124,7 +126,7 @@ read_gc_time (Table *table, WeftSelection *selection)
 static void
 read_number (Table *table, WeftSelection *selection)
 {
-  add_measured (table, "", weft_selection_measure (selection, table->figure->argument), 1, 0);
+  add_measured (table, "", weft_selection_measure (selection, table->figure->argument), 0, 0);
 }
 
 static void
@@ -228,22 +230,25 @@ read_spans (Table *table, WeftSelection *selection)
 
 static const Figure figures[] = {
   [WEFT_DIFF_FIGURE_ACTIVITY] = { .read = read_activities },
-  [WEFT_DIFF_FIGURE_ELAPSED] = { read_elapsed, .unit = TIME, .doubt = WEFT_TIME_DOUBT },
-  [WEFT_DIFF_FIGURE_GC_TIME] = { read_gc_time, .unit = TIME, .doubt = WEFT_TIME_DOUBT },
-  [WEFT_DIFF_FIGURE_GC_PAUSES] = { read_number, WEFT_FIGURE_GC_PAUSES, "count", .doubt = 0.01 },
-  [WEFT_DIFF_FIGURE_GC_P99] = { read_pause_percentile, 99, TIME, .doubt = 0.2 },
-  [WEFT_DIFF_FIGURE_GC_LONGEST] = { read_longest_pause, .unit = TIME, .doubt = 0.4 },
-  [WEFT_DIFF_FIGURE_ALLOCATED] = { read_number, WEFT_FIGURE_ALLOCATED, "bytes", .doubt = 0.001 },
-  [WEFT_DIFF_FIGURE_PEAK_LIVE] = { read_number, WEFT_FIGURE_PEAK_LIVE, "bytes", .doubt = 0.1 },
-  [WEFT_DIFF_FIGURE_HEAP_BAND] = { read_bands, .unit = "bytes", .doubt = 0.1 },
+  [WEFT_DIFF_FIGURE_ELAPSED] = { read_elapsed, .unit = TIME, .doubt = WEFT_DOUBT },
+  [WEFT_DIFF_FIGURE_GC_TIME] = { read_gc_time, .unit = TIME, .doubt = WEFT_DOUBT },
+  [WEFT_DIFF_FIGURE_GC_PAUSES] = { read_number, WEFT_FIGURE_GC_PAUSES, "count",
+                                   .doubt = WEFT_DOUBT },
+  [WEFT_DIFF_FIGURE_GC_P99] = { read_pause_percentile, 99, TIME, .doubt = PAUSE_DOUBT },
+  [WEFT_DIFF_FIGURE_GC_LONGEST] = { read_longest_pause, .unit = TIME, .doubt = PAUSE_DOUBT },
+  [WEFT_DIFF_FIGURE_ALLOCATED] = { read_number, WEFT_FIGURE_ALLOCATED, "bytes",
+                                   .doubt = ALLOCATION_DOUBT },
+  [WEFT_DIFF_FIGURE_PEAK_LIVE] = { read_number, WEFT_FIGURE_PEAK_LIVE, "bytes",
+                                   .doubt = WEFT_DOUBT },
+  [WEFT_DIFF_FIGURE_HEAP_BAND] = { read_bands, .unit = "bytes", .doubt = WEFT_DOUBT },
   [WEFT_DIFF_FIGURE_GREEN_THREAD_RUNNING] = { read_running, WEFT_TRACK_KIND_GREEN_THREAD, TIME,
-                                              .doubt = WEFT_TIME_DOUBT },
+                                              .doubt = WEFT_DOUBT },
   [WEFT_DIFF_FIGURE_GREEN_THREAD_WAITING] = { read_waiting, WEFT_TRACK_KIND_GREEN_THREAD, TIME,
-                                              .doubt = WEFT_TIME_DOUBT },
+                                              .doubt = WEFT_DOUBT },
   [WEFT_DIFF_FIGURE_THREAD_WAITING] = { read_waiting, WEFT_TRACK_KIND_THREAD, TIME,
-                                        .doubt = WEFT_TIME_DOUBT },
-  [WEFT_DIFF_FIGURE_SPAN_MEDIAN] = { read_spans, 50, TIME, .doubt = WEFT_TIME_DOUBT },
-  [WEFT_DIFF_FIGURE_SPAN_P99] = { read_spans, 99, TIME, .doubt = WEFT_TIME_DOUBT },
+                                        .doubt = WEFT_DOUBT },
+  [WEFT_DIFF_FIGURE_SPAN_MEDIAN] = { read_spans, 50, TIME, .doubt = WEFT_DOUBT },
+  [WEFT_DIFF_FIGURE_SPAN_P99] = { read_spans, 99, TIME, .doubt = WEFT_DOUBT },
 };
 
 GPtrArray *

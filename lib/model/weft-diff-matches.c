@@ -25,6 +25,9 @@ typedef struct
   WeftFunction *function;
   gboolean is_heading;
   gboolean is_unnamed;
+  gboolean has_namesake; /* in its own run */
+  const char *parameters;
+  const char *file;    /* without its folder */
   const char *library; /* empty where it does not count */
   const char *name;
   const char *key; /* what a step groups by */
@@ -84,6 +87,23 @@ add_side (GHashTable *table, const char *key, Sides side)
   g_hash_table_insert (table, (gpointer) key, GUINT_TO_POINTER (get_sides (table, key) | side));
 }
 
+/* A stored profile has in the name what a recording has in the frame. */
+static void
+read_name (Matcher *self, Member *member)
+{
+  WeftFrame *frame = member->function->frame;
+  g_autofree char *name = g_strdup (_weft_get_stable_thread (weft_frame_get_name (frame)));
+  g_autofree char *stored_file = _weft_cut_place (name);
+  const char *path = stored_file != NULL ? stored_file : weft_frame_get_function_file (frame);
+  const char *slash = path != NULL ? strrchr (path, '/') : NULL;
+
+  member->name = take (self, _weft_dup_stable_name (name));
+  member->parameters = intern (self, weft_frame_get_parameters (frame));
+  member->file = intern (self, slash != NULL ? slash + 1 : path);
+  member->has_namesake = stored_file != NULL ||
+                         !g_str_equal (member->function->item.name, weft_frame_get_name (frame));
+}
+
 static void
 add_members (Matcher *self, guint run)
 {
@@ -102,6 +122,8 @@ add_members (Matcher *self, guint run)
                         .function = function,
                         .is_heading = _weft_frame_is_heading (function->frame),
                         .is_unnamed = holder != NULL,
+                        .parameters = "",
+                        .file = "",
                         .library = g_hash_table_lookup (libraries, path) };
 
       if (member.library == NULL)
@@ -109,9 +131,10 @@ add_members (Matcher *self, guint run)
           member.library = *path != '\0' ? take (self, _weft_dup_stable_library (path)) : path;
           g_hash_table_insert (libraries, (gpointer) path, (gpointer) member.library);
         }
-      member.name = member.is_unnamed   ? path
-                    : member.is_heading ? intern (self, name)
-                                        : take (self, _weft_dup_stable_name (name));
+      if (member.is_unnamed || member.is_heading)
+        member.name = member.is_unnamed ? path : intern (self, name);
+      else
+        read_name (self, &member);
       g_array_append_val (self->members, member);
     }
 }
@@ -229,24 +252,14 @@ compare_keys (const Member *a, const Member *b)
   return a->key != b->key ? strcmp (a->key, b->key) : 0;
 }
 
-/* In a group, the members of a run lie together in the order of their source or their code. */
 static int
 compare_members (gconstpointer first, gconstpointer second)
 {
   const Member *a = first;
   const Member *b = second;
-  WeftFrame *x = a->function->frame;
-  WeftFrame *y = b->function->frame;
-  const guint64 places[][2] = {
-    { a->run, b->run },
-    { weft_frame_get_function_line (x), weft_frame_get_function_line (y) },
-    { weft_frame_get_function_start (x), weft_frame_get_function_start (y) },
-  };
   int order = compare_keys (a, b);
 
-  for (guint i = 0; order == 0 && i < G_N_ELEMENTS (places); i++)
-    order = _weft_compare_u64 (&places[i][0], &places[i][1]);
-  return order;
+  return order != 0 ? order : (a->run > b->run) - (a->run < b->run);
 }
 
 /* Gives @func each group of members with the same library and key. */
@@ -293,72 +306,66 @@ unite_family (Matcher *self, Member *group, guint length)
 static const char *
 get_parameters (const Member *member)
 {
-  const char *parameters = weft_frame_get_parameters (member->function->frame);
-
-  return parameters != NULL ? parameters : "";
+  return member->parameters;
 }
 
 static const char *
-get_file_name (const Member *member)
+get_file (const Member *member)
 {
-  const char *path = weft_frame_get_function_file (member->function->frame);
-  const char *slash = path != NULL ? strrchr (path, '/') : NULL;
-
-  return slash != NULL ? slash + 1 : path != NULL ? path : "";
+  return member->file;
 }
 
-/* Whether its own profile had to tell the function from a namesake. */
+/* Whether a trait tells the namesakes of some run apart, and is known in all runs. Namesakes that
+ * differ only in line or address stay one, since a rebuild may swap those. */
 static gboolean
-has_namesake (const Member *member)
-{
-  return !g_str_equal (member->function->item.name, weft_frame_get_name (member->function->frame));
-}
-
-static gboolean
-namesakes_differ (const Member *group, guint length, const char *(*get) (const Member *member))
+tells_apart (const Member *group, guint length, const char *(*get) (const Member *member))
 {
   const Member *first = NULL;
+  gboolean differs = FALSE;
 
   for (const Member *member = group; member < group + length; member++)
-    if (has_namesake (member) && (first == NULL || first->run != member->run))
+    if (*get (member) == '\0')
+      return FALSE;
+    else if (member->has_namesake && (first == NULL || first->run != member->run))
       first = member;
-    else if (has_namesake (member) && !g_str_equal (get (first), get (member)))
-      return TRUE;
-  return FALSE;
+    else if (member->has_namesake)
+      differs |= get (first) != get (member);
+  return differs;
 }
 
 static void
 add_parameters (Matcher *self, Member *group, guint length)
 {
-  if (namesakes_differ (group, length, get_parameters))
+  if (tells_apart (group, length, get_parameters))
     for (guint i = 0; i < length; i++)
-      group[i].name = take (self, g_strconcat (group[i].name, get_parameters (&group[i]), NULL));
+      group[i].name = take (self, g_strconcat (group[i].name, group[i].parameters, NULL));
+}
+
+/* Where a stored profile names a function with its parameters, the other runs follow. */
+static void
+follow_stored_parameters (Matcher *self)
+{
+  g_autoptr (GHashTable) names = g_hash_table_new (g_str_hash, g_str_equal);
+
+  for (Member *member = begin (self); member < end (self); member++)
+    if (*member->parameters == '\0')
+      g_hash_table_add (names, (gpointer) member->name);
+  for (Member *member = begin (self); member < end (self); member++)
+    if (*member->parameters != '\0')
+      {
+        g_autofree char *whole = g_strconcat (member->name, member->parameters, NULL);
+
+        if (g_hash_table_contains (names, whole))
+          member->name = intern (self, whole);
+      }
 }
 
 static void
-add_file_name (Matcher *self, Member *group, guint length)
+add_file (Matcher *self, Member *group, guint length)
 {
-  if (namesakes_differ (group, length, get_file_name))
+  if (tells_apart (group, length, get_file))
     for (guint i = 0; i < length; i++)
-      if (*get_file_name (&group[i]) != '\0')
-        group[i].name =
-            take (self, g_strdup_printf ("%s (%s)", group[i].name, get_file_name (&group[i])));
-}
-
-/* Lines and addresses move, but their order seldom does. It tells namesakes apart if every run has
- * all of them. */
-static void
-add_rank (Matcher *self, Member *group, guint length)
-{
-  guint in_a_run = length / self->diff->n_runs;
-
-  if (in_a_run < 2 || length % self->diff->n_runs != 0)
-    return;
-  for (guint i = 0; i < length; i++)
-    if (group[i].run != i / in_a_run || !has_namesake (&group[i]))
-      return;
-  for (guint i = 0; i < length; i++)
-    group[i].name = take (self, g_strdup_printf ("%s (#%u)", group[i].name, i % in_a_run + 1));
+      group[i].name = take (self, g_strdup_printf ("%s (%s)", group[i].name, group[i].file));
 }
 
 static void
@@ -400,6 +407,7 @@ _weft_diff_match_functions (WeftDiff *diff)
     add_members (&self, i);
   name_unnamed_code (&self);
   learn_from_others (&self);
+  follow_stored_parameters (&self);
   drop_lone_libraries (&self);
   for (Member *member = begin (&self); member < end (&self); member++)
     member->key =
@@ -410,8 +418,7 @@ _weft_diff_match_functions (WeftDiff *diff)
                                                  WEFT_FRAME_CATEGORY_HASKELL));
   for_each_group (&self, unite_family);
   for_each_name (&self, add_parameters);
-  for_each_name (&self, add_file_name);
-  for_each_name (&self, add_rank);
+  for_each_name (&self, add_file);
   for_each_name (&self, add_match);
   for (guint i = 0; i < diff->n_runs; i++)
     mark_processes (diff, &diff->runs[i]);

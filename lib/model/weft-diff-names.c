@@ -18,6 +18,7 @@ typedef enum
   HASKELL_UNIQUES,
   CLOSURE_NUMBERS,
   UNNAMED,
+  PLACE,
   N_PATTERNS
 } Pattern;
 
@@ -44,6 +45,8 @@ static const char *const patterns[N_PATTERNS] = {
   /* C++'s lambdas, Rust's closures and impls, and Go's function literals */
   [CLOSURE_NUMBERS] = "#\\d++(?=\\})|(?<=\\$_)\\d++|(?<=\\.func)\\d++",
   [UNNAMED] = "\\+0x[0-9a-f]++$",
+  /* What tells namesakes apart in a stored profile: " (a.c)", " (a.c:12)" or " (0x1f0)". */
+  [PLACE] = " \\((?:0x[0-9a-f]++|([^ ():]+\\.\\w++)(?::\\d++)?)\\)$",
 };
 
 /* Names longer than any that a demangler gives are left as they are. */
@@ -86,6 +89,23 @@ _weft_dup_stable_band (const char *name)
   g_autofree char *plain = dup_without (name, DECORATIONS);
 
   return dup_without (plain, HASKELL_UNIQUES);
+}
+
+/* Cuts a place off the end of @name. Returns NULL if it has none, or else the place's file, which
+ * may be empty. */
+char *
+_weft_cut_place (char *name)
+{
+  g_autoptr (GMatchInfo) match = NULL;
+  char *file;
+  int start;
+
+  if (!g_str_has_suffix (name, ")") || !g_regex_match (get_regex (PLACE), name, 0, &match))
+    return NULL;
+  file = g_match_info_fetch (match, 1);
+  g_match_info_fetch_pos (match, 0, &start, NULL);
+  name[start] = '\0';
+  return file != NULL ? file : g_strdup ("");
 }
 
 /* Green threads are numbered as they start, so those that have only a number count as one. */

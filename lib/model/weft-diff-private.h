@@ -12,10 +12,10 @@
 #define WEFT_SINGLE_RISK 0.05
 #define WEFT_LIST_RISK 0.02
 
-/* With no second run to show how a measured time varies, it gets the noise of sampling each
- * millisecond, and this share of itself. */
+/* With no second run to show how a measured figure varies, it is taken to vary by this share of
+ * itself. A sum of times also gets the noise of sampling each millisecond. */
 #define WEFT_TIME_GRAIN 1e6
-#define WEFT_TIME_DOUBT 0.05
+#define WEFT_DOUBT 0.05
 
 /* One function as all runs know it. */
 typedef struct

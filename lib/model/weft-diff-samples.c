@@ -69,7 +69,7 @@ _weft_run_init (WeftRun *self, WeftSelection *selection, gboolean is_single)
   if (self->has_waits)
     {
       self->grain = find_grain_of_waits (selection);
-      self->doubt = is_single ? WEFT_TIME_DOUBT : 0;
+      self->doubt = is_single ? WEFT_DOUBT : 0;
     }
 }
 

@@ -73,6 +73,16 @@ warn (WeftDiff *self, const char *code, char *message, const char *advice)
   g_free (message);
 }
 
+static gboolean
+differ_only_in (const char *first, const char *second, const char *pattern)
+{
+  g_autoptr (GRegex) regex = g_regex_new (pattern, G_REGEX_RAW, 0, NULL);
+  g_autofree char *a = g_regex_replace_literal (regex, first, -1, 0, "", 0, NULL);
+  g_autofree char *b = g_regex_replace_literal (regex, second, -1, 0, "", 0, NULL);
+
+  return g_strcmp0 (a, b) == 0;
+}
+
 /* Such as cpu-clock and task-clock, or cycles and cycles:P. */
 static gboolean
 measure_the_same (const WeftEvent *a, const WeftEvent *b)
@@ -80,6 +90,13 @@ measure_the_same (const WeftEvent *a, const WeftEvent *b)
   return g_str_equal (a->unit, b->unit) &&
          (g_str_equal (a->item.name, b->item.name) ||
           (a->kind == b->kind && a->kind != WEFT_EVENT_KIND_OTHER));
+}
+
+/* Whether the names differ at most in perf's modifiers for precision. */
+static gboolean
+read_alike (const WeftEvent *a, const WeftEvent *b)
+{
+  return differ_only_in (a->item.name, b->item.name, ":[pP]+$|(?<=:[ukh])[pP]+$");
 }
 
 static WeftSelection *
@@ -113,8 +130,7 @@ check_events (WeftDiff *self)
       gboolean is_comparable;
 
       if (a == NULL || b == NULL ||
-          (g_str_equal (a->item.name, b->item.name) && measure_the_same (a, b) &&
-           run->has_count == last->has_count))
+          (read_alike (a, b) && measure_the_same (a, b) && run->has_count == last->has_count))
         continue;
       is_comparable = run->has_count && last->has_count
                           ? measure_the_same (a, b)
@@ -131,18 +147,8 @@ check_events (WeftDiff *self)
     }
 }
 
-/* Two builds of a program seldom lie in one folder, and each run names its own eventlog. */
-static gboolean
-are_alike (const char *first, const char *second)
-{
-  g_autoptr (GRegex) incidental = g_regex_new ("^[^ ]*/| -ol[^ ]+", G_REGEX_RAW, 0, NULL);
-  g_autofree char *a = g_regex_replace_literal (incidental, first, -1, 0, "", 0, NULL);
-  g_autofree char *b = g_regex_replace_literal (incidental, second, -1, 0, "", 0, NULL);
-
-  return g_strcmp0 (a, b) == 0;
-}
-
-/* Finds two runs that differ in what they say about @key. */
+/* Finds two runs that differ in what they say about @key. Two builds of a program seldom lie in one
+ * folder, and each run names its own eventlog. */
 static gboolean
 find_difference (const WeftDiff *self, WeftMetadata key, const char **first, const char **second)
 {
@@ -152,7 +158,7 @@ find_difference (const WeftDiff *self, WeftMetadata key, const char **first, con
       *second = weft_profile_get_metadata (self->runs[i].selection->profile, key);
       if (*first == NULL)
         *first = *second;
-      else if (*second != NULL && !are_alike (*first, *second))
+      else if (*second != NULL && !differ_only_in (*first, *second, "^[^ ]*/| -ol[^ ]+"))
         return TRUE;
     }
   return FALSE;

@@ -50,8 +50,16 @@ static const Case cases[] = {
   { "f|p|(int);f|p|(char)", "f|p|(char)", "f(char) 2 1;f(int) 1 0" },
   { "f|p||/x/a.c;f|p||/x/b.c", "f|p||/y/b.c;f|p||/y/a.c", "f (a.c) 1 2;f (b.c) 2 1" },
   { "f|p|(int)|a.c", "f|p|(long)|b.c", "f 1 1" },
-  { "f|p;f|p", "f|p;f|p", "f (#1) 1 1;f (#2) 2 2" },
+  { "f|p;f|p", "f|p;f|p", "f 3 3" },
   { "f|p;f|p", "f|p", "f 3 1" },
+  /* A stored profile has their distinctions in its names, if it has sampled both. */
+  { "f(int)|p;f(char)|p", "f|p|(char)", "f(char) 2 1;f(int) 1 0" },
+  { "f|p", "f|p|(int);f|p|(char)", "f 1 3" },
+  { "f (a.c)|p;f (b.c)|p", "f|p||/y/b.c", "f (a.c) 1 0;f (b.c) 2 1" },
+  { "f (0x10)|p;f (0x20)|p", "f|p;f|p", "f 3 3" },
+  { "run (app.py:10);run (app.py:12)", "run (app.py:14)", "run 3 1" },
+  { "thread 4;thread 7;thread w 1", "thread 5;thread w 1",
+    "thread w 1 4 2;threads without a label 3 1" },
 };
 
 static WeftSelection *

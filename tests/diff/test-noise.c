@@ -231,6 +231,42 @@ test_moved_alike (void)
   g_assert_cmpuint (count_findings (alone), ==, 1);
 }
 
+/* A thread that is blocked once. */
+static WeftSelection *
+make_wait (guint64 milliseconds)
+{
+  guint64 time = milliseconds * MILLISECOND;
+  Run run = run_begin (time);
+  WeftSink *sink = WEFT_SINK (run.profile);
+
+  g_assert_true (weft_sink_set_event_kind (sink, 0, WEFT_EVENT_KIND_OFF_CPU, NULL));
+  g_assert_true (weft_sink_add_span (sink, 0, 0, time, WEFT_SPAN_KIND_BLOCKED, 0, "", "", NULL));
+  run_add (&run, frames[0], 1);
+  return run_end (&run);
+}
+
+/* A wait is measured whole, so its one sample is no matter of chance. */
+static void
+test_waits (void)
+{
+  const WeftDiffFigure figures[] = { WEFT_DIFF_FIGURE_FUNCTION_TOTAL,
+                                     WEFT_DIFF_FIGURE_THREAD_WAITING };
+  g_autoptr (WeftDiff) doubled =
+      take_runs ((WeftSelection *[]){ make_wait (500), make_wait (1000) }, 1, 1);
+  g_autoptr (WeftDiff) near =
+      take_runs ((WeftSelection *[]){ make_wait (500), make_wait (510) }, 1, 1);
+
+  for (guint i = 0; i < G_N_ELEMENTS (figures); i++)
+    {
+      g_autoptr (WeftChange) large = dup_first (doubled, figures[i]);
+      g_autoptr (WeftChange) small = dup_first (near, figures[i]);
+
+      g_assert_cmpfloat (weft_change_get_delta (large), ==, 500 * MILLISECOND);
+      g_assert_true (weft_change_is_significant (large));
+      g_assert_false (weft_change_is_significant (small));
+    }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -243,6 +279,7 @@ main (int argc, char **argv)
     }
   g_test_add_func ("/noise/margins", test_margins);
   g_test_add_func ("/noise/gate", test_gate);
+  g_test_add_func ("/noise/waits", test_waits);
   g_test_add_func ("/noise/moved-alike", test_moved_alike);
   for (guint i = 0; i < G_N_ELEMENTS (scenarios); i++)
     {
