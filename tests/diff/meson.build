@@ -4,4 +4,5 @@ c_tests += {
 }
 python_tests += [
   'diff/test_diff',
+  'diff/test_programs',
 ]

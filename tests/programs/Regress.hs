@@ -1,9 +1,9 @@
 -- SPDX-License-Identifier: LGPL-2.1-or-later
 -- SPDX-FileCopyrightText: 2026 The Weft authors
 --
--- A program with a planted regression. With -DSLOWER=N, checksum takes N times as long, and each
--- request leaves a list in a cache. That build has more code first, which moves and renumbers the
--- rest.
+-- A program with planted regressions. With -DSLOWER=N, checksum takes N times as long, and there is
+-- more code first, which moves and renumbers the rest. -DKEPT=N then also has each request leave N
+-- numbers in a cache.
 {-# LANGUAGE BangPatterns, CPP #-}
 module Main (main) where
 
@@ -18,9 +18,12 @@ import GHC.Conc (labelThread)
 import System.Environment (getArgs)
 
 remember :: IORef [[Int]] -> Int -> IO ()
+#ifndef KEPT
+#define KEPT 1
+#endif
 #ifdef SLOWER
 remember cache n = do
-  let entry = sort [n .. n + 2000]
+  let entry = sort [n + 1 .. n + KEPT]
   _ <- evaluate (sum entry)
   modifyIORef' cache (entry :)
 #else

@@ -14,7 +14,7 @@ from gi.repository import Gio, GLib, Weft
 from .diff_runs import Run, find_sides, load
 from .diff_text import name_figures, write_markdown, write_plain
 from .report_text.page import Summary
-from .runner import DONE, FAILED, Runner, say, standard_output, write_text
+from .runner import DONE, FAILED, Runner, items, say, standard_output, write_text
 from .usage.diff import Gate
 
 OVER_LIMIT = 4
@@ -24,18 +24,29 @@ EVENT_LISTS = {"functions": "FUNCTION_SELF", "functions_by_total": "FUNCTION_TOT
                "activities": "ACTIVITY"}
 
 
-def list_items(model: Gio.ListModel) -> list[Any]:
-    return [model.get_item(index) for index in range(model.get_n_items())]
-
-
-def compare(profiles: list[Weft.Profile], n_before: int) -> list[Weft.Diff]:
-    """Gives a diff for each event that all runs have, or else one for their first events."""
-    selections = [profile.select() for profile in profiles]
-    common = [event for event in list_items(profiles[0].list_events())
+def choose_events(profiles: list[Weft.Profile], wants_all: bool) -> list[Weft.Event]:
+    """Those that all runs have, the default first. Text leaves out what others say better."""
+    default = profiles[0].select().get_event()
+    common = [event for event in items(profiles[0].list_events())
               if all(has_samples(profile.find_event(event.get_name())) for profile in profiles)]
-    common.sort(key=lambda event: event != selections[0].get_event())
-    return [Weft.Diff.new([first, *selections[1:n_before]], selections[n_before:])
-            for first in [selections[0].with_event(event) for event in common] or selections[:1]]
+    if not wants_all and any(event.get_kind() == Weft.EventKind.OFF_CPU for event in common):
+        common = [event for event in common if event.get_kind() != Weft.EventKind.WALL
+                  and not event.get_name().startswith("sched:")]
+    # The library finds the like of an event, such as task-clock for cpu-clock.
+    if default in common or not common or all(has_like(profile, default) for profile in profiles):
+        return [default, *(event for event in common if event != default)]
+    return common
+
+
+def has_like(profile: Weft.Profile, event: Weft.Event) -> bool:
+    return event.get_kind() != Weft.EventKind.OTHER and any(
+        other.get_kind() == event.get_kind() for other in items(profile.list_events()))
+
+
+def compare(profiles: list[Weft.Profile], n_before: int, event: Weft.Event | None) -> Weft.Diff:
+    first, *others = [profile.select() for profile in profiles]
+    selections = [first.with_event(event) if event else first, *others]
+    return Weft.Diff.new(selections[:n_before], selections[n_before:])
 
 
 def has_samples(event: Weft.Event | None) -> bool:
@@ -43,7 +54,7 @@ def has_samples(event: Weft.Event | None) -> bool:
 
 
 def list_changes(diff: Weft.Diff, figure: str) -> list[Weft.Change]:
-    return list_items(diff.list_changes(getattr(Weft.DiffFigure, figure)))
+    return list(items(diff.list_changes(getattr(Weft.DiffFigure, figure))))
 
 
 def number(value: float) -> float:
@@ -75,8 +86,10 @@ def describe_event(diff: Weft.Diff, total: Weft.Change, arguments: argparse.Name
         **{key: describe_list(diff, figure, arguments) for key, figure in EVENT_LISTS.items()}}
 
 
-def describe_notice(notice: Weft.Notice, subject: str = "") -> Summary:
-    row = {"code": notice.get_code(), "message": subject + notice.get_message()}
+def describe_notice(notice: Weft.Notice, file: str = "") -> Summary:
+    row = {"code": notice.get_code(), "severity": notice.get_severity().value_nick,
+           "count": notice.get_count(), "message": notice.get_message()}
+    row |= {"file": file} if file else {}
     return row | {"advice": notice.get_advice()} if notice.get_advice() else row
 
 
@@ -88,7 +101,7 @@ def collect_notices(diff: Weft.Diff, runs: list[Run],
         for notice in profile.get_notices():
             if notice.get_severity() >= Weft.Severity.WARNING:
                 faults.setdefault(notice.get_code(), describe_notice(
-                    notice, f"{GLib.filename_display_name(files[0])}: "))
+                    notice, GLib.filename_display_name(files[0])))
     return [*map(describe_notice, diff.get_notices()), *faults.values()]
 
 
@@ -135,15 +148,19 @@ def diff(runner: Runner, arguments: argparse.Namespace) -> int:
     if status == FAILED:
         return status
 
-    diffs = compare(profiles, len(before))
+    events = choose_events(profiles, arguments.json or bool(arguments.event))
+    diffs = [compare(profiles, len(before), event) for event in events]
+    if not any(profile.select().get_n_samples() for profile in profiles):
+        for gate in arguments.fail_over:
+            gate.do_without_samples()
     gates = [judge(diffs[0], gate) for gate in arguments.fail_over]
     summary = {
         "before": describe_side(arguments.before, before),
         "after": describe_side(arguments.after, after),
         "complete": status == DONE,
         "noise": "sampling" if diffs[0].get_flags() & Weft.DiffFlags.SINGLE_RUNS else "runs",
-        "events": [describe_event(each, total, arguments)
-                   for each in diffs for total in list_changes(each, "TOTAL")],
+        "events": [describe_event(each, total, arguments) | {"kind": event.get_kind().value_nick}
+                   for each, event in zip(diffs, events) for total in list_changes(each, "TOTAL")],
         "figures": {key: describe_list(diffs[0], key.upper(), arguments)
                     for names in name_figures() for key in names},
         "gates": [gate for gate in gates if gate],

@@ -62,12 +62,14 @@ def load(runner: Runner, arguments: argparse.Namespace,
     profiles = [Weft.Profile.new() for _run in runs]
     waiting = list(zip(runs, profiles))
     n_running, status = 0, DONE
-    at_once = arguments.jobs or len(os.sched_getaffinity(0))
+    n_cores = arguments.jobs or len(os.sched_getaffinity(0))
+    at_once = min(n_cores, len(runs))
     with Progress([file for run in runs for file in run]) as progress:
         while waiting or n_running:
             while waiting and n_running < at_once:
                 files, profile = waiting.pop(0)
                 job = make_job(arguments, files)
+                job.add_option("workers", str(n_cores // at_once))
                 runner.start(job.load_async, profile)
                 progress.watch(job, files)
                 n_running += 1

@@ -14,10 +14,12 @@ from .report_text.names import shorten
 from .report_text.page import Page, Summary, amount, bold
 from .runner import printable, write_text
 
-# A heading, and the changes under it.
-Table = tuple[str, list[Summary]]
+# A heading, the changes to show under it, and how many there are.
+Table = tuple[str, list[Summary], int]
 
 ENOUGH_RUNS = 5
+# Lists other than the first are this much shorter.
+LATER_LISTS = 2
 
 
 def name_figures() -> tuple[dict[str, str], dict[str, str]]:
@@ -37,6 +39,8 @@ def name_figures() -> tuple[dict[str, str], dict[str, str]]:
 def relative(change: Summary) -> str:
     if not change["before"] or not change["after"]:
         return _("new") if change["after"] else _("gone") if change["before"] else "-"
+    if change["after"] >= 10 * change["before"]:
+        return f"×{change['after'] / change['before']:.0f}"
     return f"{change['delta'] / change['before']:+.1%}"
 
 
@@ -56,31 +60,68 @@ def findings(changes: list[Summary]) -> list[Summary]:
     return [change for change in changes if change["significant"]]
 
 
+def list_findings(heading: str, changes: list[Summary]) -> Table:
+    found = findings(changes)
+    return heading, found, len(found)
+
+
+def are_alike(first: Summary, second: Summary) -> bool:
+    return all(abs(first[side] - second[side]) <= 0.02 * max(second["before"], second["after"])
+               for side in ("before", "after"))
+
+
+def measure_distance(function: Summary) -> int:
+    """From the user's own code: a library is further than the program, and the kernel furthest."""
+    library = function.get("library", "")
+    return 2 if library.startswith("[") else int(".so" in library)
+
+
+def list_callers(event: Summary, explained: list[Summary]) -> Table:
+    """Leaves out what only repeats the total or a function's own cost. Of a chain of calls with
+    the same figures, it keeps the one nearest to the user."""
+    own = {(row["name"], row.get("library")): row["delta"] for row in explained}
+    rows = [row for row in findings(event["functions_by_total"]) if not are_alike(row, event)
+            and own.get((row["name"], row.get("library")), 0) / row["delta"] < 0.75]
+    kept: list[Summary] = []
+    for row in rows:
+        if not kept or not are_alike(row, kept[-1]):
+            kept.append(row)
+        elif measure_distance(row) < measure_distance(kept[-1]):
+            kept[-1] = row
+    return _("function, with what it calls"), kept, len(rows)
+
+
 def list_event_tables(event: Summary) -> list[Table]:
-    """A function is not listed again by its total if its own cost explains that."""
-    own = {(row["name"], row.get("library")): row["delta"] for row in findings(event["functions"])}
-    callers = [row for row in findings(event["functions_by_total"])
-               if own.get((row["name"], row.get("library")), 0) / row["delta"] < 0.75]
-    return [(_("function, by its own cost"), findings(event["functions"])),
-            (_("function, with what it calls"), callers),
-            (_("activity"), findings(event["activities"]))]
+    """Every wait is the scheduler's own cost, so only its callers say anything."""
+    own = list_findings(_("function, by its own cost"), event["functions"])
+    activities = list_findings(_("activity"), event["activities"])
+    if event["kind"] != "off-cpu":
+        return [own, list_callers(event, own[1]), activities]
+    in_user_code = [row for row in event["functions_by_total"] if measure_distance(row) < 2]
+    callers = list_callers(event | {"functions_by_total": in_user_code}, [])
+    return [callers if callers[1] else own, activities]
 
 
 def list_figure_tables(summary: Summary) -> list[Table]:
     names, lists = name_figures()
     figures = summary["figures"]
-    return [(_("the run"), [row | {"name": name} for key, name in names.items()
-                            for row in findings(figures[key])]),
-            *((heading, findings(figures[key])) for key, heading in lists.items())]
+    return [list_findings(_("the run"), [row | {"name": name} for key, name in names.items()
+                                         for row in figures[key]]),
+            *(list_findings(heading, figures[key]) for key, heading in lists.items())]
+
+
+def cut_tables(tables: list[Table], limit: int) -> list[Table]:
+    return [(heading, changes[:max(limit // LATER_LISTS, 1) if index else limit], count)
+            for index, (heading, changes, count) in enumerate(filter(lambda t: t[1], tables))]
 
 
 def describe_total(event: Summary) -> str:
     if event["shares_only"]:
         return _("the totals cannot be compared")
-    noise = (event["high"] - event["delta"]) / event["before"]
     verdict = _("within noise") if not event["significant"] else \
         _("it grew") if event["delta"] > 0 else _("it shrank")
-    return f"{columns(event)[0]} → {columns(event)[1]}, {relative(event)} ± {noise:.1%}: {verdict}"
+    before, after, delta, margin, share = columns(event)
+    return f"{before} → {after}, {delta} {margin} ({share}): {verdict}"
 
 
 def explain_event(event: Summary) -> Iterator[str]:
@@ -99,8 +140,8 @@ def explain(summary: Summary) -> Iterator[str]:
         yield _("Within noise: {figures}.").format(figures="; ".join(unchanged))
     counts = [len(summary[side]["runs"]) for side in ("before", "after")]
     if summary["noise"] == "sampling":
-        yield _("These are single runs, so the noise is that of sampling alone. To include the "
-                "machine's, compare folders of five runs.")
+        yield _("These are single runs, so the noise is that of sampling alone, and a guess for "
+                "what is not sampled. To include the machine's, compare folders of five runs.")
     else:
         yield _("The noise is from the spread between runs: {} before and {} after.").format(
             *counts)
@@ -120,7 +161,9 @@ def describe_gate(gate: Summary) -> str:
 
 
 def describe_notice(notice: Summary) -> str:
-    return _("Warning: {}").format(f"{notice['message']}. {notice.get('advice', '')}".strip())
+    subject = f"{notice['file']}: " if "file" in notice else ""
+    return _("Warning: {}").format(
+        f"{subject}{notice['message']}. {notice.get('advice', '')}".strip())
 
 
 def name_cells(change: Summary) -> list[str]:
@@ -136,9 +179,9 @@ def write_plain(summary: Summary, limit: int) -> None:
         return [line for text in sentences for line in page.wrap(text)]
 
     def lay_out(tables: list[Table]) -> Iterator[list[str]]:
-        for heading, changes in tables:
-            rows = [columns(change) + name_cells(change) for change in changes[:limit]]
-            yield list(page.table([*headings(), heading], rows, len(changes)))
+        for heading, changes, count in cut_tables(tables, limit):
+            rows = [columns(change) + name_cells(change) for change in changes]
+            yield list(page.table([*headings(), heading], rows, count))
 
     blocks = []
     for event in summary["events"]:
@@ -166,16 +209,16 @@ def join_cells(cells: list[str]) -> str:
 
 
 def tabulate(tables: list[Table], limit: int) -> Iterator[str]:
-    """One table for all. The first list has the room, and the others add a few rows each."""
-    tables = [table for table in tables if table[1]]
+    """One table for all."""
+    tables = cut_tables(tables, limit)
     if tables:
         yield from ["", join_cells(["", "", *headings()]), "|---|---|" + "--:|" * len(headings())]
-    for index, (heading, changes) in enumerate(tables):
-        length = limit if index == 0 else max(limit // 3, 1)
-        for number, change in enumerate(changes[:length]):
-            yield join_cells([heading * (number == 0), code(change["name"]), *columns(change)])
-        if len(changes) > length:
-            yield join_cells(["", _("and {:n} more").format(len(changes) - length),
+    for heading, changes, count in tables:
+        for number, change in enumerate(changes):
+            name = change["name"] if heading == _("the run") else code(change["name"])
+            yield join_cells([heading * (number == 0), name, *columns(change)])
+        if count > len(changes):
+            yield join_cells(["", _("and {:n} more").format(count - len(changes)),
                               *[""] * len(headings())])
 
 
@@ -189,5 +232,5 @@ def write_markdown(summary: Summary, limit: int) -> None:
     lines += tabulate(list_figure_tables(summary), limit)
     lines += ["", " ".join(explain(summary))]
     for notice in summary["notices"]:
-        lines += ["", f"> {escape(describe_notice(notice))}"]
+        lines += ["", f"> {escape(describe_notice(notice | {'advice': ''}))}"]
     write_text("\n".join(lines[1:]))

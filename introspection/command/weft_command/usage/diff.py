@@ -30,8 +30,13 @@ class Gate:
                 figures=", ".join([*FIGURES, *(f"{word}:NAME" for word in NAMED_FIGURES)])))
         self.aim = aim or "total"
         self.figure = figures[kind]
-        self.name = name if colon else None
+        self.name = f"thread {name}" if kind == "label" else name if colon else None
         self.growth = float(limit[:-1]) / 100
+
+    def do_without_samples(self) -> None:
+        """The total of runs that are only eventlogs is the time that they took."""
+        if self.aim == "total":
+            self.aim, self.figure = "elapsed", FIGURES["elapsed"]
 
 
 def svg_name(word: str) -> str:
