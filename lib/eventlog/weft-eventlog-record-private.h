@@ -6,4 +6,5 @@
 
 #include "weft-eventlog-header-private.h"
 
+guint _weft_eventlog_status_from_782 (guint status);
 guint _weft_eventlog_status_to_782 (guint status);

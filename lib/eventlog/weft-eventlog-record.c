@@ -10,8 +10,8 @@
 #define OLD_CENSUS_SIZE 13
 
 /* GHC 7.8.2 gave a new status the number 8, and moved the later ones up. */
-static guint64
-status_from_782 (guint64 status)
+guint
+_weft_eventlog_status_from_782 (guint status)
 {
   if (status == WEFT_EVENTLOG_STOP_STATUS_BLACK_HOLE)
     return WEFT_EVENTLOG_STOP_STATUS_MVAR_READ;
@@ -39,7 +39,7 @@ _weft_eventlog_stop_thread_decode (WeftAny *any, WeftCursor *cursor)
 
   _weft_fields_decode (any, cursor);
   if (any->raw.flags & WEFT_EVENTLOG_RAW_GHC_782)
-    self->status = status_from_782 (self->status);
+    self->status = _weft_eventlog_status_from_782 (self->status);
 }
 
 void

@@ -38,6 +38,7 @@ struct _WeftLifetime
   guint64 end;
   GArray *parts;
   GArray *waits; /* NULL while there are none */
+  guint64 n_threads;
   gboolean is_runtime;
 };
 
@@ -88,6 +89,7 @@ weft_lifetime_new (guint64 number, const char *name, guint64 begin, guint64 end)
   *self = (WeftLifetime){ number, g_strdup (name), begin, end,
                           g_array_sized_new (FALSE, FALSE, sizeof (Part), 4) };
   g_array_set_clear_func (self->parts, part_clear);
+  self->n_threads = 1;
   return self;
 }
 
@@ -328,6 +330,42 @@ weft_lifetime_get_wait (WeftLifetime *self, guint index, const char **reason, co
 }
 
 /**
+ * weft_lifetime_set_n_threads:
+ * @self: the lifetime
+ * @n_threads: how many threads it stands for
+ *
+ * For importers: makes it the sum of several threads, for a sink with %WEFT_SINK_FLAGS_SUMS. Only
+ * its length then has a meaning, and not its ends.
+ *
+ * Since: 1.1
+ */
+void
+weft_lifetime_set_n_threads (WeftLifetime *self, guint64 n_threads)
+{
+  g_return_if_fail (self != NULL && n_threads > 0);
+
+  self->n_threads = n_threads;
+}
+
+/**
+ * weft_lifetime_get_n_threads:
+ * @self: the lifetime
+ *
+ * Counts the threads that it stands for.
+ *
+ * Returns: 1, unless it is a sum
+ *
+ * Since: 1.1
+ */
+guint64
+weft_lifetime_get_n_threads (WeftLifetime *self)
+{
+  g_return_val_if_fail (self != NULL, 0);
+
+  return self->n_threads;
+}
+
+/**
  * weft_lifetime_set_runtime:
  * @self: the lifetime
  * @is_runtime: whether the thread is the runtime's own
@@ -369,6 +407,7 @@ _weft_lifetime_renumber_stacks (WeftLifetime *self, const GArray *stack_ids)
   if (self->waits == NULL)
     return weft_lifetime_ref (self);
   copy = weft_lifetime_new (self->number, self->name, self->begin, self->end);
+  copy->n_threads = self->n_threads;
   copy->is_runtime = self->is_runtime;
   for (guint i = 0; i < self->parts->len; i++)
     {

@@ -49,6 +49,10 @@ WEFT_AVAILABLE_IN_1_1
 guint64 weft_lifetime_get_wait (WeftLifetime *self, guint index, const char **reason,
                                 const char **waker, int *stack, guint64 *count);
 WEFT_AVAILABLE_IN_1_1
+void weft_lifetime_set_n_threads (WeftLifetime *self, guint64 n_threads);
+WEFT_AVAILABLE_IN_1_1
+guint64 weft_lifetime_get_n_threads (WeftLifetime *self);
+WEFT_AVAILABLE_IN_1_1
 void weft_lifetime_set_runtime (WeftLifetime *self, gboolean is_runtime);
 WEFT_AVAILABLE_IN_1_1
 gboolean weft_lifetime_is_runtime (WeftLifetime *self);

@@ -3,6 +3,7 @@ sources = files(
   'ghc/weft-ghc-censuses.c',
   'ghc/weft-ghc-collections.c',
   'ghc/weft-ghc-counters.c',
+  'ghc/weft-ghc-crowd.c',
   'ghc/weft-ghc-evidence.c',
   'ghc/weft-ghc-holdups.c',
   'ghc/weft-ghc-interpreter.c',

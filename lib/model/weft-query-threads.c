@@ -262,7 +262,7 @@ add_lifetime (gpointer data, WeftProcess *process, WeftLifetime *lifetime)
       self->by_name, process,
       would_be_folded (self, lifetime) ? WEFT_OTHER_THREADS : weft_lifetime_get_name (lifetime));
 
-  times->n_threads++;
+  times->n_threads += weft_lifetime_get_n_threads (lifetime);
   times->lifetime += weft_lifetime_get_end (lifetime) - weft_lifetime_get_begin (lifetime);
   for (guint i = 0; i < weft_lifetime_get_n_parts (lifetime); i++)
     {

@@ -256,8 +256,10 @@ _weft_ghc_censuses_finish (WeftGhcCensuses *self)
 {
   WeftTimeline *timeline = self->program->timeline;
   const GPtrArray *largest;
-  gboolean wants_samples =
-      _weft_wants_live_bytes (timeline->job, timeline->sink, self->has_cost_centres);
+  gboolean has_other_event = timeline->event_names->len > 0 &&
+                             !g_str_equal (timeline->event_names->pdata[0], WEFT_LIVE_BYTES);
+  gboolean wants_samples = _weft_wants_live_bytes (timeline->job, timeline->sink,
+                                                   self->has_cost_centres && !has_other_event);
 
   end_census (self);
   largest = _weft_bands_list_at_peak (self->bands);

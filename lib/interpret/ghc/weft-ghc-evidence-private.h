@@ -16,8 +16,7 @@ WeftGhcEvidence *_weft_ghc_evidence_new (WeftGhcProgram *program, WeftGhcTasks *
                                          WeftGhcLives *lives);
 void _weft_ghc_evidence_free (WeftGhcEvidence *self);
 void _weft_ghc_evidence_weigh_run (WeftGhcEvidence *self, WeftGhcTask *holder);
-gboolean _weft_ghc_evidence_weigh_stop (WeftGhcEvidence *self, guint cap,
-                                        const WeftEventlogStopThread *stop);
+gboolean _weft_ghc_evidence_weigh_stop (WeftGhcEvidence *self, guint cap, const WeftGhcStop *stop);
 WeftGhcTask *_weft_ghc_evidence_weigh_sample (WeftGhcEvidence *self, int tid, guint64 time,
                                               WeftCode code, gboolean *runs_thread);
 void _weft_ghc_evidence_weigh_switch (WeftGhcEvidence *self, int tid, guint64 time,

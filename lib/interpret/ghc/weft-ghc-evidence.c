@@ -147,10 +147,10 @@ _weft_ghc_evidence_weigh_run (WeftGhcEvidence *self, WeftGhcTask *holder)
 /* For a run that is about to end. Returns whether, in a foreign call, the kernel's switches will
  * tell what becomes of the thread. */
 gboolean
-_weft_ghc_evidence_weigh_stop (WeftGhcEvidence *self, guint cap, const WeftEventlogStopThread *stop)
+_weft_ghc_evidence_weigh_stop (WeftGhcEvidence *self, guint cap, const WeftGhcStop *stop)
 {
   WeftGhcTask *holder = _weft_ghc_tasks_get_cap (self->tasks, cap)->holder;
-  guint64 time = stop->common.any.record.time;
+  guint64 time = stop->time;
 
   if (holder == NULL)
     return FALSE;

@@ -4,6 +4,7 @@
 
 #include "config.h"
 
+#include "weft-eventlog-record-private.h"
 #include "weft-ghc-attribution-private.h"
 #include "weft-ghc-censuses-private.h"
 #include "weft-ghc-counters-private.h"
@@ -248,12 +249,12 @@ note_holdup (WeftGhc *self, guint cap, guint64 time)
 }
 
 static void
-stop_thread (WeftGhc *self, guint cap, const WeftEventlogStopThread *stop)
+stop_thread (WeftGhc *self, guint cap, const WeftGhcStop *stop)
 {
   gboolean is_followed =
       self->evidence != NULL && _weft_ghc_evidence_weigh_stop (self->evidence, cap, stop);
   gboolean is_finished = stop->status == WEFT_EVENTLOG_STOP_STATUS_FINISHED;
-  guint64 time = stop->common.any.record.time;
+  guint64 time = stop->time;
 
   if (G_UNLIKELY (self->pause->is_syncing))
     note_holdup (self, cap, time);
@@ -413,25 +414,8 @@ interpret (WeftGhc *self, const WeftEventlogStorage *record)
 
   switch (record->any.raw.kind)
     {
-    case WEFT_EVENTLOG_KIND_RUN_THREAD:
-      run_thread (self, cap, time, record->run_thread_record.thread);
-      break;
-    case WEFT_EVENTLOG_KIND_STOP_THREAD:
-      stop_thread (self, cap, &record->stop_thread_record);
-      break;
-    case WEFT_EVENTLOG_KIND_CREATE_THREAD:
-      create_thread (self, cap, time, record->create_thread_record.thread);
-      break;
     case WEFT_EVENTLOG_KIND_CREATE_SPARK_THREAD:
       create_spark_thread (self, time, record->create_spark_thread_record.thread);
-      break;
-    case WEFT_EVENTLOG_KIND_THREAD_WAKEUP:
-      _weft_ghc_lives_wake (self->lives, time, record->thread_wakeup_record.thread,
-                            _weft_ghc_scheduler_get_run (self->scheduler, cap));
-      break;
-    case WEFT_EVENTLOG_KIND_THREAD_RUNNABLE:
-      _weft_ghc_lives_wake (self->lives, time, record->thread_runnable_record.thread,
-                            _weft_ghc_scheduler_get_run (self->scheduler, cap));
       break;
     case WEFT_EVENTLOG_KIND_THREAD_LABEL:
       label_thread (self, &record->thread_label_record);
@@ -444,6 +428,48 @@ interpret (WeftGhc *self, const WeftEventlogStorage *record)
       break;
     default:
       interpret_collection (self, record, cap, time);
+    }
+}
+
+static inline WeftGhcStop
+read_stop (const WeftRaw *raw, WeftCursor *payload, guint64 time, guint32 thread)
+{
+  WeftGhcStop stop = { time, thread, _weft_cursor_u16 (payload) };
+
+  stop.info = _weft_cursor_u32 (payload);
+  if (G_UNLIKELY (raw->flags & WEFT_EVENTLOG_RAW_GHC_782))
+    stop.status = _weft_eventlog_status_from_782 (stop.status);
+  return stop;
+}
+
+/* Nearly all of a log are these events, which begin with their thread. The schema's decoder would
+ * take longer than they do. Returns FALSE for any other. */
+static inline gboolean
+interpret_scheduling (WeftGhc *self, const WeftRaw *raw, guint64 time)
+{
+  WeftCursor payload = _weft_eventlog_raw_get_payload (raw);
+  guint32 thread = _weft_cursor_u32 (&payload);
+  WeftGhcStop stop;
+
+  switch (raw->kind)
+    {
+    case WEFT_EVENTLOG_KIND_RUN_THREAD:
+      run_thread (self, raw->context, time, thread);
+      return TRUE;
+    case WEFT_EVENTLOG_KIND_STOP_THREAD:
+      stop = read_stop (raw, &payload, time, thread);
+      stop_thread (self, raw->context, &stop);
+      return TRUE;
+    case WEFT_EVENTLOG_KIND_CREATE_THREAD:
+      create_thread (self, raw->context, time, thread);
+      return TRUE;
+    case WEFT_EVENTLOG_KIND_THREAD_WAKEUP:
+    case WEFT_EVENTLOG_KIND_THREAD_RUNNABLE:
+      _weft_ghc_lives_wake (self->lives, time, thread,
+                            _weft_ghc_scheduler_get_run (self->scheduler, raw->context));
+      return TRUE;
+    default:
+      return FALSE;
     }
 }
 
@@ -461,10 +487,12 @@ _weft_ghc_interpret (WeftGhc *self, const WeftRun *run)
   _weft_timeline_cover (timeline, _weft_clock_map (clock, run->begin->time));
   for (const WeftRaw *raw = run->begin; raw < run->end; raw++)
     {
-      if (!self->is_of_use[raw->kind])
+      guint64 time = _weft_clock_map (clock, raw->time);
+
+      if (!self->is_of_use[raw->kind] || interpret_scheduling (self, raw, time))
         continue;
       _weft_any_decode (&record.any, &weft_eventlog_schema, raw, run->strand->batch->header);
-      record.any.record.time = _weft_clock_map (clock, raw->time);
+      record.any.record.time = time;
       interpret (self, &record);
     }
   self->last_time = MAX (self->last_time, _weft_clock_map (clock, run->end[-1].time));

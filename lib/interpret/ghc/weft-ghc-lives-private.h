@@ -26,8 +26,7 @@ void _weft_ghc_lives_run (WeftGhcLives *self, const WeftGhcRun *run, int tid);
 void _weft_ghc_lives_wake (WeftGhcLives *self, guint64 time, guint32 thread, const WeftGhcRun *run);
 void _weft_ghc_lives_explain_sleep (WeftGhcLives *self, guint32 thread, const char *waker,
                                     int stack);
-void _weft_ghc_lives_stop (WeftGhcLives *self, const WeftEventlogStopThread *stop,
-                           gboolean is_followed);
+void _weft_ghc_lives_stop (WeftGhcLives *self, const WeftGhcStop *stop, gboolean is_followed);
 void _weft_ghc_lives_follow_kernel (WeftGhcLives *self, guint64 time, guint32 thread,
                                     WeftSpanKind state);
 void _weft_ghc_lives_set_paused (WeftGhcLives *self, guint64 time, gboolean is_paused);

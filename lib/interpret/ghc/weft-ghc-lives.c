@@ -4,14 +4,14 @@
 
 #include "config.h"
 
-#include "weft-ghc-lives-private.h"
-#include "weft-ghc-waits-private.h"
+#include "weft-ghc-crowd-private.h"
 
 /* At any moment a thread is in one part, so the parts add up to its life. */
 
 /* A track shows so many pauses within one wait for a capability. Were there no limit, the spans
  * would grow with the threads times the collections. */
 #define MAX_PAUSES_IN_A_WAIT 4
+#define N_RECENT 1024
 
 typedef enum
 {
@@ -73,9 +73,16 @@ typedef struct
 struct _WeftGhcLives
 {
   WeftGhcProgram *program;
-  GHashTable *by_thread;
-  GQueue waiting; /* the runnable threads whose tracks show the next pause */
+  /* Most threads end before another takes their place here, and so are never hashed. */
+  Life *recent[N_RECENT]; /* by the thread's last bits */
+  GHashTable *older;
+  guint32 last_thread;   /* among those */
+  Life *spare[N_RECENT]; /* the memory of threads that have ended */
+  guint n_spare;
+  WeftGhcCrowd *crowd; /* only if the sink just adds up */
+  GQueue waiting;      /* the runnable threads whose tracks show the next pause */
   gboolean has_tracks;
+  gboolean wants_all; /* the filter chooses no capability or kernel thread */
   gboolean is_paused;
   Life *requester;     /* of this pause, from inside a foreign call */
   Part requester_part; /* to which it goes back */
@@ -91,26 +98,82 @@ life_free (gpointer life)
   g_free (life);
 }
 
+static gboolean
+passes (WeftGhcLives *self, int cap, int tid)
+{
+  return weft_filter_accepts_number (self->program->timeline->filter, WEFT_FILTER_KEY_CAP, cap) &&
+         weft_filter_accepts_number (self->program->timeline->filter, WEFT_FILTER_KEY_TID, tid);
+}
+
 WeftGhcLives *
 _weft_ghc_lives_new (WeftGhcProgram *program, gboolean has_tracks)
 {
   WeftGhcLives *self = g_new (WeftGhcLives, 1);
 
   *self = (WeftGhcLives){ .program = program,
-                          .by_thread = g_hash_table_new_full (NULL, NULL, NULL, life_free),
+                          .older = g_hash_table_new_full (NULL, NULL, NULL, life_free),
+                          .crowd = program->timeline->flags & WEFT_SINK_FLAGS_SUMS
+                                       ? _weft_ghc_crowd_new ()
+                                       : NULL,
                           .has_tracks = has_tracks };
+  self->wants_all = passes (self, -1, -1);
   return self;
 }
 
 void
 _weft_ghc_lives_free (WeftGhcLives *self)
 {
-  g_hash_table_unref (self->by_thread);
+  for (guint i = 0; i < N_RECENT; i++)
+    g_clear_pointer (&self->recent[i], life_free);
+  for (guint i = 0; i < self->n_spare; i++)
+    life_free (self->spare[i]);
+  g_hash_table_unref (self->older);
+  g_clear_pointer (&self->crowd, _weft_ghc_crowd_free);
   g_free (self);
 }
 
-/* Time stands still outside the filter's range, and never runs backwards. */
+static inline Life *
+look_up (const WeftGhcLives *self, guint32 thread)
+{
+  Life *life = self->recent[thread % N_RECENT];
+
+  if (life != NULL && life->thread == thread)
+    return life;
+  return thread <= self->last_thread ? g_hash_table_lookup (self->older, GUINT_TO_POINTER (thread))
+                                     : NULL;
+}
+
+/* Returns memory for a life, in which only the waits and the link are set. */
+static Life *
+make_room (WeftGhcLives *self, guint32 thread)
+{
+  Life **slot = &self->recent[thread % N_RECENT];
+
+  if (*slot != NULL)
+    {
+      g_hash_table_insert (self->older, GUINT_TO_POINTER ((*slot)->thread), *slot);
+      self->last_thread = MAX (self->last_thread, (*slot)->thread);
+    }
+  *slot = self->n_spare > 0 ? self->spare[--self->n_spare] : g_new0 (Life, 1);
+  return *slot;
+}
+
 static void
+forget (WeftGhcLives *self, Life *life)
+{
+  if (self->recent[life->thread % N_RECENT] == life)
+    self->recent[life->thread % N_RECENT] = NULL;
+  else
+    g_hash_table_steal (self->older, GUINT_TO_POINTER (life->thread));
+  _weft_ghc_waits_reset (&life->waits);
+  if (self->n_spare < N_RECENT)
+    self->spare[self->n_spare++] = life;
+  else
+    life_free (life);
+}
+
+/* Time stands still outside the filter's range, and never runs backwards. */
+static inline void
 advance (WeftGhcLives *self, guint64 time)
 {
   guint64 now = MAX (self->now, CLAMP (time, self->program->timeline->window_begin,
@@ -124,14 +187,17 @@ advance (WeftGhcLives *self, guint64 time)
 static void
 send_span (WeftGhcLives *self, Life *life, WeftSpanFlags flags, WeftGhcCause cause)
 {
-  const Life *waker = g_hash_table_lookup (self->by_thread, GUINT_TO_POINTER (cause.thread));
+  const Life *waker = look_up (self, cause.thread);
   gboolean has_track = cause.thread != 0 && waker != NULL && waker->track != WEFT_UNDECLARED;
+  char name[WEFT_GHC_NUMBERED_NAME_SIZE];
   WeftLink link = { .stack = cause.stack,
                     .waker_track = has_track ? (int) waker->track : -1,
                     .waker_stack = -1,
                     .waker = has_track ? NULL : cause.waker };
   Part part = life->waiting_link.data != NULL && self->is_paused ? PAUSED : life->part;
 
+  if (!has_track && cause.thread != 0 && cause.waker == NULL)
+    link.waker = _weft_ghc_name_by_number (cause.thread, name);
   if (life->track == WEFT_UNDECLARED)
     life->track = _weft_timeline_add_track (
         self->program->timeline, _weft_ghc_program_get_process (self->program),
@@ -202,38 +268,32 @@ enter (WeftGhcLives *self, Life *life, Part part)
     set_waiting (self, life, part == RUNNABLE);
 }
 
-static Life *
+static inline Life *
 find (WeftGhcLives *self, guint64 time, guint32 thread)
 {
   advance (self, time);
-  return g_hash_table_lookup (self->by_thread, GUINT_TO_POINTER (thread));
-}
-
-static gboolean
-passes (WeftGhcLives *self, int cap, int tid)
-{
-  return weft_filter_accepts_number (self->program->timeline->filter, WEFT_FILTER_KEY_CAP, cap) &&
-         weft_filter_accepts_number (self->program->timeline->filter, WEFT_FILTER_KEY_TID, tid);
+  return look_up (self, thread);
 }
 
 /* A log that was started late has threads that it never saw created. */
 static Life *
 require (WeftGhcLives *self, guint64 time, guint32 thread)
 {
+  static const WeftGhcTimes no_times;
   Life *life = find (self, time, thread);
 
   if (life == NULL)
     {
-      life = g_new (Life, 1);
-      *life = (Life){ .thread = thread,
-                      .track = WEFT_UNDECLARED,
-                      .part = RUNNABLE,
-                      .begin = self->now,
-                      .since = self->now,
-                      .pause_clock = self->pause_clock,
-                      .is_wanted = passes (self, -1, -1) };
+      life = make_room (self, thread);
+      life->thread = thread;
+      life->track = WEFT_UNDECLARED;
+      life->part = RUNNABLE;
+      life->is_in_call = FALSE;
+      life->begin = life->since = self->now;
+      life->pause_clock = self->pause_clock;
+      life->times = no_times;
+      life->is_wanted = self->wants_all;
       set_waiting (self, life, self->has_tracks);
-      g_hash_table_insert (self->by_thread, GUINT_TO_POINTER (thread), life);
     }
   return life;
 }
@@ -270,6 +330,10 @@ end_life (WeftGhcLives *self, Life *life, WeftSpanFlags flags)
   set_waiting (self, life, FALSE);
   if (!(self->program->timeline->flags & WEFT_SINK_FLAGS_LIFETIMES) || !life->is_wanted ||
       life->since == life->begin || !_weft_ghc_program_shows_thread (self->program, life->thread))
+    return;
+  if (self->crowd != NULL &&
+      _weft_ghc_names_get_label (self->program->names, life->thread) == NULL &&
+      _weft_ghc_crowd_admit (self->crowd, life->since - life->begin, &life->times, &life->waits))
     return;
   lifetime = weft_lifetime_new (life->thread,
                                 _weft_ghc_names_get_thread (self->program->names, life->thread),
@@ -326,7 +390,7 @@ _weft_ghc_lives_wake (WeftGhcLives *self, guint64 time, guint32 thread, const We
 void
 _weft_ghc_lives_explain_sleep (WeftGhcLives *self, guint32 thread, const char *waker, int stack)
 {
-  Life *life = g_hash_table_lookup (self->by_thread, GUINT_TO_POINTER (thread));
+  Life *life = look_up (self, thread);
 
   if (life != NULL && (life->part == IN_KERNEL || life->part == IN_FOREIGN_CALL))
     explain (self, life, (WeftGhcCause){ 0, waker, stack });
@@ -366,9 +430,9 @@ get_part_after (guint status)
 /* With @is_followed, the kernel will say when the thread's task leaves its processor, so a foreign
  * call counts as running until then. */
 void
-_weft_ghc_lives_stop (WeftGhcLives *self, const WeftEventlogStopThread *stop, gboolean is_followed)
+_weft_ghc_lives_stop (WeftGhcLives *self, const WeftGhcStop *stop, gboolean is_followed)
 {
-  Life *life = require (self, stop->common.any.record.time, stop->thread);
+  Life *life = require (self, stop->time, stop->thread);
   guint status = stop->status;
 
   life->is_in_call = status == WEFT_EVENTLOG_STOP_STATUS_FOREIGN_CALL;
@@ -377,7 +441,7 @@ _weft_ghc_lives_stop (WeftGhcLives *self, const WeftEventlogStopThread *stop, gb
       if (life == self->requester)
         self->requester = NULL;
       end_life (self, life, WEFT_SPAN_FLAGS_NONE);
-      g_hash_table_remove (self->by_thread, GUINT_TO_POINTER (stop->thread));
+      forget (self, life);
     }
   else if (!life->is_in_call || !is_followed)
     {
@@ -414,7 +478,7 @@ release_requester (WeftGhcLives *self)
 void
 _weft_ghc_lives_set_requester (WeftGhcLives *self, guint32 thread)
 {
-  Life *life = g_hash_table_lookup (self->by_thread, GUINT_TO_POINTER (thread));
+  Life *life = look_up (self, thread);
 
   if (life == NULL || life == self->requester || !life->is_in_call)
     return;
@@ -450,9 +514,18 @@ compare_lives (gconstpointer a, gconstpointer b)
 void
 _weft_ghc_lives_finish (WeftGhcLives *self, guint64 time)
 {
-  g_autoptr (GList) lives = g_list_sort (g_hash_table_get_values (self->by_thread), compare_lives);
+  g_autoptr (GList) lives = g_hash_table_get_values (self->older);
+  g_autoptr (WeftLifetime) crowd = NULL;
 
   advance (self, time);
+  for (guint i = 0; i < N_RECENT; i++)
+    if (self->recent[i] != NULL)
+      lives = g_list_prepend (lives, self->recent[i]);
+  lives = g_list_sort (lives, compare_lives);
   for (GList *item = lives; item != NULL; item = item->next)
     end_life (self, item->data, WEFT_SPAN_FLAGS_UNFINISHED);
+  crowd = self->crowd != NULL ? _weft_ghc_crowd_describe (self->crowd) : NULL;
+  if (crowd != NULL)
+    WEFT_TIMELINE_SEND (self->program->timeline, add_lifetime,
+                        _weft_ghc_program_get_process (self->program), crowd);
 }

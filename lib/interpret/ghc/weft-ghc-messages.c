@@ -195,13 +195,17 @@ void
 _weft_ghc_messages_add (WeftGhcMessages *self, const WeftGhcRun *run, guint64 time,
                         const WeftSlice *stored)
 {
+  WeftTimeline *timeline = self->program->timeline;
   guint track = _weft_ghc_program_get_track (self->program, run->cap);
-  g_autofree char *message = _weft_slice_dup_text (stored);
-  const char *name;
-  WeftGhcMark mark = _weft_ghc_parse_mark (message, &name);
+  g_autofree char *name = NULL;
+  WeftGhcMark mark = _weft_ghc_parse_mark (stored, &name);
 
-  if (_weft_timeline_shows (self->program->timeline, track, time))
-    WEFT_TIMELINE_SEND (self->program->timeline, add_log, track, time, message);
+  if (!(timeline->flags & WEFT_SINK_FLAGS_SUMS) && _weft_timeline_shows (timeline, track, time))
+    {
+      g_autofree char *message = _weft_slice_dup_text (stored);
+
+      WEFT_TIMELINE_SEND (timeline, add_log, track, time, message);
+    }
   if (mark == WEFT_GHC_MARK_START)
     begin_span (self, name, run, time);
   else if (mark == WEFT_GHC_MARK_STOP)

@@ -16,6 +16,10 @@ typedef struct
   const char *location; /* or NULL */
 } WeftGhcCostCentre;
 
+#define WEFT_GHC_NUMBERED_NAME_SIZE sizeof "thread 4294967295"
+
+const char *_weft_ghc_name_by_number (guint32 thread, char buffer[WEFT_GHC_NUMBERED_NAME_SIZE]);
+
 WeftGhcNames *_weft_ghc_names_new (void);
 void _weft_ghc_names_free (WeftGhcNames *self);
 void _weft_ghc_names_survey (const WeftRaw *records, guint n_records, WeftEventlogHeader *header,

@@ -9,12 +9,15 @@
 
 /* Past this, a thread is named by its label only from the label's own event on. */
 #define MAX_EARLY_LABELS (1 << 20)
+#define PREFIX "thread "
 
 struct _WeftGhcNames
 {
   GStringChunk *strings;
-  GHashTable *labels;       /* by thread: the first, until the interpreter meets another */
-  GHashTable *texts;        /* of the labels, each once */
+  GHashTable *labels;    /* by thread: the first, until the interpreter meets another */
+  GHashTable *texts;     /* of the labels, each once */
+  guint32 last_labelled; /* no later thread has a label, which spares most lookups */
+  char numbered_name[WEFT_GHC_NUMBERED_NAME_SIZE];
   guint version;            /* of the labels */
   GHashTable *cost_centres; /* by id */
   GHashTable *info_tables;  /* a set, by address */
@@ -90,39 +93,59 @@ _weft_ghc_names_free (WeftGhcNames *self)
   g_free (self);
 }
 
+static void
+label_thread (WeftGhcNames *self, guint32 thread, const char *label)
+{
+  self->version++;
+  self->last_labelled = MAX (self->last_labelled, thread);
+  g_hash_table_insert (self->labels, GUINT_TO_POINTER (thread), acquire_label (self->texts, label));
+}
+
 void
 _weft_ghc_names_set_label (WeftGhcNames *self, const WeftEventlogThreadLabel *event)
 {
   g_autofree char *label = _weft_slice_dup_text (&event->label);
 
-  self->version++;
-  g_hash_table_insert (self->labels, GUINT_TO_POINTER (event->thread),
-                       acquire_label (self->texts, label));
+  label_thread (self, event->thread, label);
 }
 
 /* For a thread that the program may have left without one. */
 void
 _weft_ghc_names_set_default_label (WeftGhcNames *self, guint32 thread, const char *label)
 {
-  if (_weft_ghc_names_get_label (self, thread) != NULL)
-    return;
-  self->version++;
-  g_hash_table_insert (self->labels, GUINT_TO_POINTER (thread), acquire_label (self->texts, label));
+  if (_weft_ghc_names_get_label (self, thread) == NULL)
+    label_thread (self, thread, label);
 }
 
 void
 _weft_ghc_names_forget_thread (WeftGhcNames *self, guint32 thread)
 {
-  g_hash_table_remove (self->labels, GUINT_TO_POINTER (thread));
+  if (thread <= self->last_labelled)
+    g_hash_table_remove (self->labels, GUINT_TO_POINTER (thread));
 }
 
 /* NULL for a thread that has none. */
 const char *
 _weft_ghc_names_get_label (const WeftGhcNames *self, guint32 thread)
 {
-  const char *label = g_hash_table_lookup (self->labels, GUINT_TO_POINTER (thread));
+  const char *label = thread <= self->last_labelled
+                          ? g_hash_table_lookup (self->labels, GUINT_TO_POINTER (thread))
+                          : NULL;
 
   return label != NULL && label[0] != '\0' ? label : NULL;
+}
+
+/* The result points into @buffer. */
+const char *
+_weft_ghc_name_by_number (guint32 thread, char buffer[WEFT_GHC_NUMBERED_NAME_SIZE])
+{
+  char *start = buffer + WEFT_GHC_NUMBERED_NAME_SIZE - 1;
+
+  *start = '\0';
+  do
+    *--start = (char) ('0' + thread % 10);
+  while ((thread /= 10) != 0);
+  return memcpy (start - strlen (PREFIX), PREFIX, strlen (PREFIX));
 }
 
 /* "thread LABEL", or its number if it has no label. It lasts until the next call. */
@@ -131,12 +154,11 @@ _weft_ghc_names_get_thread (WeftGhcNames *self, guint32 thread)
 {
   const char *label = _weft_ghc_names_get_label (self, thread);
 
+  if (label == NULL)
+    return _weft_ghc_name_by_number (thread, self->numbered_name);
   g_string_truncate (self->thread_name.string, 0);
-  _weft_text_add (&self->thread_name, "thread ");
-  if (label != NULL)
-    _weft_text_add (&self->thread_name, label);
-  else
-    _weft_text_add_decimal (&self->thread_name, thread);
+  _weft_text_add (&self->thread_name, PREFIX);
+  _weft_text_add (&self->thread_name, label);
   return self->thread_name.string->str;
 }
 

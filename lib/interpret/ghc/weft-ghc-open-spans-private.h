@@ -4,7 +4,7 @@
 
 #pragma once
 
-#include <glib.h>
+#include "weft-slice-private.h"
 
 /* Pairs each message "START x" with its "STOP x". */
 typedef struct _WeftGhcOpenSpans WeftGhcOpenSpans;
@@ -30,7 +30,7 @@ typedef struct _WeftGhcBeginning
 
 typedef void (*WeftGhcBeginningFunc) (gpointer data, const char *name, WeftGhcBeginning *beginning);
 
-WeftGhcMark _weft_ghc_parse_mark (const char *message, const char **name);
+WeftGhcMark _weft_ghc_parse_mark (const WeftSlice *message, char **name);
 const char *_weft_ghc_skip_subscript (const char *name);
 
 WeftGhcOpenSpans *_weft_ghc_open_spans_new (GDestroyNotify free_beginning);

@@ -20,16 +20,25 @@ struct _WeftGhcOpenSpans
   guint count;
 };
 
-/* @name comes to point into @message. */
-WeftGhcMark
-_weft_ghc_parse_mark (const char *message, const char **name)
+static gboolean
+strip_prefix (const WeftSlice *message, const char *prefix, char **rest)
 {
-  gboolean is_start = g_str_has_prefix (message, START);
+  guint length = strlen (prefix);
 
-  if (!is_start && !g_str_has_prefix (message, STOP))
-    return WEFT_GHC_MARK_NONE;
-  *name = message + (is_start ? strlen (START) : strlen (STOP));
-  return is_start ? WEFT_GHC_MARK_START : WEFT_GHC_MARK_STOP;
+  if (message->length < length || memcmp (message->data, prefix, length) != 0)
+    return FALSE;
+  *rest = _weft_slice_dup_text (
+      &(WeftSlice){ .data = message->data + length, .length = message->length - length });
+  return TRUE;
+}
+
+/* For a START or a STOP, the caller gets @name. */
+WeftGhcMark
+_weft_ghc_parse_mark (const WeftSlice *message, char **name)
+{
+  if (strip_prefix (message, START, name))
+    return WEFT_GHC_MARK_START;
+  return strip_prefix (message, STOP, name) ? WEFT_GHC_MARK_STOP : WEFT_GHC_MARK_NONE;
 }
 
 /* By the convention of ghc-events-analyze, "7 request" is one of the spans called "request". */

@@ -30,7 +30,14 @@ void _weft_ghc_program_add_survey (WeftGhcProgram *self, WeftEventlogSurvey surv
                                    GDestroyNotify free_data);
 guint _weft_ghc_program_get_process (WeftGhcProgram *self);
 guint _weft_ghc_program_get_track (WeftGhcProgram *self, guint cap);
-gboolean _weft_ghc_program_shows_thread (WeftGhcProgram *self, guint32 thread);
+
+static inline gboolean
+_weft_ghc_program_shows_thread (WeftGhcProgram *self, guint32 thread)
+{
+  return G_LIKELY (!self->timeline->chooses_threads) ||
+         _weft_timeline_shows_thread (self->timeline,
+                                      _weft_ghc_names_get_thread (self->names, thread));
+}
 
 /* Each part keeps what it knows of the capabilities in such an array. One that it has not met is
  * NULL there. */

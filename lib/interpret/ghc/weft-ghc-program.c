@@ -96,11 +96,3 @@ _weft_ghc_program_get_track (WeftGhcProgram *self, guint cap)
     *track = (Track){ cap, TRUE, declare_track (self, cap) };
   return track->id;
 }
-
-gboolean
-_weft_ghc_program_shows_thread (WeftGhcProgram *self, guint32 thread)
-{
-  return !self->timeline->chooses_threads ||
-         _weft_timeline_shows_thread (self->timeline,
-                                      _weft_ghc_names_get_thread (self->names, thread));
-}

@@ -12,6 +12,15 @@
 /* Which thread each capability runs. */
 typedef struct _WeftGhcScheduler WeftGhcScheduler;
 
+/* The event that ends a run. */
+typedef struct
+{
+  guint64 time;
+  guint32 thread;
+  guint status;
+  guint32 info;
+} WeftGhcStop;
+
 /* A capability's present run, or else its last. */
 typedef struct
 {
@@ -23,6 +32,8 @@ typedef struct
   gboolean has_work;       /* its thread could go on */
   guint32 last_caller;     /* the thread that last made a foreign call */
   guint64 call_time;       /* of that call, or 0 if a thread has run here since */
+  guint64 first_time;      /* these two add its runs up, for a sink that does no more */
+  guint64 total;
 } WeftGhcRun;
 
 WeftGhcScheduler *_weft_ghc_scheduler_new (WeftGhcProgram *program);
@@ -30,7 +41,6 @@ void _weft_ghc_scheduler_free (WeftGhcScheduler *self);
 const WeftGhcRun *_weft_ghc_scheduler_get_run (WeftGhcScheduler *self, guint cap);
 const WeftGhcRun *_weft_ghc_scheduler_run (WeftGhcScheduler *self, guint cap, guint64 time,
                                            guint32 thread);
-void _weft_ghc_scheduler_stop (WeftGhcScheduler *self, guint cap,
-                               const WeftEventlogStopThread *stop);
+void _weft_ghc_scheduler_stop (WeftGhcScheduler *self, guint cap, const WeftGhcStop *stop);
 gboolean _weft_ghc_scheduler_is_idle (WeftGhcScheduler *self, guint cap, guint64 time);
 void _weft_ghc_scheduler_finish (WeftGhcScheduler *self, guint64 time);

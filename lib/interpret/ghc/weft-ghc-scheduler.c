@@ -55,8 +55,7 @@ _weft_ghc_scheduler_get_run (WeftGhcScheduler *self, guint cap)
 }
 
 static void
-send_run (WeftGhcScheduler *self, const WeftGhcRun *run, guint64 time,
-          const WeftEventlogStopThread *stop)
+send_run (WeftGhcScheduler *self, const WeftGhcRun *run, guint64 time, const WeftGhcStop *stop)
 {
   const char *label = _weft_ghc_names_get_label (self->program->names, run->thread);
 
@@ -81,17 +80,32 @@ send_run (WeftGhcScheduler *self, const WeftGhcRun *run, guint64 time,
                   .detail = self->detail.string->str });
 }
 
+static void
+add_up_run (WeftGhcScheduler *self, WeftGhcRun *run, guint64 time)
+{
+  const WeftTimeline *timeline = self->program->timeline;
+  guint64 begin = MAX (run->since, timeline->window_begin);
+
+  if (run->total == 0)
+    run->first_time = begin;
+  run->total += CLAMP (time, begin, MAX (begin, timeline->window_end)) - begin;
+}
+
 /* With no @stop, the log lacks the run's end. */
 static void
-end_run (WeftGhcScheduler *self, WeftGhcRun *run, guint64 time, const WeftEventlogStopThread *stop)
+end_run (WeftGhcScheduler *self, WeftGhcRun *run, guint64 time, const WeftGhcStop *stop)
 {
   if (!run->is_running)
     return;
   run->is_running = FALSE;
   self->n_running--;
   self->last_stop = time;
-  if (!(self->program->timeline->flags & WEFT_SINK_FLAGS_SAMPLES_ONLY) &&
-      _weft_ghc_program_shows_thread (self->program, run->thread))
+  if ((self->program->timeline->flags & WEFT_SINK_FLAGS_SAMPLES_ONLY) ||
+      !_weft_ghc_program_shows_thread (self->program, run->thread))
+    return;
+  if (self->program->timeline->flags & WEFT_SINK_FLAGS_SUMS)
+    add_up_run (self, run, time);
+  else
     send_run (self, run, time, stop);
 }
 
@@ -129,10 +143,10 @@ _weft_ghc_scheduler_run (WeftGhcScheduler *self, guint cap, guint64 time, guint3
 }
 
 void
-_weft_ghc_scheduler_stop (WeftGhcScheduler *self, guint cap, const WeftEventlogStopThread *stop)
+_weft_ghc_scheduler_stop (WeftGhcScheduler *self, guint cap, const WeftGhcStop *stop)
 {
   WeftGhcRun *run = reach_run (self, cap);
-  guint64 time = stop->common.any.record.time;
+  guint64 time = stop->time;
 
   if (run->thread == stop->thread)
     end_run (self, run, time, stop);
@@ -149,6 +163,19 @@ void
 _weft_ghc_scheduler_finish (WeftGhcScheduler *self, guint64 time)
 {
   for (guint i = 0; i < self->runs->len; i++)
-    if (self->runs->pdata[i] != NULL)
-      end_run (self, self->runs->pdata[i], time, NULL);
+    {
+      WeftGhcRun *run = self->runs->pdata[i];
+
+      if (run == NULL)
+        continue;
+      end_run (self, run, time, NULL);
+      if (run->total > 0)
+        _weft_timeline_add_span (self->program->timeline,
+                                 _weft_ghc_program_get_track (self->program, run->cap),
+                                 (WeftSpan){ .begin = run->first_time,
+                                             .end = run->first_time + run->total,
+                                             .kind = WEFT_SPAN_KIND_RUNNING,
+                                             .name = "threads",
+                                             .detail = "" });
+    }
 }

@@ -54,9 +54,8 @@ struct _WeftGhcSpanChoice
 static void
 survey_message (WeftGhcSpanChoice *self, const WeftEventlogUserMsg *event, guint32 thread)
 {
-  g_autofree char *message = _weft_slice_dup_text (&event->message);
-  const char *name;
-  WeftGhcMark mark = _weft_ghc_parse_mark (message, &name);
+  g_autofree char *name = NULL;
+  WeftGhcMark mark = _weft_ghc_parse_mark (&event->message, &name);
 
   for (guint i = 0; mark != WEFT_GHC_MARK_NONE && self->names[i] != NULL; i++)
     if (g_str_equal (name, self->names[i]) ||

@@ -15,4 +15,4 @@ void _weft_ghc_sparks_free (WeftGhcSparks *self);
 void _weft_ghc_sparks_add_thread (WeftGhcSparks *self, guint32 thread);
 void _weft_ghc_sparks_begin (WeftGhcSparks *self, const WeftGhcRun *run, guint64 time);
 void _weft_ghc_sparks_note_stop (WeftGhcSparks *self, const WeftGhcRun *run,
-                                 const WeftEventlogStopThread *stop);
+                                 const WeftGhcStop *stop);

@@ -77,10 +77,9 @@ _weft_ghc_sparks_begin (WeftGhcSparks *self, const WeftGhcRun *run, guint64 time
 
 /* For a run that is about to end. */
 void
-_weft_ghc_sparks_note_stop (WeftGhcSparks *self, const WeftGhcRun *run,
-                            const WeftEventlogStopThread *stop)
+_weft_ghc_sparks_note_stop (WeftGhcSparks *self, const WeftGhcRun *run, const WeftGhcStop *stop)
 {
-  guint64 time = stop->common.any.record.time;
+  guint64 time = stop->time;
   const Spark *spark = charge (self, run, time);
 
   if (spark == NULL)

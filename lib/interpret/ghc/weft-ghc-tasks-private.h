@@ -56,7 +56,7 @@ void _weft_ghc_tasks_delete (WeftGhcTasks *self, guint64 id);
 void _weft_ghc_tasks_create_thread (WeftGhcTasks *self, guint cap, guint32 thread);
 void _weft_ghc_tasks_unbind (WeftGhcTasks *self, guint32 thread);
 WeftGhcTask *_weft_ghc_tasks_run (WeftGhcTasks *self, guint cap);
-void _weft_ghc_tasks_stop (WeftGhcTasks *self, guint cap, const WeftEventlogStopThread *stop);
+void _weft_ghc_tasks_stop (WeftGhcTasks *self, guint cap, const WeftGhcStop *stop);
 void _weft_ghc_tasks_request_gc (WeftGhcTasks *self, guint cap, guint64 time);
 void _weft_ghc_tasks_start_gc (WeftGhcTasks *self, guint cap);
 

@@ -369,7 +369,7 @@ _weft_ghc_tasks_run (WeftGhcTasks *self, guint number)
 }
 
 void
-_weft_ghc_tasks_stop (WeftGhcTasks *self, guint number, const WeftEventlogStopThread *stop)
+_weft_ghc_tasks_stop (WeftGhcTasks *self, guint number, const WeftGhcStop *stop)
 {
   WeftGhcCap *cap = _weft_ghc_tasks_get_cap (self, number);
   WeftGhcTask *task = cap->holder;
@@ -381,7 +381,7 @@ _weft_ghc_tasks_stop (WeftGhcTasks *self, guint number, const WeftEventlogStopTh
     return;
   return_from_call (self, thread);
   g_array_append_val (task->calls, thread);
-  task->call_time = stop->common.any.record.time;
+  task->call_time = stop->time;
   g_hash_table_insert (self->calling, GUINT_TO_POINTER (thread), task);
   self->last_caller = task;
   cap->holder = NULL;

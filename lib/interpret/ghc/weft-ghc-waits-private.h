@@ -16,16 +16,24 @@ typedef struct
 
 #define WEFT_GHC_NO_CAUSE ((WeftGhcCause){ 0, NULL, -1 })
 
+#define WEFT_GHC_OTHER_THREADS "other threads"
+
+typedef struct _WeftGhcWaitSum WeftGhcWaitSum;
+
 /* One Haskell thread's waits, added up by their reason, waker and stack. It is all zero at first.
  */
 typedef struct
 {
-  GArray *sums;
+  WeftGhcWaitSum *sums;
+  guint length;
+  guint capacity;
   guint present; /* the index of the sum that the present wait belongs to, plus one */
 } WeftGhcWaits;
 
+void _weft_ghc_waits_reset (WeftGhcWaits *self);
 void _weft_ghc_waits_clear (WeftGhcWaits *self);
 void _weft_ghc_waits_explain (WeftGhcWaits *self, WeftGhcNames *names, const char *reason,
                               WeftGhcCause cause);
 WeftGhcCause _weft_ghc_waits_end (WeftGhcWaits *self, guint64 duration);
+void _weft_ghc_waits_add (WeftGhcWaits *self, const WeftGhcWaits *other);
 void _weft_ghc_waits_describe (const WeftGhcWaits *self, WeftLifetime *lifetime);

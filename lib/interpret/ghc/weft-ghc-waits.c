@@ -8,73 +8,84 @@
 
 /* A server's thread may be woken by a million others, each with a number for its name. */
 #define MAX_SUMS 16
-#define OTHERS "other threads"
 
-typedef struct
+struct _WeftGhcWaitSum
 {
-  const char *reason; /* static */
-  char *waker;
-  guint32 last_thread; /* that had this name */
+  const char *reason;  /* static */
+  char *waker;         /* NULL also for a thread that has no label */
+  guint32 last_thread; /* that had this name, or 0 */
   int stack;
   guint64 count;
   guint64 time;
-} Sum;
+};
 
-static void
-sum_clear (gpointer data)
+/* Forgets the waits, and keeps the memory for the next thread. */
+void
+_weft_ghc_waits_reset (WeftGhcWaits *self)
 {
-  g_free (((Sum *) data)->waker);
+  for (guint i = 0; i < self->length; i++)
+    if (self->sums[i].waker != NULL)
+      g_free (self->sums[i].waker);
+  self->length = self->present = 0;
 }
 
 void
 _weft_ghc_waits_clear (WeftGhcWaits *self)
 {
-  g_clear_pointer (&self->sums, g_array_unref);
+  _weft_ghc_waits_reset (self);
+  g_clear_pointer (&self->sums, g_free);
 }
 
-static Sum *
-get_sum (const WeftGhcWaits *self, guint index)
+/* @cause has a thread only if that has no label. */
+static WeftGhcWaitSum *
+find (const WeftGhcWaits *self, const char *reason, WeftGhcCause cause)
 {
-  return &g_array_index (self->sums, Sum, index);
-}
-
-static guint
-find_by_name (WeftGhcWaits *self, const char *reason, const char *waker, int stack)
-{
-  guint index = 0;
-
-  while (index < self->sums->len &&
-         (get_sum (self, index)->reason != reason || get_sum (self, index)->stack != stack ||
-          g_strcmp0 (get_sum (self, index)->waker, waker) != 0))
-    index++;
-  return index;
-}
-
-static guint
-find (WeftGhcWaits *self, WeftGhcNames *names, const char *reason, WeftGhcCause cause)
-{
-  const char *waker = cause.waker;
-  guint index;
-
-  /* Mostly the same thread wakes it again, and needs no naming. */
-  for (index = 0; cause.thread != 0 && index < self->sums->len; index++)
-    if (get_sum (self, index)->last_thread == cause.thread &&
-        get_sum (self, index)->reason == reason)
-      return index;
-  if (cause.thread != 0)
-    waker = _weft_ghc_names_get_thread (names, cause.thread);
-  index = find_by_name (self, reason, waker, cause.stack);
-  if (index == self->sums->len && index >= MAX_SUMS)
+  for (guint i = 0; i < self->length; i++)
     {
-      waker = waker != NULL ? OTHERS : NULL;
-      cause.stack = -1;
-      index = find_by_name (self, reason, waker, cause.stack);
+      WeftGhcWaitSum *sum = &self->sums[i];
+
+      if (sum->reason == reason && sum->stack == cause.stack &&
+          (cause.waker != NULL ? sum->waker != NULL && g_str_equal (sum->waker, cause.waker)
+                               : sum->waker == NULL && sum->last_thread == cause.thread))
+        return sum;
     }
-  if (index == self->sums->len)
-    g_array_append_vals (
-        self->sums, &(Sum){ .reason = reason, .waker = g_strdup (waker), .stack = cause.stack }, 1);
-  get_sum (self, index)->last_thread = cause.thread;
-  return index;
+  return NULL;
+}
+
+static WeftGhcWaitSum *
+reach (WeftGhcWaits *self, const char *reason, WeftGhcCause cause)
+{
+  WeftGhcWaitSum *sum = find (self, reason, cause);
+
+  if (sum == NULL && self->length >= MAX_SUMS)
+    {
+      gboolean has_waker = cause.waker != NULL || cause.thread != 0;
+
+      cause = (WeftGhcCause){ 0, has_waker ? WEFT_GHC_OTHER_THREADS : NULL, -1 };
+      sum = find (self, reason, cause);
+    }
+  if (sum != NULL)
+    return sum;
+  if (self->length == self->capacity)
+    self->sums = g_renew (WeftGhcWaitSum, self->sums, self->capacity = 2 * self->capacity + 1);
+  sum = &self->sums[self->length++];
+  *sum = (WeftGhcWaitSum){ .reason = reason,
+                           .waker = cause.waker != NULL ? g_strdup (cause.waker) : NULL,
+                           .stack = cause.stack };
+  return sum;
+}
+
+static WeftGhcWaitSum *
+reach_for_thread (WeftGhcWaits *self, WeftGhcNames *names, const char *reason, WeftGhcCause cause)
+{
+  /* Mostly the same thread wakes it again, and needs no naming. */
+  for (guint i = 0; i < self->length; i++)
+    if (self->sums[i].last_thread == cause.thread && self->sums[i].reason == reason)
+      return &self->sums[i];
+  cause.waker = _weft_ghc_names_get_label (names, cause.thread) != NULL
+                    ? _weft_ghc_names_get_thread (names, cause.thread)
+                    : NULL;
+  return reach (self, reason, cause);
 }
 
 /* Says what the present wait is for. The first thread that is named for a wait stays. */
@@ -82,22 +93,22 @@ void
 _weft_ghc_waits_explain (WeftGhcWaits *self, WeftGhcNames *names, const char *reason,
                          WeftGhcCause cause)
 {
+  WeftGhcWaitSum *sum;
+
   if ((cause.thread == 0 && cause.waker == NULL && cause.stack < 0) ||
-      (self->present != 0 && get_sum (self, self->present - 1)->last_thread != 0))
+      (self->present != 0 && self->sums[self->present - 1].last_thread != 0))
     return;
-  if (self->sums == NULL)
-    {
-      self->sums = g_array_new (FALSE, FALSE, sizeof (Sum));
-      g_array_set_clear_func (self->sums, sum_clear);
-    }
-  self->present = find (self, names, reason, cause) + 1;
+  sum = cause.thread != 0 ? reach_for_thread (self, names, reason, cause)
+                          : reach (self, reason, cause);
+  sum->last_thread = cause.thread;
+  self->present = sum - self->sums + 1;
 }
 
-/* Returns what the wait was for, with the name of its thread too. */
+/* Returns what the wait was for. A thread that has a label comes with its name. */
 WeftGhcCause
 _weft_ghc_waits_end (WeftGhcWaits *self, guint64 duration)
 {
-  Sum *sum = self->present != 0 ? get_sum (self, self->present - 1) : NULL;
+  WeftGhcWaitSum *sum = self->present != 0 ? &self->sums[self->present - 1] : NULL;
 
   if (sum == NULL)
     return WEFT_GHC_NO_CAUSE;
@@ -107,15 +118,35 @@ _weft_ghc_waits_end (WeftGhcWaits *self, guint64 duration)
   return (WeftGhcCause){ sum->last_thread, sum->waker, sum->stack };
 }
 
+/* Adds another thread's waits. Its wakers that have no label lose their numbers. */
+void
+_weft_ghc_waits_add (WeftGhcWaits *self, const WeftGhcWaits *other)
+{
+  for (guint i = 0; i < other->length; i++)
+    {
+      const WeftGhcWaitSum *own = &other->sums[i];
+      const char *waker =
+          own->waker == NULL && own->last_thread != 0 ? WEFT_GHC_OTHER_THREADS : own->waker;
+      WeftGhcWaitSum *sum = reach (self, own->reason, (WeftGhcCause){ 0, waker, own->stack });
+
+      sum->count += own->count;
+      sum->time += own->time;
+    }
+}
+
 void
 _weft_ghc_waits_describe (const WeftGhcWaits *self, WeftLifetime *lifetime)
 {
-  for (guint i = 0; self->sums != NULL && i < self->sums->len; i++)
+  for (guint i = 0; i < self->length; i++)
     {
-      const Sum *sum = get_sum (self, i);
+      const WeftGhcWaitSum *sum = &self->sums[i];
+      char name[WEFT_GHC_NUMBERED_NAME_SIZE];
 
       if (sum->time > 0)
-        weft_lifetime_add_wait (lifetime, sum->reason, sum->waker, sum->stack, sum->count,
-                                sum->time);
+        weft_lifetime_add_wait (lifetime, sum->reason,
+                                sum->waker == NULL && sum->last_thread != 0
+                                    ? _weft_ghc_name_by_number (sum->last_thread, name)
+                                    : sum->waker,
+                                sum->stack, sum->count, sum->time);
     }
 }
