@@ -8,8 +8,10 @@ module Main (main, alphaLoop, betaLoop, hogLoop) where
 import Control.Concurrent
 import Control.Exception (evaluate)
 import Control.Monad
+import Debug.Trace (traceEventIO)
 import Foreign.C.Types
 import Foreign.Ptr
+import GHC.Clock (getMonotonicTimeNSec)
 import GHC.Conc
 import System.Environment
 import System.Mem (performMinorGC)
@@ -44,6 +46,8 @@ together threads = mapM_ takeMVar =<< forM threads (\(fork, name, action) -> do
 main :: IO ()
 main = do
   [mode, count] <- getArgs
+  -- The quickest of these gives the log's place on the monotonic clock.
+  replicateM_ 20 (getMonotonicTimeNSec >>= traceEventIO . ("clock " ++) . show)
   let rounds work = forM_ [1 .. read count] $ \i -> do
         () <- work i
         when (i `rem` 16 == 0) performMinorGC
