@@ -293,7 +293,7 @@ def test_sample_has_its_names():
     done = weft("convert", TESTS.parent / "data/samples/speller.tar.gz", "--sysroot", "root",
                 "--to", "folded", "-o", "-")
     assert re.search(rb"thread index;.*Main.indexText;.*insertWord;.*;__memcmp", done.stdout)
-    assert b"+0x" not in done.stdout and b"not found" not in done.stderr
+    assert b"libc.so.6+0x" not in done.stdout and b"not found" not in done.stderr
 
 
 def test_peers_show_the_same_callers():

@@ -198,7 +198,7 @@ def test_outputs():
     assert b"missing" in record("--eventlog", "./missing", status=1).stderr
     assert os.listdir() == ["perf.data"]
     assert b"cannot write" in record("-o", "no/folder", "touch", "ran", status=1).stderr
-    assert b"-eventlog" in record("--eventlog", "true").stderr
+    assert b"-eventlog" in record("-N", "--eventlog", "true").stderr
     assert sorted(os.listdir()) == ["perf.data", "perf.data.old"]
     assert Path("perf.data.old").read_text() == "old"
     assert stat.S_IMODE(os.stat("perf.data").st_mode) == 0o600
@@ -282,7 +282,8 @@ def test_killed_recorder():
 
 def test_eventlog():
     os.makedirs("a b", exist_ok=True)
-    said = record("--eventlog", "-o", "a b/run.data", "--", *phases(), env={"GHCRTS": "-N2"}).stderr
+    said = record("--eventlog", "-o", "a b/run.data", "--", *phases(150),
+                  env={"GHCRTS": "-N2"}).stderr
     words = shlex.split(said.decode().splitlines()[-1])
     assert words[:4] == ["weft", "merge", "a b/run.data", "a b/run.eventlog"]
     weft(*words[1:])
