@@ -8,7 +8,6 @@ build's options.
 """
 
 import re
-import shutil
 import subprocess
 from collections.abc import Iterator
 from pathlib import Path
@@ -29,32 +28,31 @@ def members(text: str) -> Iterator[str]:
             yield f"char place_{struct}_{name}[offsetof ({struct}, {name}) + 1];"
 
 
-def probe(text: str, functions: set[str]) -> str:
+def probe(umbrella: str, text: str, functions: set[str]) -> str:
     """Declares variables for the functions, enumerations and complete structs in the text."""
     enums = re.findall(r"typedef enum[^}]*\} (Weft\w+);", text)
     declared = functions & set(re.findall(r"\w+", text))
-    return "#include <weft.h>\n" + "\n".join(sorted([
+    return f"#include <{umbrella}>\n" + "\n".join(sorted([
         *(f"__typeof__ ({name}) *function_{name};" for name in declared),
         *(f"{name} *type_{name};" for name in enums),
         *members(text),
     ]))
 
 
-def dump(headers: list[Path], functions: set[str], scratch: Path) -> Path:
-    (scratch / "include").mkdir()
-    for header in headers:
-        shutil.copy(header, scratch / "include")
+def dump(name: str, package: str, headers: list[Path], functions: set[str],
+         scratch: Path) -> Path:
+    """Describes the headers, which NAME.h includes and which build on the package."""
     # The thousands of generated getters are left to the GIR, which has their signatures.
     text = "".join(path.read_text() for path in headers if not path.match("weft-*-records.h"))
-    (scratch / "probe.c").write_text(probe(text, functions))
-    flags = subprocess.check_output(["pkg-config", "--cflags", "gio-2.0"], text=True).split()
+    (scratch / "probe.c").write_text(probe(f"{name}.h", text, functions))
+    flags = subprocess.check_output(["pkg-config", "--cflags", package], text=True).split()
     subprocess.check_call(["gcc", "-g", "-shared", "-fPIC", "-Iinclude", *flags, "probe.c",
                            "-o", "probe.so"], cwd=scratch)
     subprocess.check_call(["abidw", "--headers-dir", "include", "--drop-private-types",
                            "--no-architecture", "--no-comp-dir-path", "--no-corpus-path",
                            "--no-elf-needed", "--no-show-locs", "--type-id-style", "hash",
-                           "--out-file", "probe.abi", "probe.so"], cwd=scratch)
-    return scratch / "probe.abi"
+                           "--out-file", f"{name}.abi", "probe.so"], cwd=scratch)
+    return scratch / f"{name}.abi"
 
 
 def is_compatible(baseline: Path, present: Path, suppressions: Path) -> bool:

@@ -4,6 +4,7 @@
 
 import argparse
 import json
+import shutil
 import subprocess
 import tempfile
 from pathlib import Path
@@ -15,7 +16,7 @@ API = Path(__file__).resolve().parents[2] / "api"
 
 def exports(library: Path) -> set[str]:
     listing = subprocess.check_output(["nm", "-D", "--defined-only", "-j", library], text=True)
-    # What the two libraries export only for each other is no promise.
+    # What the libraries export only for each other is no promise.
     return {name for name in listing.split() if not name.startswith(("_", "weft_private_"))}
 
 
@@ -26,6 +27,18 @@ def keeps_lines(baseline: Path, lines: set[str]) -> bool:
     if lines - promised:
         print(f"{baseline.name}: {len(lines - promised)} new, and not promised until --update")
     return promised <= lines
+
+
+def dump_types(headers: list[Path], functions: set[str], scratch: Path) -> dict[str, Path]:
+    """The widgets get a dump of their own, so that the other one has nothing of GTK's."""
+    (scratch / "include").mkdir()
+    for header in headers:
+        shutil.copy(header, scratch / "include")
+    widgets = [path for path in headers if path.name.startswith("weft-gtk")]
+    others = [path for path in headers if path not in widgets]
+    return {f"{name}-1.abi": abi.dump(name, package, own, functions, scratch)
+            for name, package, own in [("weft", "gio-2.0", others), ("weft-gtk", "gtk4", widgets)]
+            if own}
 
 
 def main() -> int:
@@ -42,18 +55,22 @@ def main() -> int:
     lists = {f"{path.name.split('.')[0]}.symbols": exports(path)
              for path in installed if path.match("libweft-*.so.*.*.*")}
     functions = set[str]().union(*lists.values())
-    lists["Weft-1.names"] = set(gir.describe(arguments.build / "introspection/Weft-1.gir"))
+    lists |= {f"{path.stem}.names": set(gir.describe(path))
+              for path in installed if path.suffix == ".gir"}
 
     with tempfile.TemporaryDirectory() as scratch:
-        dump = abi.dump([path for path in installed if path.suffix == ".h"], functions,
-                        Path(scratch))
+        dumps = dump_types([path for path in installed if path.suffix == ".h"], functions,
+                           Path(scratch))
         if arguments.update:
             for name, lines in lists.items():
                 (API / name).write_text("".join(f"{line}\n" for line in sorted(lines)))
-            (API / "weft-1.abi").write_text(dump.read_text())
+            for name, dump in dumps.items():
+                shutil.copy(dump, API / name)
             return 0
         kept = [keeps_lines(path, lists.get(path.name, set()))
-                for path in [*sorted(API.glob("*.symbols")), API / "Weft-1.names"]]
-        kept.append(abi.is_compatible(API / "weft-1.abi", dump, API / "growth.abignore"))
+                for path in sorted([*API.glob("*.symbols"), *API.glob("*.names")])]
+        kept += [path.name in dumps
+                 and abi.is_compatible(path, dumps[path.name], API / "growth.abignore")
+                 for path in sorted(API.glob("*.abi"))]
     print("The API is kept." if all(kept) else "The API is broken.")
     return 0 if all(kept) else 1

@@ -25,7 +25,7 @@ def find_function(selection: Weft.Selection, name: str) -> Weft.Function:
         return exact
     matches = sorted((cost for cost in items(selection.list_functions())
                       if name in cost.get_name()),
-                     key=lambda cost: -cost.get_total())
+                     key=Weft.Cost.get_total, reverse=True)
     if exact:
         matches = [cost for cost in matches if cost.get_frame().get_name() == name]
     if not matches:

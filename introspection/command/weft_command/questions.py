@@ -91,6 +91,6 @@ def add_answers(events: list[Answers], profile: Weft.Profile, arguments: argpars
                  if (name := getattr(arguments, key))}
     # A summary has the selected event first, and the others that have samples in their order.
     sampled = sorted((event for event in items(profile.list_events()) if event.get_n_samples()),
-                     key=lambda event: event != whole.get_event())
+                     key=lambda event: bool(event != whole.get_event()))
     for summary, event in zip(events, sampled):
         summary |= answer(whole.with_event(event), arguments, limit, functions)
