@@ -43,6 +43,7 @@ typedef struct
   struct perf_event_header header;
   gint32 pid;
   gint32 tid;
+  char name[];
 } WeftKernelComm;
 
 /* A fork or an exit. */

@@ -240,6 +240,17 @@ forget_thread (WeftHaskellStacks *self, int tid)
     _weft_ptrace_sampler_release (self->ptrace, tid);
 }
 
+/* The runtime names its threads as it starts them. Tracing those at once saves their first samples.
+ */
+static void
+trace_early (WeftHaskellStacks *self, const WeftKernelComm *comm)
+{
+  if (g_str_equal (comm->name, "ghc_ticker"))
+    _weft_ptrace_sampler_expect (self->ptrace, comm->pid, comm->pid);
+  else if (g_str_equal (comm->name, "ghc_worker") || g_str_has_suffix (comm->name, ":w"))
+    _weft_ptrace_sampler_expect (self->ptrace, comm->pid, comm->tid);
+}
+
 static void
 unwind (WeftHaskellStacks *self, const WeftKernelSample *sample, const WeftBpfCopy *copy,
         GArray *chain)
@@ -297,6 +308,8 @@ handle (WeftHaskellStacks *self, Entry *entry)
     forget_thread (self, ((const WeftKernelTask *) (gconstpointer) record)->tid);
   else if (_weft_kernel_record_is_exec (record))
     forget_thread (self, ((const WeftKernelComm *) (gconstpointer) record)->tid);
+  else if (record->type == PERF_RECORD_COMM && self->ptrace != NULL)
+    trace_early (self, (gconstpointer) record);
   _weft_haskell_unwinder_apply (&self->unwinder, record);
   return g_steal_pointer (&entry->record);
 }

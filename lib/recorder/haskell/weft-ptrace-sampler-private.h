@@ -8,9 +8,9 @@
 #include "weft-plan-private.h"
 
 /* Gets Haskell stacks without any privilege, by stopping a thread for each sample. A thread is
- * traced only once a sample has shown that it runs Haskell, so that shells, the runtime's timer and
- * other programs are left alone. From then on its stops take the place of its samples in user
- * space. */
+ * traced only once its name or a sample has shown that it runs Haskell, so that shells, the
+ * runtime's timer and other programs are left alone. From then on its stops take the place of its
+ * samples in user space. */
 typedef struct _WeftPtraceSampler WeftPtraceSampler;
 
 typedef struct
@@ -27,6 +27,7 @@ WeftPtraceSampler *_weft_ptrace_sampler_new (WeftPlan *plan, const struct perf_e
                                              WeftHaskellUnwinder *unwinder);
 void _weft_ptrace_sampler_free (WeftPtraceSampler *self);
 void _weft_ptrace_sampler_trace (WeftPtraceSampler *self, const WeftSampledThread *thread, int tid);
+void _weft_ptrace_sampler_expect (WeftPtraceSampler *self, int pid, int tid);
 gboolean _weft_ptrace_sampler_replaces (WeftPtraceSampler *self, int tid, guint32 cpu,
                                         guint64 time);
 void _weft_ptrace_sampler_release (WeftPtraceSampler *self, int tid);

@@ -16,6 +16,7 @@
 #define MAX_WAITING_SAMPLES 16384
 /* A thread that blocks the signal no longer stops, and then its ordinary samples count again. */
 #define MAX_PERIODS_WITHOUT_STOP 8
+#define MAX_EXPECTED_THREADS 64
 
 struct _WeftPtraceSampler
 {
@@ -183,6 +184,14 @@ _weft_ptrace_sampler_trace (WeftPtraceSampler *self, const WeftSampledThread *th
   if (traced->tracer == NULL)
     explain_failure (traced, EAGAIN);
   g_hash_table_insert (self->threads, GINT_TO_POINTER (tid), traced);
+}
+
+/* For a thread that has yet to run Haskell. Many workers only ever wait in foreign calls. */
+void
+_weft_ptrace_sampler_expect (WeftPtraceSampler *self, int pid, int tid)
+{
+  if (g_hash_table_size (self->threads) < MAX_EXPECTED_THREADS)
+    _weft_ptrace_sampler_trace (self, &(WeftSampledThread){ pid }, tid);
 }
 
 /* Whether an ordinary sample in user space is to be dropped, since stops stand for that time. */

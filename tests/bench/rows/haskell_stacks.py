@@ -1,0 +1,108 @@
+# SPDX-License-Identifier: LGPL-2.1-or-later
+# SPDX-FileCopyrightText: 2026 The Weft authors
+"""weft record --haskell: how many stacks are whole, how true they are, and what they cost.
+
+As root it measures both BPF and ptrace. A program whose packages are absent is left out: they are
+libghc-aeson-dev, libghc-warp-dev with wrk, and pandoc.
+"""
+
+import os
+import re
+import shutil
+import statistics
+import subprocess
+from collections import Counter
+from pathlib import Path
+
+from measuring import WEFT
+
+TESTS = Path(__file__).resolve().parents[2]
+WITHOUT_BPF = ["setpriv", "--bounding-set", "-bpf,-sys_admin"]
+WAYS = {"BPF": [], "ptrace": WITHOUT_BPF} if os.getuid() == 0 else {"ptrace": []}
+RECORD = [WEFT, "record", "-N", "--haskell", "-F", "1000", "-o", "haskell.data"]
+TRUE_SHARES = {"viaParse": 10, "viaCheck": 30, "viaPrint": 60}
+# A stack this long was cut by the limit of 1,024, which also counts the ends of chunks.
+DEEP = 1000
+
+
+def build(name):
+    built = subprocess.run(["ghc", "-v0", "-O", "-threaded", "-eventlog", "-rtsopts", "-outputdir",
+                            f"{name}.o", TESTS / f"bench/workloads/{name}.hs", "-o", name.lower()],
+                           stderr=subprocess.DEVNULL)
+    return built.returncode == 0
+
+
+def run(command):
+    return subprocess.run(command, check=True, capture_output=True, text=True)
+
+
+def run_server(command):
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE,
+                          stderr=subprocess.DEVNULL) as server:
+        run(["wrk", "-t1", "-c8", "-d10s", f"http://127.0.0.1:{int(server.stdout.readline())}/"])
+
+
+def list_programs():
+    if build("Stages"):
+        yield run, ["./stages", "1500"]
+    if build("Json"):
+        yield run, ["./json", "400"]
+    if shutil.which("wrk") and build("Server"):
+        yield run_server, ["./server", "+RTS", "-N2"]
+    if shutil.which("pandoc"):
+        pages = "".join(page.read_text() for page in sorted(TESTS.parent.glob("docs/*.md")))
+        Path("pages.md").write_text(pages * 3)
+        yield run, ["pandoc", "pages.md", "-o", "pages.html"]
+
+
+def fold_haskell_threads():
+    """Without an eventlog, every sample counts."""
+    logs = list(Path().glob("haskell.eventlog"))
+    folded = run([WEFT, "merge", "haskell.data", *logs, "--bookkeeping-frames", "--to", "folded",
+                  "--weight", "samples", "-o", "-"]).stdout
+    lines = (line.rsplit(" ", 1) for line in folded.splitlines())
+    return Counter({stack: int(count) for stack, count in lines if ";thread " in stack or not logs})
+
+
+def count(stacks, wanted):
+    return sum(samples for stack, samples in stacks.items() if wanted(stack))
+
+
+def show_haskell_stacks():
+    print("\n| Program | Way | Samples | Whole, or only too deep (aim 99%) | Callers |\n"
+          "|---|---|---|---|---|")
+    for start, command in list_programs():
+        for way, prefix in WAYS.items():
+            Path("haskell.eventlog").unlink(missing_ok=True)
+            start([*prefix, *RECORD, "-e", "cpu-clock:u", "--", *command])
+            stacks = fold_haskell_threads()
+            cut = count(stacks, lambda stack: "[truncated]" in stack and stack.count(";") < DEEP)
+            print(f"| {command[0]} | {way} | {stacks.total()} | {1 - cut / stacks.total():.2%} "
+                  f"| {describe_callers(command[0], stacks)} |", flush=True)
+
+
+def describe_callers(program, stacks):
+    if program == "./stages":
+        found = {name: count(stacks, lambda stack: name in stack) for name in TRUE_SHARES}
+        error = max(abs(100 * found[name] / sum(found.values()) - share)
+                    for name, share in TRUE_SHARES.items())
+        return f"within {error:.1f} points of the truth (aim 3)"
+    if program == "./json":
+        return (f"{count(stacks, re.compile(';Main.*memcmp').search)} of "
+                f"{count(stacks, lambda stack: 'memcmp' in stack)} samples in memcmp have them")
+    return ""
+
+
+def show_haskell_slowdown():
+    """The program's own wall time, as its runtime tells it."""
+    def measure(*prefix):
+        said = run([*prefix, "./stages", "500", "+RTS", "-t", "--machine-readable"]).stderr
+        return float(re.search(r'"total_wall_seconds", "([\d.]+)"', said)[1])
+
+    build("Stages")
+    rounds = [[measure(), *(measure(*prefix, *RECORD, "--") for prefix in WAYS.values())]
+              for _ in range(9)]
+    for index, way in enumerate(WAYS, 1):
+        ratio = statistics.median(times[index] / times[0] for times in rounds)
+        print(f"At 1 kHz, --haskell by {way} slows Stages by {ratio - 1:.1%}: aim under "
+              f"{3 if way == 'BPF' else 10}%")
