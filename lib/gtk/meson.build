@@ -36,6 +36,7 @@ gtk_sources = files(
   'weft-gtk-lane-painting.c',
   'weft-gtk-lane-tips.c',
   'weft-gtk-listing.c',
+  'weft-gtk-nodes.c',
   'weft-gtk-pages.c',
   'weft-gtk-palette.c',
   'weft-gtk-profile-view-loading.c',

@@ -34,6 +34,7 @@ struct _WeftGtkFlameGraph
   gboolean is_inverted;
   gboolean reveals_focus;
   WeftItem *hovered;
+  WeftDiff *diff; /* shown in place of the selection; may be NULL */
 };
 
 G_DEFINE_FINAL_TYPE (WeftGtkFlameGraph, weft_gtk_flame_graph, WEFT_GTK_TYPE_VIEW)
@@ -45,6 +46,7 @@ typedef struct Answer
   WeftGtkQuestion question;
   GArray *path;
   int resolution;
+  WeftDiff *diff;
   WeftGtkFlames flames;
 } Answer;
 
@@ -62,7 +64,7 @@ get_frame (WeftGtkFlameGraph *self)
 static gboolean
 has_boxes (WeftGtkFlameGraph *self)
 {
-  return self->shown != NULL && weft_cost_get_total (self->shown->flames.root) > 0;
+  return self->shown != NULL && _weft_gtk_node_get_weight (self->shown->flames.root) > 0;
 }
 
 static const WeftGtkFlame *
@@ -86,7 +88,7 @@ find_box (WeftGtkFlameGraph *self, double x, double y)
 static WeftFunction *
 get_function (const WeftGtkFlame *box)
 {
-  WeftItem *item = box != NULL ? weft_cost_get_item (box->node) : NULL;
+  WeftItem *item = box != NULL ? _weft_gtk_node_get_item (box->node) : NULL;
 
   return WEFT_IS_FUNCTION (item) ? WEFT_FUNCTION (item) : NULL;
 }
@@ -114,18 +116,7 @@ draw (GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer data)
 static char *
 describe (WeftGtkFlameGraph *self, const WeftGtkFlame *box)
 {
-  const char *unit = _weft_gtk_get_unit (self->shown->question.selection);
-  const char *library = weft_cost_get_library (box->node);
-  g_autofree char *name = _weft_gtk_dup_safe (_weft_gtk_get_cost_name (box->node));
-  g_autofree char *total = _weft_gtk_format_amount (unit, (double) weft_cost_get_total (box->node));
-  g_autofree char *own = _weft_gtk_format_amount (unit, (double) weft_cost_get_self (box->node));
-  g_autofree char *share = _weft_gtk_format_share (weft_cost_get_total_share (box->node));
-  GString *text = g_string_new (name);
-
-  _weft_gtk_append_line (text, g_strdup_printf (_ ("Total %s (%s), self %s"), total, share, own));
-  if (library != NULL && library[0] != '\0')
-    _weft_gtk_append_line (text, _weft_gtk_dup_safe (library));
-  return g_string_free (text, FALSE);
+  return _weft_gtk_node_describe (box->node, _weft_gtk_get_unit (self->shown->question.selection));
 }
 
 static void
@@ -158,7 +149,9 @@ prepare (gpointer view, gpointer data)
 
   answer->path = g_array_copy (self->path);
   answer->resolution = MAX (gtk_widget_get_width (self->area), LEAST_RESOLUTION);
-  if (self->shown != NULL && self->shown->question.selection == answer->question.selection)
+  g_set_object (&answer->diff, self->diff);
+  if (self->shown != NULL && self->shown->question.selection == answer->question.selection &&
+      self->shown->diff == self->diff)
     answer->flames.root = g_object_ref (self->shown->flames.root);
 }
 
@@ -167,8 +160,11 @@ compute (gpointer data)
 {
   Answer *answer = data;
 
+  if (answer->flames.root == NULL && answer->diff != NULL)
+    answer->flames.root = (WeftGtkNode *) weft_diff_build_call_tree (answer->diff);
   if (answer->flames.root == NULL)
-    answer->flames.root = weft_selection_build_call_tree (answer->question.selection);
+    answer->flames.root =
+        (WeftGtkNode *) weft_selection_build_call_tree (answer->question.selection);
   _weft_gtk_flames_lay_out (&answer->flames, answer->path, answer->resolution,
                             answer->question.pattern);
 }
@@ -179,6 +175,7 @@ clear (gpointer data)
   Answer *answer = data;
 
   g_array_unref (answer->path);
+  g_clear_object (&answer->diff);
   _weft_gtk_flames_clear (&answer->flames);
 }
 
@@ -221,22 +218,22 @@ changed (gpointer view, WeftGtkChange changes)
 }
 
 static void
-extend_path (WeftGtkFlameGraph *self, WeftCost *node)
+extend_path (WeftGtkFlameGraph *self, WeftGtkNode *node)
 {
-  guint64 key = _weft_gtk_get_cost_key (node);
+  guint64 key = _weft_gtk_node_get_key (node);
 
   g_array_append_val (self->path, key);
 }
 
 /* @node is a child of @parent, or NULL for @parent itself. */
 static void
-set_focus (WeftGtkFlameGraph *self, const WeftGtkFlame *parent, WeftCost *node)
+set_focus (WeftGtkFlameGraph *self, const WeftGtkFlame *parent, WeftGtkNode *node)
 {
-  WeftItem *item = weft_cost_get_item (node != NULL ? node : parent->node);
+  WeftItem *item = _weft_gtk_node_get_item (node != NULL ? node : parent->node);
 
   g_array_set_size (self->path, parent->depth);
   for (const WeftGtkFlame *box = parent; box->depth > 0; box = get_box (self, box->parent))
-    g_array_index (self->path, guint64, box->depth - 1) = _weft_gtk_get_cost_key (box->node);
+    g_array_index (self->path, guint64, box->depth - 1) = _weft_gtk_node_get_key (box->node);
   if (node != NULL)
     extend_path (self, node);
   _weft_gtk_view_ask (self);
@@ -265,7 +262,7 @@ on_pressed (WeftGtkFlameGraph *self, int n_presses, double x, double y, GtkGestu
 static void
 hover (WeftGtkFlameGraph *self, const WeftGtkFlame *box)
 {
-  WeftItem *item = box != NULL ? weft_cost_get_item (box->node) : NULL;
+  WeftItem *item = box != NULL ? _weft_gtk_node_get_item (box->node) : NULL;
 
   if (item != self->hovered)
     gtk_widget_queue_draw (self->area);
@@ -311,9 +308,10 @@ on_tooltip (WeftGtkFlameGraph *self, int x, int y, gboolean by_keyboard, GtkTool
 
 /* To the child of @parent that is @step places after @from, or to the first if that is NULL. */
 static void
-move_focus (WeftGtkFlameGraph *self, const WeftGtkFlame *parent, WeftCost *from, int step)
+move_focus (WeftGtkFlameGraph *self, const WeftGtkFlame *parent, WeftGtkNode *from, int step)
 {
-  g_autoptr (GPtrArray) children = _weft_gtk_list_items (weft_cost_list_children (parent->node));
+  g_autoptr (GPtrArray) children =
+      _weft_gtk_list_items (_weft_gtk_node_list_children (parent->node));
   guint index = 0;
 
   if (from != NULL && !g_ptr_array_find (children, from, &index))
@@ -358,6 +356,7 @@ static void
 weft_gtk_flame_graph_finalize (GObject *object)
 {
   g_array_unref (WEFT_GTK_FLAME_GRAPH (object)->path);
+  g_clear_object (&WEFT_GTK_FLAME_GRAPH (object)->diff);
 
   G_OBJECT_CLASS (weft_gtk_flame_graph_parent_class)->finalize (object);
 }
@@ -403,6 +402,14 @@ weft_gtk_flame_graph_init (WeftGtkFlameGraph *self)
                             "scroll", G_CALLBACK (on_scroll), self);
   _weft_gtk_add_controller (self->area, gtk_event_controller_key_new (), "key-pressed",
                             G_CALLBACK (on_key), self);
+}
+
+/* For a comparison. The last run of @diff must be of the state's profile. */
+void
+_weft_gtk_flame_graph_set_diff (WeftGtkFlameGraph *self, WeftDiff *diff)
+{
+  if (g_set_object (&self->diff, diff))
+    _weft_gtk_view_ask (self);
 }
 
 /**

@@ -5,11 +5,13 @@
 #pragma once
 
 #include "weft-gtk-drawing-private.h"
+#include "weft-gtk-flame-graph.h"
+#include "weft-gtk-nodes-private.h"
 
 /* One box of a flame graph. */
 typedef struct
 {
-  WeftCost *node;
+  WeftGtkNode *node;
   double start; /* these two as shares of the width */
   double width;
   guint depth;
@@ -22,7 +24,7 @@ typedef struct
  * first are the node in focus and its callers, which have the full width. */
 typedef struct
 {
-  WeftCost *root;
+  WeftGtkNode *root;
   GArray *boxes;
   guint focus; /* its index, which is also its depth */
 } WeftGtkFlames;
@@ -47,6 +49,8 @@ const WeftGtkFlame *_weft_gtk_flames_find (const WeftGtkFlames *self,
                                            const WeftGtkFlameFrame *frame, int x, int y);
 void _weft_gtk_flames_paint (const WeftGtkFlames *self, const WeftGtkFlameFrame *frame,
                              WeftGtkPainter *painter);
+
+void _weft_gtk_flame_graph_set_diff (WeftGtkFlameGraph *self, WeftDiff *diff);
 
 static inline const WeftGtkFlame *
 _weft_gtk_flames_get (const WeftGtkFlames *self, guint index)

@@ -16,20 +16,20 @@
 static void
 add_box (WeftGtkFlames *self, WeftGtkFlame box, GRegex *pattern)
 {
-  const char *name = weft_cost_get_name (box.node);
+  const char *name = _weft_gtk_node_get_name (box.node);
 
   box.hash = g_str_hash (name);
   box.is_match = pattern != NULL && box.depth > 0 && g_regex_match (pattern, name, 0, NULL);
   g_array_append_val (self->boxes, box);
 }
 
-static WeftCost *
-find_child (WeftCost *node, guint64 key)
+static WeftGtkNode *
+find_child (WeftGtkNode *node, guint64 key)
 {
-  g_autoptr (GPtrArray) children = _weft_gtk_list_items (weft_cost_list_children (node));
+  g_autoptr (GPtrArray) children = _weft_gtk_list_items (_weft_gtk_node_list_children (node));
 
   for (guint i = 0; i < children->len; i++)
-    if (_weft_gtk_get_cost_key (children->pdata[i]) == key)
+    if (_weft_gtk_node_get_key (children->pdata[i]) == key)
       return children->pdata[i];
   return NULL;
 }
@@ -39,17 +39,17 @@ static void
 add_children (WeftGtkFlames *self, guint parent, int resolution, GRegex *pattern)
 {
   WeftGtkFlame box = *_weft_gtk_flames_get (self, parent);
-  g_autoptr (GListModel) children = weft_cost_list_children (box.node);
-  double whole = (double) weft_cost_get_total (_weft_gtk_flames_get (self, self->focus)->node);
+  g_autoptr (GListModel) children = _weft_gtk_node_list_children (box.node);
+  double whole = _weft_gtk_node_get_weight (_weft_gtk_flames_get (self, self->focus)->node);
 
   box.parent = parent;
   box.depth++;
   for (guint i = 0; children != NULL && i < g_list_model_get_n_items (children); i++)
     {
-      g_autoptr (WeftCost) child = g_list_model_get_item (children, i);
+      g_autoptr (GObject) child = g_list_model_get_item (children, i);
 
-      box.node = child;
-      box.width = _weft_gtk_divide ((double) weft_cost_get_total (child), whole);
+      box.node = (WeftGtkNode *) child;
+      box.width = _weft_gtk_divide (_weft_gtk_node_get_weight (box.node), whole);
       if (box.width * resolution < 1)
         break;
       add_box (self, box, pattern);
@@ -62,7 +62,7 @@ add_children (WeftGtkFlames *self, guint parent, int resolution, GRegex *pattern
 void
 _weft_gtk_flames_lay_out (WeftGtkFlames *self, const GArray *path, int resolution, GRegex *pattern)
 {
-  WeftCost *node = self->root;
+  WeftGtkNode *node = self->root;
 
   self->boxes = g_array_new (FALSE, FALSE, sizeof (WeftGtkFlame));
   for (guint depth = 0; node != NULL; depth++)
@@ -121,12 +121,8 @@ static GdkRGBA
 get_colour (const WeftGtkFlames *self, const WeftGtkFlame *box, const WeftGtkFlameFrame *frame,
             const WeftGtkPalette *palette)
 {
-  WeftItem *item = weft_cost_get_item (box->node);
-  GdkRGBA colour = _weft_gtk_palette_get_function (
-      palette,
-      WEFT_IS_FUNCTION (item) ? weft_function_get_kind (WEFT_FUNCTION (item))
-                              : WEFT_FRAME_KIND_LABEL,
-      box->hash);
+  WeftItem *item = _weft_gtk_node_get_item (box->node);
+  GdkRGBA colour = _weft_gtk_node_get_colour (box->node, palette, box->hash);
 
   if (box->is_match)
     colour = _weft_gtk_palette_get_match (palette);
@@ -172,7 +168,7 @@ _weft_gtk_flames_paint (const WeftGtkFlames *self, const WeftGtkFlameFrame *fram
         _weft_gtk_paint_outline (painter, _weft_gtk_palette_get_dim_ink (palette), area.x, area.y,
                                  area.width, area.height);
       _weft_gtk_paint_text (painter, _weft_gtk_get_ink_on (get_colour (self, box, frame, palette)),
-                            _weft_gtk_get_cost_name (box->node), area.x + LABEL_PADDING, area.y,
+                            _weft_gtk_node_get_name (box->node), area.x + LABEL_PADDING, area.y,
                             area.width - 2 * LABEL_PADDING, area.height);
     }
 }

@@ -24,6 +24,7 @@ GdkRGBA _weft_gtk_palette_get_span (const WeftGtkPalette *self, WeftSpanKind kin
 GdkRGBA _weft_gtk_palette_get_function (const WeftGtkPalette *self, WeftFrameKind kind, guint hash);
 GdkRGBA _weft_gtk_palette_get_samples (const WeftGtkPalette *self);
 GdkRGBA _weft_gtk_palette_get_match (const WeftGtkPalette *self);
+GdkRGBA _weft_gtk_palette_get_change (const WeftGtkPalette *self, double tilt);
 GdkRGBA _weft_gtk_palette_get_band (const WeftGtkPalette *self, guint rank);
 GdkRGBA _weft_gtk_get_ink_on (GdkRGBA ground);
 GdkRGBA _weft_gtk_mix (GdkRGBA from, GdkRGBA to, double share);

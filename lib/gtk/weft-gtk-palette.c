@@ -148,6 +148,14 @@ _weft_gtk_palette_get_match (const WeftGtkPalette *self)
   return unpack (self->is_dark ? 0x9141ac : 0xdc8add);
 }
 
+/* From blue for what is gone, at a @tilt of -1, to red for what is new, at 1. */
+GdkRGBA
+_weft_gtk_palette_get_change (const WeftGtkPalette *self, double tilt)
+{
+  return _weft_gtk_mix (self->paper, unpack (tilt > 0 ? 0xed333b : 0x3584e4),
+                        0.35 + 0.6 * ABS (tilt));
+}
+
 /* Ten hues, then the same ones paler, and grey for all the rest. */
 GdkRGBA
 _weft_gtk_palette_get_band (const WeftGtkPalette *self, guint rank)

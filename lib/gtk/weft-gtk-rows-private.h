@@ -6,7 +6,7 @@
 
 #include <gio/gio.h>
 
-#define WEFT_GTK_N_ROW_VALUES 3
+#define WEFT_GTK_N_ROW_VALUES 4
 
 typedef enum
 {

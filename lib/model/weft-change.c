@@ -30,6 +30,8 @@ weft_change_finalize (GObject *object)
   for (guint i = 0; self->diff != NULL && i < self->diff->n_runs; i++)
     g_ptr_array_unref (self->nodes[i]);
   g_free (self->nodes);
+  g_clear_object (&self->function);
+  g_clear_object (&self->children);
   g_clear_object (&self->diff);
 
   G_OBJECT_CLASS (weft_change_parent_class)->finalize (object);
@@ -58,6 +60,13 @@ _weft_change_new (const WeftDiff *diff, const char *name, const char *unit,
   self->unit = g_strdup (unit);
   self->estimate = _weft_estimate (readings, diff->n_before, diff->n_runs - diff->n_before);
   return self;
+}
+
+void
+_weft_change_set_match (WeftChange *self, const WeftMatch *match)
+{
+  self->library = g_strdup (match->library);
+  g_set_object (&self->function, match->function);
 }
 
 static double
@@ -97,10 +106,22 @@ compare_changes (gconstpointer first, gconstpointer second)
   return strcmp (a->name, b->name);
 }
 
+/* Nodes of a call tree go by their size, as a profile's do. */
+static int
+compare_nodes (gconstpointer first, gconstpointer second)
+{
+  const WeftChange *a = *(WeftChange *const *) first;
+  const WeftChange *b = *(WeftChange *const *) second;
+
+  if (a->diff == NULL || get_size (a) == get_size (b))
+    return compare_changes (first, second);
+  return get_size (a) < get_size (b) ? 1 : -1;
+}
+
 GListModel *
 _weft_changes_take (GPtrArray *changes)
 {
-  g_ptr_array_sort (changes, compare_changes);
+  g_ptr_array_sort (changes, compare_nodes);
   return _weft_list_new_take (WEFT_TYPE_CHANGE, changes);
 }
 
@@ -139,6 +160,25 @@ weft_change_get_library (WeftChange *self)
   g_return_val_if_fail (WEFT_IS_CHANGE (self), NULL);
 
   return self->library;
+}
+
+/**
+ * weft_change_get_function:
+ * @self: the change
+ *
+ * Finds the function in the profile of the last run, whose source can then be shown. Where several
+ * count as one, it is one of them.
+ *
+ * Returns: (transfer none) (nullable): the function, or %NULL if that run has none
+ *
+ * Since: 1.1
+ */
+WeftFunction *
+weft_change_get_function (WeftChange *self)
+{
+  g_return_val_if_fail (WEFT_IS_CHANGE (self), NULL);
+
+  return self->function;
 }
 
 /**
@@ -276,10 +316,10 @@ weft_change_exceeds (WeftChange *self, double growth)
  * weft_change_list_children:
  * @self: the change
  *
- * Compares the callees of a node from [method@Weft.Diff.build_call_tree], the largest change first.
+ * Compares the callees of a node from [method@Weft.Diff.build_call_tree]. The one that costs most,
+ * before and after together, comes first.
  *
- * Returns: (transfer full) (nullable): a new list of [class@Weft.Change], or %NULL if there are
- *   none
+ * Returns: (transfer full) (nullable): a list of [class@Weft.Change], or %NULL if there are none
  *
  * Since: 1.1
  */
@@ -288,5 +328,10 @@ weft_change_list_children (WeftChange *self)
 {
   g_return_val_if_fail (WEFT_IS_CHANGE (self), NULL);
 
-  return self->diff != NULL ? _weft_diff_list_children (self) : NULL;
+  if (self->diff != NULL && g_once_init_enter (&self->is_listed))
+    {
+      self->children = _weft_diff_list_children (self);
+      g_once_init_leave (&self->is_listed, TRUE);
+    }
+  return self->children != NULL ? g_object_ref (self->children) : NULL;
 }

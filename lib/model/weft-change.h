@@ -8,7 +8,7 @@
 #error "Only <weft.h> or <weft-host.h> can be included directly."
 #endif
 
-#include "weft-version.h"
+#include "weft-function.h"
 #include <gio/gio.h>
 
 G_BEGIN_DECLS
@@ -22,6 +22,8 @@ WEFT_AVAILABLE_IN_1_1
 const char *weft_change_get_name (WeftChange *self);
 WEFT_AVAILABLE_IN_1_1
 const char *weft_change_get_library (WeftChange *self);
+WEFT_AVAILABLE_IN_1_1
+WeftFunction *weft_change_get_function (WeftChange *self);
 WEFT_AVAILABLE_IN_1_1
 const char *weft_change_get_unit (WeftChange *self);
 WEFT_AVAILABLE_IN_1_1

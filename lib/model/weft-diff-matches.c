@@ -379,6 +379,8 @@ add_match (Matcher *self, Member *group, guint length)
 
       self->diff->runs[member->run].matches[member->function->item.id] = self->diff->matches->len;
       match.library = library != NULL ? library : match.library;
+      if (member->run == self->diff->n_runs - 1 && match.function == NULL)
+        match.function = member->function;
     }
   g_array_append_val (self->diff->matches, match);
 }

@@ -21,7 +21,8 @@
 typedef struct
 {
   char *name;
-  const char *library; /* as the last run that has the function gives it */
+  const char *library;    /* as the last run that has the function gives it */
+  WeftFunction *function; /* in the last run; may be NULL */
   gboolean is_heading;
   gboolean is_process;
 } WeftMatch;
@@ -57,6 +58,7 @@ struct _WeftChange
 
   char *name;
   char *library;
+  WeftFunction *function;
   char *unit;
   WeftEstimate estimate;
   double risk;
@@ -65,11 +67,14 @@ struct _WeftChange
   /* Of a node in a call tree. */
   WeftDiff *diff;
   GPtrArray **nodes; /* by run: the costs that it stands for */
+  gsize is_listed;
+  GListModel *children;
 };
 
 WeftChange *_weft_change_new (const WeftDiff *diff, const char *name, const char *unit,
                               const WeftReading *readings);
 void _weft_changes_share_risk (GPtrArray *changes);
+void _weft_change_set_match (WeftChange *self, const WeftMatch *match);
 GListModel *_weft_changes_take (GPtrArray *changes);
 
 void _weft_diff_match_functions (WeftDiff *self);

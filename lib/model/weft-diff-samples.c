@@ -147,7 +147,7 @@ compare_functions (const WeftDiff *self, gboolean by_self)
       if (!occurs || (match->is_heading && !by_self))
         continue;
       change = _weft_diff_new_sample_change (self, match->name, readings);
-      change->library = g_strdup (match->library);
+      _weft_change_set_match (change, match);
       g_ptr_array_add (changes, change);
     }
   _weft_changes_share_risk (changes);
@@ -323,7 +323,7 @@ _weft_diff_list_children (WeftChange *node)
     {
       WeftChange *change = compare_nodes (node->diff, match->name, nodes);
 
-      change->library = g_strdup (match->library);
+      _weft_change_set_match (change, match);
       g_ptr_array_add (changes, change);
     }
   return changes->len > 0 ? _weft_changes_take (g_steal_pointer (&changes)) : NULL;

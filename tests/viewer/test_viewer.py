@@ -191,14 +191,21 @@ def test_haskell_threads_and_pauses():
 
 def test_comparison():
     Path("new").write_text("main;parse 5000\nmain;walk 9000\n")
-    Path("old").write_text("main;parse 5000\nmain;walk 3000\n")
+    Path("old").write_text("main;parse 5000\nmain;walk 3000\nmain;sort 1000\n")
     with viewer("new") as window:
         window.settle()
         window.press("ctrl+d")
         window.shows("|Cancel|")
         window.ask("choose old")
         window.until("accept", lambda _: "|Comparison|" in window.ask("texts"))
-        window.shows("|walk\t\t3000\t9000\t+6000\t|parse\t\t5000\t5000\t\t|")
+        texts = window.shows("|samples: 9000 → 14000, +55.6%|")
+        assert "|walk\t\t3000\t9000\t+6000\t" in texts and "|sort\t\t1000\t\t−1000\t" in texts
+        assert "parse" not in texts
+        # In the third row, walk grew, parse stayed, and sort is gone.
+        rows = window.picture("weft-flame-graph")
+        blue = [row for row in rows if row[-12][2] > row[-12][0] + 80]
+        grown, same = (blue[1][len(blue[1]) * percent // 100] for percent in (45, 90))
+        assert grown[0] > grown[2] + 60 and max(same) - min(same) < 10, (grown, same)
 
 
 def write_sparse_log():
