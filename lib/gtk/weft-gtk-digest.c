@@ -175,9 +175,15 @@ tell_sparks (WeftSelection *selection, GArray *lines)
     { N_ ("Fizzled"), WEFT_FIGURE_SPARKS_FIZZLED },
     { NULL },
   };
+  g_autoptr (WeftDurations) sizes = NULL;
 
-  if (weft_selection_measure (selection, WEFT_FIGURE_SPARKS_CREATED) > 0)
-    add_measures (selection, lines, measures);
+  if (!(weft_selection_measure (selection, WEFT_FIGURE_SPARKS_CREATED) > 0))
+    return;
+  add_measures (selection, lines, measures);
+  sizes = weft_selection_sum_durations (selection, WEFT_DURATION_KIND_SPARKS);
+  if (weft_durations_get_count (sizes) > 0)
+    add_figure (lines, _ ("Median running time"),
+                _weft_gtk_format_duration ((double) weft_durations_get_percentile (sizes, 50)));
 }
 
 /* Takes @list. */
@@ -251,6 +257,16 @@ compare_lengths (gconstpointer a, gconstpointer b)
   return (get_length (a) < get_length (b)) - (get_length (a) > get_length (b));
 }
 
+static char *
+name_interval (WeftInterval *interval)
+{
+  const WeftPause *pause = weft_interval_get_pause (interval);
+
+  return pause != NULL && pause->generation >= 0
+             ? g_strdup_printf (_ ("Generation %d"), pause->generation)
+             : _weft_gtk_dup_safe (weft_interval_get_name (interval));
+}
+
 /* The longest of all that @sorts hold. */
 static void
 add_longest (GArray *lines, WeftSelection *selection, gpointer *sorts, guint n_sorts)
@@ -261,7 +277,7 @@ add_longest (GArray *lines, WeftSelection *selection, gpointer *sorts, guint n_s
     g_ptr_array_extend_and_steal (all, take_first (weft_durations_list_longest (sorts[i])));
   g_ptr_array_sort (all, compare_lengths);
   for (guint i = 0; i < MIN (all->len, MAX_LINES); i++)
-    add_place (lines, selection, _weft_gtk_dup_safe (weft_interval_get_name (all->pdata[i])),
+    add_place (lines, selection, name_interval (all->pdata[i]),
                weft_interval_get_track (all->pdata[i]), weft_interval_get_begin (all->pdata[i]),
                weft_interval_get_end (all->pdata[i]));
 }
@@ -281,6 +297,22 @@ tell_spans (WeftSelection *selection, GArray *lines)
   g_autoptr (GPtrArray) sorts = _weft_gtk_list_items (weft_selection_list_spans (selection));
 
   add_longest (lines, selection, sorts->pdata, sorts->len);
+}
+
+static void
+tell_markers (WeftSelection *selection, GArray *lines)
+{
+  g_autoptr (GPtrArray) markers = take_first (weft_selection_list_markers (selection));
+
+  for (guint i = 0; i < markers->len; i++)
+    {
+      guint64 time = weft_interval_get_begin (markers->pdata[i]);
+      WeftGtkLine *line = add_place (
+          lines, selection, _weft_gtk_dup_safe (weft_interval_get_name (markers->pdata[i])),
+          weft_interval_get_track (markers->pdata[i]), time, time + 1);
+
+      g_clear_pointer (&line->figure, g_free);
+    }
 }
 
 static void
@@ -371,6 +403,7 @@ _weft_gtk_digest_init (WeftGtkDigest *self, WeftSelection *selection)
     { N_ ("Longest Pauses"), tell_pauses },
     { N_ ("Longest Spans"), tell_spans },
     { N_ ("Longest Waits"), tell_waits },
+    { N_ ("First Markers"), tell_markers },
     { N_ ("Sparks"), tell_sparks },
     { N_ ("Running Time of Haskell Threads"), tell_green_times },
     { N_ ("Running Time of Threads"), tell_thread_times },

@@ -13,13 +13,29 @@
 
 #define MAX_LIBRARY_LETTERS 40
 
-static void
-on_action (GSimpleAction *action, GVariant *parameter, gpointer menu)
+/* The function is the profile's, and is used only while the view shows that. */
+typedef struct
 {
-  WeftGtkView *view = WEFT_GTK_VIEW (gtk_widget_get_parent (menu));
-  WeftFunction *function = g_object_get_data (menu, "function");
+  WeftGtkView *view;
+  WeftProfile *profile;
+  WeftFunction *function;
+} Subject;
 
-  if (g_object_get_data (menu, "profile") != weft_gtk_view_get_profile (view))
+static void
+subject_free (gpointer data)
+{
+  g_clear_weak_pointer (&((Subject *) data)->profile);
+  g_free (data);
+}
+
+static void
+on_action (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  const Subject *subject = data;
+  WeftGtkView *view = subject->view;
+  WeftFunction *function = subject->function;
+
+  if (subject->profile == NULL || subject->profile != weft_gtk_view_get_profile (view))
     return;
   if (parameter != NULL && g_variant_get_int32 (parameter) == WEFT_TRANSFORM_HIDE_SYSTEM)
     function = NULL;
@@ -28,7 +44,8 @@ on_action (GSimpleAction *action, GVariant *parameter, gpointer menu)
         view, weft_selection_with_transform (_weft_gtk_get_selection (view),
                                              g_variant_get_int32 (parameter), function));
   else if (g_str_equal (g_action_get_name (G_ACTION (action)), "copy"))
-    gdk_clipboard_set_text (gtk_widget_get_clipboard (menu), _weft_gtk_get_name (function));
+    gdk_clipboard_set_text (gtk_widget_get_clipboard (GTK_WIDGET (view)),
+                            _weft_gtk_get_name (function));
   else
     _weft_gtk_view_activate_function (view, function);
 }
@@ -82,39 +99,22 @@ make_model (WeftFunction *function)
   return G_MENU_MODEL (menu);
 }
 
-/* A view keeps its menu as its last child. */
-static GtkWidget *
-ensure_menu (GtkWidget *view)
-{
-  static const GActionEntry entries[] = { { "activate", on_action },
-                                          { "copy", on_action },
-                                          { "transform", on_action, "i" } };
-  g_autoptr (GSimpleActionGroup) actions = NULL;
-  GtkWidget *menu = gtk_widget_get_last_child (view);
-
-  if (GTK_IS_POPOVER_MENU (menu))
-    return menu;
-  menu = gtk_popover_menu_new_from_model (NULL);
-  actions = g_simple_action_group_new ();
-  g_action_map_add_action_entries (G_ACTION_MAP (actions), entries, G_N_ELEMENTS (entries), menu);
-  gtk_widget_insert_action_group (menu, "function", G_ACTION_GROUP (actions));
-  g_object_set (menu, "has-arrow", FALSE, "halign", GTK_ALIGN_START, NULL);
-  gtk_widget_set_parent (menu, view);
-  return menu;
-}
-
 /* The place is in the coordinates of @source. */
 void
 _weft_gtk_view_show_menu (gpointer self, WeftFunction *function, GtkWidget *source, double x,
                           double y)
 {
+  static const GActionEntry entries[] = { { "activate", on_action },
+                                          { "copy", on_action },
+                                          { "transform", on_action, "i" } };
+  g_autoptr (GSimpleActionGroup) actions = g_simple_action_group_new ();
   g_autoptr (GMenuModel) model = make_model (function);
-  GtkWidget *menu = ensure_menu (self);
+  Subject *subject = g_memdup2 (&(Subject){ .view = self, .function = function }, sizeof (Subject));
 
-  g_object_set_data_full (G_OBJECT (menu), "function", g_object_ref (function), g_object_unref);
-  g_object_set_data (G_OBJECT (menu), "profile", weft_gtk_view_get_profile (self));
-  gtk_widget_translate_coordinates (source, self, x, y, &x, &y);
-  gtk_popover_menu_set_menu_model (GTK_POPOVER_MENU (menu), model);
-  gtk_popover_set_pointing_to (GTK_POPOVER (menu), &(GdkRectangle){ (int) x, (int) y, 1, 1 });
-  gtk_popover_popup (GTK_POPOVER (menu));
+  g_set_weak_pointer (&subject->profile, weft_gtk_view_get_profile (self));
+  g_object_set_data_full (G_OBJECT (actions), "subject", subject, subject_free);
+  g_action_map_add_action_entries (G_ACTION_MAP (actions), entries, G_N_ELEMENTS (entries),
+                                   subject);
+  gtk_widget_insert_action_group (self, "function", G_ACTION_GROUP (actions));
+  _weft_gtk_pop_up_menu (self, model, source, x, y);
 }

@@ -186,8 +186,7 @@ on_tooltip (WeftGtkHeapChart *self, int x, int y, gboolean by_keyboard, GtkToolt
   if (layer->band != NULL && weft_heap_band_get_source (layer->band) != NULL)
     _weft_gtk_append_line (text, _weft_gtk_dup_safe (weft_heap_band_get_source (layer->band)));
   _weft_gtk_append_line (text, _weft_gtk_format_amount ("bytes", bytes));
-  gtk_tooltip_set_text (tooltip, text->str);
-  gtk_tooltip_set_tip_area (tooltip, &(GdkRectangle){ x, y, 1, 1 });
+  _weft_gtk_set_tooltip_at (tooltip, text->str, x, y);
   return TRUE;
 }
 

@@ -205,3 +205,14 @@ _weft_gtk_filter_for (WeftSelection *selection, gboolean is_narrowed)
     add_tracks (filter, tracks);
   return filter;
 }
+
+gboolean
+_weft_gtk_has_green_threads (WeftProfile *profile)
+{
+  g_autoptr (GPtrArray) tracks = _weft_gtk_list_items (weft_profile_list_tracks (profile));
+
+  for (guint i = 0; i < tracks->len; i++)
+    if (weft_track_get_kind (tracks->pdata[i]) == WEFT_TRACK_KIND_CAPABILITY)
+      return TRUE;
+  return FALSE;
+}

@@ -48,6 +48,7 @@ struct _WeftGtkPages
   guint current;
   gboolean is_chosen; /* by the user or the host, so that a new recording keeps the page */
   gboolean is_following;
+  gboolean is_offered[G_N_ELEMENTS (pages)];
 };
 
 G_DEFINE_FINAL_TYPE (WeftGtkPages, _weft_gtk_pages, WEFT_GTK_TYPE_VIEW)
@@ -60,10 +61,26 @@ get_holder (WeftGtkPages *self, guint index)
   return gtk_notebook_get_nth_page (self->notebook, (int) index);
 }
 
+/* GTK 4.8's notebook can change its page only inside a window. */
+static void
+update_notebook (WeftGtkPages *self)
+{
+  gboolean was_following = self->is_following;
+
+  if (gtk_widget_get_root (GTK_WIDGET (self->notebook)) == NULL)
+    return;
+  self->is_following = TRUE;
+  for (guint i = 0; i < G_N_ELEMENTS (pages); i++)
+    gtk_widget_set_visible (get_holder (self, i), self->is_offered[i]);
+  gtk_notebook_set_current_page (self->notebook, (int) self->current);
+  self->is_following = was_following;
+}
+
 static void
 set_current (WeftGtkPages *self, guint index)
 {
   GtkWidget *holder = get_holder (self, index);
+  guint old = self->current;
 
   if (gtk_widget_get_first_child (holder) == NULL && _weft_gtk_get_selection (self) != NULL)
     {
@@ -73,10 +90,10 @@ set_current (WeftGtkPages *self, guint index)
       gtk_box_append (GTK_BOX (holder), view);
     }
   gtk_widget_set_visible (self->switches, pages[index].is_tree);
-  if (index == self->current)
-    return;
   self->current = index;
-  g_signal_emit (self, changed_signal, 0);
+  update_notebook (self);
+  if (index != old)
+    g_signal_emit (self, changed_signal, 0);
 }
 
 static void
@@ -113,8 +130,7 @@ offer_pages (WeftGtkPages *self, WeftSelection *selection)
   if (!self->is_chosen || !is_met[pages[index].need])
     index = is_met[NEEDS_SAMPLES] ? FLAME_GRAPH_PAGE : SUMMARY_PAGE;
   for (guint i = 0; i < G_N_ELEMENTS (pages); i++)
-    gtk_widget_set_visible (get_holder (self, i), is_met[pages[i].need]);
-  gtk_notebook_set_current_page (self->notebook, (int) index);
+    self->is_offered[i] = is_met[pages[i].need];
   set_current (self, index);
 }
 
@@ -173,11 +189,8 @@ _weft_gtk_pages_show (WeftGtkPages *self, const char *name)
 {
   for (guint i = 0; i < G_N_ELEMENTS (pages); i++)
     if (g_strcmp0 (pages[i].name, name) == 0 &&
-        (_weft_gtk_get_selection (self) == NULL || gtk_widget_get_visible (get_holder (self, i))))
-      {
-        gtk_notebook_set_current_page (self->notebook, (int) i);
-        on_switched (self, NULL, i);
-      }
+        (_weft_gtk_get_selection (self) == NULL || self->is_offered[i]))
+      on_switched (self, NULL, i);
 }
 
 /* Among those that are offered. It takes the keyboard along. */
@@ -185,11 +198,18 @@ void
 _weft_gtk_pages_show_nth (WeftGtkPages *self, guint position)
 {
   for (guint i = 0, n_offered = 0; i < G_N_ELEMENTS (pages); i++)
-    if (gtk_widget_get_visible (get_holder (self, i)) && n_offered++ == position)
+    if (self->is_offered[i] && n_offered++ == position)
       {
         _weft_gtk_pages_show (self, pages[i].name);
         gtk_widget_child_focus (get_holder (self, i), GTK_DIR_TAB_FORWARD);
       }
+}
+
+static void
+_weft_gtk_pages_root (GtkWidget *widget)
+{
+  GTK_WIDGET_CLASS (_weft_gtk_pages_parent_class)->root (widget);
+  update_notebook (WEFT_GTK_PAGES (widget));
 }
 
 /* A notebook that is taken apart switches to each page that is left. */
@@ -205,6 +225,7 @@ static void
 _weft_gtk_pages_class_init (WeftGtkPagesClass *klass)
 {
   G_OBJECT_CLASS (klass)->dispose = _weft_gtk_pages_dispose;
+  GTK_WIDGET_CLASS (klass)->root = _weft_gtk_pages_root;
   gtk_widget_class_set_css_name (GTK_WIDGET_CLASS (klass), "weft-pages");
   changed_signal = g_signal_new ("page-changed", WEFT_GTK_TYPE_PAGES, G_SIGNAL_RUN_LAST, 0, NULL,
                                  NULL, NULL, G_TYPE_NONE, 0);
@@ -229,6 +250,7 @@ _weft_gtk_pages_init (WeftGtkPages *self)
   for (guint i = 0; i < G_N_ELEMENTS (pages); i++)
     gtk_notebook_append_page (self->notebook, gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 0),
                               gtk_label_new (_ (pages[i].title)));
+  self->is_offered[SUMMARY_PAGE] = TRUE;
   self->switches = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 0);
   gtk_widget_add_css_class (self->switches, "weft-switches");
   self->bottom_up =

@@ -10,6 +10,9 @@
 
 /* How a profile view reads files: a recording, the same one again, or one to compare with. */
 
+/* Below this many bytes, following the green threads does not delay the first picture. */
+#define SMALL_SIZE (2 << 20)
+
 static void
 load_free (WeftGtkLoad *self)
 {
@@ -69,6 +72,34 @@ can_read_again (const GPtrArray *files)
             G_FILE_TYPE_SPECIAL)
       return FALSE;
   return files->len > 0;
+}
+
+static gboolean
+are_small (const GPtrArray *files)
+{
+  goffset size = 0;
+
+  for (guint i = 0; i < files->len; i++)
+    {
+      g_autoptr (GFileInfo) info =
+          g_file_is_native (files->pdata[i])
+              ? g_file_query_info (files->pdata[i], G_FILE_ATTRIBUTE_STANDARD_SIZE,
+                                   G_FILE_QUERY_INFO_NONE, NULL, NULL)
+              : NULL;
+
+      size += info != NULL ? g_file_info_get_size (info) : SMALL_SIZE;
+    }
+  return size < SMALL_SIZE;
+}
+
+static WeftGtkDetail
+choose_details (const WeftGtkLoad *load)
+{
+  if (load->kind == WEFT_GTK_LOAD_BASELINE)
+    return WEFT_GTK_DETAIL_LIFETIMES;
+  if (!can_read_again (load->files))
+    return WEFT_GTK_DETAIL_LINES | WEFT_GTK_DETAIL_LIFETIMES;
+  return load->view->wanted_details | (are_small (load->files) ? WEFT_GTK_DETAIL_LIFETIMES : 0);
 }
 
 static void
@@ -137,11 +168,17 @@ take (WeftGtkProfileView *self, WeftGtkLoad *load, WeftJob *job, const GError *e
   if (is_usable && load->kind == WEFT_GTK_LOAD_BASELINE)
     weft_gtk_state_set_baseline (state, load->profile);
   else if (is_usable)
-    weft_gtk_state_set_job (state, job);
+    {
+      weft_gtk_state_set_job (state, job);
+      self->details = load->details |
+                      (_weft_gtk_has_green_threads (load->profile) ? 0 : WEFT_GTK_DETAIL_LIFETIMES);
+    }
   g_object_thaw_notify (G_OBJECT (state));
   self->is_taking = FALSE;
   if (is_usable && load->kind == WEFT_GTK_LOAD_BASELINE)
     weft_gtk_profile_view_set_page (self, "comparison");
+  if (is_usable)
+    _weft_gtk_profile_view_follow_page (self);
 }
 
 static void run (WeftGtkLoad *load);
@@ -184,9 +221,9 @@ run (WeftGtkLoad *load)
 {
   WeftGtkProfileView *self = load->view;
   g_autoptr (WeftJob) job = new_job (self, load->files);
-  gboolean is_baseline = load->kind == WEFT_GTK_LOAD_BASELINE;
 
-  if (!is_baseline && (self->wants_lines || !can_read_again (load->files)))
+  load->details = choose_details (load);
+  if (load->details & WEFT_GTK_DETAIL_LINES)
     {
       weft_job_add_option (job, "lines", "true");
       weft_job_add_option (job, "addresses", "true");
@@ -194,7 +231,9 @@ run (WeftGtkLoad *load)
   g_clear_object (&load->cancellable);
   g_clear_object (&load->profile);
   load->cancellable = g_cancellable_new ();
-  load->profile = weft_profile_new_with_flags (WEFT_PROFILE_FLAGS_TIMELINE);
+  load->profile = weft_profile_new_with_flags (
+      WEFT_PROFILE_FLAGS_TIMELINE |
+      (load->details & WEFT_GTK_DETAIL_LIFETIMES ? 0 : WEFT_PROFILE_FLAGS_NO_LIFETIMES));
   load->is_outdated = FALSE;
   g_signal_connect (job, "notify::progress", G_CALLBACK (on_progress), load);
   weft_job_load_async (job, WEFT_SINK (load->profile), G_PRIORITY_DEFAULT, load->cancellable,
@@ -266,15 +305,31 @@ load_again (WeftGtkProfileView *self)
     }
 }
 
+/* A load that runs is left to end, since that asks again. */
 void
-_weft_gtk_profile_view_need_lines (WeftGtkProfileView *self)
+_weft_gtk_profile_view_need (WeftGtkProfileView *self, WeftGtkDetail details)
 {
-  WeftJob *job = weft_gtk_state_get_job (_weft_gtk_get_state (self));
-  gboolean are_coming = self->wants_lines && self->load != NULL;
-
-  self->wants_lines = TRUE;
-  if (!are_coming && (job == NULL || weft_job_get_option (job, "addresses") == NULL))
+  if (_weft_gtk_get_selection (self) == NULL || _weft_gtk_profile_view_is_opening (self))
+    return;
+  self->wanted_details |= details;
+  if (self->load == NULL && (self->wanted_details & ~self->details) != 0)
     load_again (self);
+}
+
+static WeftGtkDetail
+get_page_details (WeftGtkProfileView *self)
+{
+  const char *page = weft_gtk_profile_view_get_page (self);
+
+  if (g_str_equal (page, "summary") || g_str_equal (page, "comparison"))
+    return WEFT_GTK_DETAIL_LIFETIMES;
+  return g_str_equal (page, "source") ? WEFT_GTK_DETAIL_LINES : 0;
+}
+
+void
+_weft_gtk_profile_view_follow_page (WeftGtkProfileView *self)
+{
+  _weft_gtk_profile_view_need (self, get_page_details (self));
 }
 
 static GTask *
@@ -313,7 +368,7 @@ weft_gtk_profile_view_load_async (WeftGtkProfileView *self, GFile **files, guint
 {
   g_return_if_fail (WEFT_GTK_IS_PROFILE_VIEW (self) && n_files > 0);
 
-  self->wants_lines = g_str_equal (weft_gtk_profile_view_get_page (self), "source");
+  self->wanted_details = get_page_details (self) & WEFT_GTK_DETAIL_LINES;
   start (self, WEFT_GTK_LOAD_RECORDING, copy_files (files, n_files),
          new_task (self, weft_gtk_profile_view_load_async, cancellable, callback, user_data));
 }
@@ -436,8 +491,7 @@ weft_gtk_profile_view_dup_files (WeftGtkProfileView *self)
 
   g_return_val_if_fail (WEFT_GTK_IS_PROFILE_VIEW (self), NULL);
 
-  files = self->load != NULL && self->load->kind == WEFT_GTK_LOAD_RECORDING ? self->load->files
-                                                                            : self->files;
+  files = _weft_gtk_profile_view_is_opening (self) ? self->load->files : self->files;
   return copy_files (files->pdata, files->len);
 }
 
@@ -510,7 +564,8 @@ weft_gtk_profile_view_create_job (WeftGtkProfileView *self, gboolean selection_o
 
   g_return_val_if_fail (WEFT_GTK_IS_PROFILE_VIEW (self), NULL);
 
-  if (self->files->len == 0 || _weft_gtk_get_selection (self) == NULL)
+  if (self->files->len == 0 || _weft_gtk_get_selection (self) == NULL ||
+      _weft_gtk_profile_view_is_opening (self))
     return NULL;
   filter = _weft_gtk_filter_for (_weft_gtk_get_selection (self), selection_only);
   job = new_job (self, self->files);

@@ -17,6 +17,13 @@ typedef enum
   WEFT_GTK_LOAD_BASELINE,
 } WeftGtkLoadKind;
 
+/* What slows a load down, and so is left out until a view needs it. */
+typedef enum
+{
+  WEFT_GTK_DETAIL_LINES = 1 << 0,
+  WEFT_GTK_DETAIL_LIFETIMES = 1 << 1,
+} WeftGtkDetail;
+
 typedef struct
 {
   WeftGtkProfileView *view; /* NULL once the view has lost interest */
@@ -27,6 +34,7 @@ typedef struct
   GCancellable *cancellable;
   GSource *host_cancelled;
   WeftProfile *profile;
+  WeftGtkDetail details;
   gboolean is_outdated; /* an option has changed since it began */
 } WeftGtkLoad;
 
@@ -51,15 +59,24 @@ struct _WeftGtkProfileView
   GHashTable *options;
   WeftGtkLoad *load; /* the one that runs, or NULL */
   double progress;
-  GPtrArray *files;   /* of what is shown; none if the host gave the profile */
-  GPtrArray *notices; /* beside the profile's own */
-  GError *failure;    /* why these files show nothing */
-  gboolean is_taking; /* the profile that is being set is the view's own */
-  gboolean wants_lines;
+  GPtrArray *files;      /* of what is shown; none if the host gave the profile */
+  GPtrArray *notices;    /* beside the profile's own */
+  GError *failure;       /* why these files show nothing */
+  gboolean is_taking;    /* the profile that is being set is the view's own */
+  WeftGtkDetail details; /* that the shown profile has, or has no use for */
+  WeftGtkDetail wanted_details;
   GCancellable *activation; /* while a function's hottest line is looked for */
 };
 
 void _weft_gtk_profile_view_refresh (WeftGtkProfileView *self);
 void _weft_gtk_profile_view_loaded (WeftGtkProfileView *self);
 void _weft_gtk_profile_view_abandon_load (WeftGtkProfileView *self);
-void _weft_gtk_profile_view_need_lines (WeftGtkProfileView *self);
+void _weft_gtk_profile_view_need (WeftGtkProfileView *self, WeftGtkDetail details);
+void _weft_gtk_profile_view_follow_page (WeftGtkProfileView *self);
+
+/* Whether what is shown is about to give way to other files. */
+static inline gboolean
+_weft_gtk_profile_view_is_opening (WeftGtkProfileView *self)
+{
+  return self->load != NULL && self->load->kind == WEFT_GTK_LOAD_RECORDING;
+}

@@ -23,7 +23,8 @@
  * window.set_child(WeftGtk.ProfileView(file=Gio.File.new_for_path("perf.data")))
  * ```
  *
- * Source lines take time to find, so files are read a second time when the user first asks for one.
+ * Source lines take time to find, and so do the times of a large eventlog's threads. Files are read
+ * again for those, behind what is shown, when a page first needs them.
  *
  * ## Actions
  *
@@ -84,17 +85,6 @@ fit_timeline_soon (WeftGtkProfileView *self)
     self->fitter = g_idle_add_full (G_PRIORITY_HIGH_IDLE, fit_timeline, self, NULL);
 }
 
-static gboolean
-has_track_of_kind (WeftProfile *profile, WeftTrackKind kind)
-{
-  g_autoptr (GPtrArray) tracks = _weft_gtk_list_items (weft_profile_list_tracks (profile));
-
-  for (guint i = 0; i < tracks->len; i++)
-    if (weft_track_get_kind (tracks->pdata[i]) == kind)
-      return TRUE;
-  return FALSE;
-}
-
 static void
 show_message (WeftGtkProfileView *self, const char *title, const char *message)
 {
@@ -131,8 +121,7 @@ show_content (WeftGtkProfileView *self, WeftProfile *profile)
                           weft_profile_get_flags (profile) & WEFT_PROFILE_FLAGS_TIMELINE &&
                               weft_profile_get_end (profile) > weft_profile_get_begin (profile));
   gtk_widget_set_visible (GTK_WIDGET (self->green_threads),
-                          self->files->len > 0 &&
-                              has_track_of_kind (profile, WEFT_TRACK_KIND_CAPABILITY));
+                          self->files->len > 0 && _weft_gtk_has_green_threads (profile));
   gtk_toggle_button_set_active (self->green_threads,
                                 weft_gtk_profile_view_get_option (self, "green-threads") != NULL);
   gtk_stack_set_visible_child (self->faces, GTK_WIDGET (self->content_face));
@@ -142,7 +131,7 @@ show_content (WeftGtkProfileView *self, WeftProfile *profile)
 void
 _weft_gtk_profile_view_refresh (WeftGtkProfileView *self)
 {
-  gboolean is_opening = self->load != NULL && self->load->kind == WEFT_GTK_LOAD_RECORDING;
+  gboolean is_opening = _weft_gtk_profile_view_is_opening (self);
   gboolean had_focus = gtk_widget_get_focus_child (GTK_WIDGET (self)) != NULL;
   GtkWidget *old_face = gtk_stack_get_visible_child (self->faces);
 
@@ -228,7 +217,7 @@ activate_function (WeftGtkProfileView *self, WeftFunction *function)
   g_cancellable_cancel (self->activation);
   g_clear_object (&self->activation);
   self->activation = g_cancellable_new ();
-  _weft_gtk_profile_view_need_lines (self);
+  _weft_gtk_profile_view_need (self, WEFT_GTK_DETAIL_LINES);
   _weft_gtk_profile_view_loaded (self);
   return TRUE;
 }
@@ -236,8 +225,8 @@ activate_function (WeftGtkProfileView *self, WeftFunction *function)
 static void
 on_page_changed (WeftGtkProfileView *self)
 {
-  if (g_str_equal (weft_gtk_profile_view_get_page (self), "source"))
-    _weft_gtk_profile_view_need_lines (self);
+  if (!self->is_taking)
+    _weft_gtk_profile_view_follow_page (self);
   g_object_notify_by_pspec (G_OBJECT (self), properties[PROP_PAGE]);
 }
 
@@ -554,7 +543,7 @@ weft_gtk_profile_view_add_notice (WeftGtkProfileView *self, WeftNotice *notice)
 
   g_return_if_fail (WEFT_GTK_IS_PROFILE_VIEW (self) && notice != NULL);
 
-  is_opening = self->load != NULL && self->load->kind == WEFT_GTK_LOAD_RECORDING;
+  is_opening = _weft_gtk_profile_view_is_opening (self);
   g_ptr_array_add (is_opening ? self->load->notices : self->notices, weft_notice_ref (notice));
   _weft_gtk_profile_view_refresh (self);
 }

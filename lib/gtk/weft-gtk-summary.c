@@ -91,7 +91,8 @@ new_line (const WeftGtkLine *line)
       _weft_gtk_set_accessible_name (row, line->name);
       g_signal_connect (row, "clicked", G_CALLBACK (on_clicked), (gpointer) line);
     }
-  gtk_widget_set_tooltip_text (row, line->figure != NULL ? line->name : line->detail);
+  gtk_widget_set_tooltip_text (row, line->figure != NULL || line->track != NULL ? line->name
+                                                                                : line->detail);
   gtk_widget_add_css_class (row, "weft-line");
   return row;
 }

@@ -180,7 +180,7 @@ on_tooltip (WeftGtkTable *self, int x, int y, gboolean by_keyboard, GtkTooltip *
   _weft_gtk_append_line (text, _weft_gtk_dup_safe (row->name));
   if (row->detail != NULL && row->detail[0] != '\0')
     _weft_gtk_append_line (text, _weft_gtk_dup_safe (row->detail));
-  gtk_tooltip_set_text (tooltip, text->str);
+  _weft_gtk_set_tooltip_at (tooltip, text->str, x, y);
   return TRUE;
 }
 

@@ -4,6 +4,7 @@
 
 #include "config.h"
 
+#include <glib/gi18n-lib.h>
 #include <math.h>
 
 #include "weft-gtk-timeline-private.h"
@@ -27,6 +28,12 @@ select_tracks (WeftGtkTimeline *self, gpointer tracks, guint n_tracks)
       self, weft_selection_with_tracks (_weft_gtk_get_selection (self), tracks, n_tracks));
 }
 
+static gboolean
+belongs_to (WeftTrack *track, const WeftGtkLane *lane)
+{
+  return track == lane->item || weft_track_get_process (track) == lane->item;
+}
+
 /* The tracks that a click on the name of @lane is about. */
 static GPtrArray *
 list_tracks_of (WeftGtkTimeline *self, const WeftGtkLane *lane)
@@ -35,7 +42,7 @@ list_tracks_of (WeftGtkTimeline *self, const WeftGtkLane *lane)
   GPtrArray *tracks = g_ptr_array_new ();
 
   for (guint i = 0; lane != NULL && i < all->len; i++)
-    if (all->pdata[i] == lane->item || weft_track_get_process (all->pdata[i]) == lane->item)
+    if (belongs_to (all->pdata[i], lane))
       g_ptr_array_add (tracks, all->pdata[i]);
   return tracks;
 }
@@ -49,7 +56,7 @@ click_name (WeftGtkTimeline *self, const WeftGtkLane *lane, gboolean keeps_other
   g_autoptr (GPtrArray) tracks = g_ptr_array_new ();
 
   for (guint i = 0; lane != NULL && i < old->len; i++)
-    if (old->pdata[i] != lane->item && weft_track_get_process (old->pdata[i]) != lane->item)
+    if (!belongs_to (old->pdata[i], lane))
       g_ptr_array_add (tracks, old->pdata[i]);
   if (old->len - tracks->len < clicked->len || (!keeps_others && tracks->len > 0))
     {
@@ -148,6 +155,60 @@ on_drag_end (WeftGtkTimeline *self, double dx, double dy, GtkGestureDrag *gestur
     click_name (self, _weft_gtk_timeline_find_lane (self, y), (keys & GDK_CONTROL_MASK) != 0);
   else if (is_click)
     click_lane (self, x, y);
+}
+
+static void
+leave_out (WeftGtkTimeline *self, const WeftGtkLane *lane)
+{
+  g_autoptr (GPtrArray) all = _weft_gtk_list_items (weft_profile_list_tracks (self->list->profile));
+  g_autoptr (GPtrArray) rest = g_ptr_array_new ();
+
+  for (guint i = 0; i < all->len; i++)
+    if (!belongs_to (all->pdata[i], lane) &&
+        weft_selection_has_track (_weft_gtk_get_selection (self), all->pdata[i]))
+      g_ptr_array_add (rest, all->pdata[i]);
+  select_tracks (self, rest->pdata, rest->len);
+}
+
+static void
+act_on_lane (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  WeftGtkTimeline *self = data;
+  guint index = g_variant_get_uint32 (parameter);
+  g_autoptr (GPtrArray) tracks = NULL;
+
+  if (self->list == NULL || index >= self->list->lanes->len)
+    return;
+  tracks = list_tracks_of (self, _weft_gtk_timeline_get_lane (self, index));
+  if (g_str_equal (g_action_get_name (G_ACTION (action)), "select"))
+    select_tracks (self, tracks->pdata, tracks->len);
+  else
+    leave_out (self, _weft_gtk_timeline_get_lane (self, index));
+}
+
+/* @lane may be NULL. */
+static void
+show_menu (WeftGtkTimeline *self, const WeftGtkLane *lane, double x, double y)
+{
+  g_autoptr (GMenu) menu = g_menu_new ();
+
+  if (lane != NULL && (WEFT_IS_TRACK (lane->item) || WEFT_IS_PROCESS (lane->item)))
+    {
+      guint index = (guint) (lane - _weft_gtk_timeline_get_lane (self, 0));
+      g_autofree char *select = g_strdup_printf ("lane.select(uint32 %u)", index);
+      g_autofree char *omit = g_strdup_printf ("lane.leave-out(uint32 %u)", index);
+
+      g_menu_append (menu, _ ("_Select Only This"), select);
+      g_menu_append (menu, _ ("_Leave This Out"), omit);
+    }
+  g_menu_append (menu, _ ("_Zoom to Fit"), "timeline.zoom-to-fit");
+  _weft_gtk_pop_up_menu (GTK_WIDGET (self), G_MENU_MODEL (menu), self->area, x, y);
+}
+
+static void
+on_secondary_click (WeftGtkTimeline *self, int n_presses, double x, double y)
+{
+  show_menu (self, _weft_gtk_timeline_find_lane (self, y), x, y);
 }
 
 static void
@@ -269,6 +330,14 @@ on_key (WeftGtkTimeline *self, guint key, guint code, GdkModifierType keys)
 
   if (!has_times (self) || keys & (GDK_CONTROL_MASK | GDK_ALT_MASK))
     return GDK_EVENT_PROPAGATE;
+  if (_weft_gtk_is_menu_key (key, keys))
+    {
+      int index = find_selected_lane (self);
+
+      show_menu (self, index >= 0 ? _weft_gtk_timeline_get_lane (self, index) : NULL, 0,
+                 _weft_gtk_timeline_get_layout (self).lanes_top);
+      return GDK_EVENT_STOP;
+    }
   switch (key = gdk_keyval_to_lower (key))
     {
     case GDK_KEY_Left:
@@ -316,15 +385,23 @@ on_tooltip (WeftGtkTimeline *self, int x, int y, gboolean by_keyboard, GtkToolti
   canvas = _weft_gtk_timeline_get_canvas (self);
   text = x >= label_width ? _weft_gtk_canvas_describe (&canvas, lane, x - label_width)
                           : _weft_gtk_lane_dup_name (self->list, lane);
-  gtk_tooltip_set_text (tooltip, text);
-  gtk_tooltip_set_tip_area (tooltip, &(GdkRectangle){ x, y, 1, 1 });
+  _weft_gtk_set_tooltip_at (tooltip, text, x, y);
   return text[0] != '\0';
 }
 
 void
 _weft_gtk_timeline_add_controllers (WeftGtkTimeline *self)
 {
+  static const GActionEntry entries[] = { { "select", act_on_lane, "u" },
+                                          { "leave-out", act_on_lane, "u" } };
+  g_autoptr (GSimpleActionGroup) actions = g_simple_action_group_new ();
   GtkGesture *drag = gtk_gesture_drag_new ();
+
+  g_action_map_add_action_entries (G_ACTION_MAP (actions), entries, G_N_ELEMENTS (entries), self);
+  gtk_widget_insert_action_group (GTK_WIDGET (self), "lane", G_ACTION_GROUP (actions));
+  _weft_gtk_add_controller (
+      self->area, g_object_new (GTK_TYPE_GESTURE_CLICK, "button", GDK_BUTTON_SECONDARY, NULL),
+      "pressed", G_CALLBACK (on_secondary_click), self);
 
   g_signal_connect_swapped (self->area, "query-tooltip", G_CALLBACK (on_tooltip), self);
   g_signal_connect_swapped (drag, "drag-end", G_CALLBACK (on_drag_end), self);

@@ -157,7 +157,7 @@ on_revealed (WeftGtkTimeline *self, WeftTrack *track, guint64 begin, guint64 end
   self->revealed.begin = begin;
   self->revealed.end = end;
   gtk_widget_queue_draw (self->area);
-  if (duration < shown * LEAST_REVEALED_SHARE || duration > shown)
+  if (duration > 1 && (duration < shown * LEAST_REVEALED_SHARE || duration > shown))
     show_time (self, start - duration, 3 * duration);
   else
     gtk_adjustment_clamp_page (self->time, start, start + duration);

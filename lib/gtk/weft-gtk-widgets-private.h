@@ -22,6 +22,9 @@ void _weft_gtk_add_controller (GtkWidget *widget, gpointer controller, const cha
                                GCallback handler, gpointer data);
 double _weft_gtk_get_scroll_distance (GtkEventControllerScroll *controller, double delta);
 int _weft_gtk_get_row_height (gpointer widget);
+void _weft_gtk_set_tooltip_at (GtkTooltip *tooltip, const char *text, int x, int y);
+void _weft_gtk_pop_up_menu (GtkWidget *owner, GMenuModel *model, GtkWidget *source, double x,
+                            double y);
 void _weft_gtk_empty_box (GtkBox *box);
 void _weft_gtk_set_accessible_name (gpointer widget, const char *name);
 

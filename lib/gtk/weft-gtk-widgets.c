@@ -9,6 +9,8 @@
 /* The small widgets that several views are made of. */
 
 #define WHEEL_PIXELS 52
+#define TIP_WIDTH 64
+#define TIP_HEIGHT 32
 #define LEAST_SPLIT_WIDTH 340
 
 void
@@ -200,4 +202,32 @@ _weft_gtk_empty_box (GtkBox *box)
 
   while ((child = gtk_widget_get_first_child (GTK_WIDGET (box))) != NULL)
     gtk_box_remove (box, child);
+}
+
+/* For a picture whose text changes from pixel to pixel. GTK drops a tooltip when the pointer leaves
+ * its area, and needs another move within the next one to start again, so those cannot be tiny. */
+void
+_weft_gtk_set_tooltip_at (GtkTooltip *tooltip, const char *text, int x, int y)
+{
+  gtk_tooltip_set_text (tooltip, text);
+  gtk_tooltip_set_tip_area (
+      tooltip, &(GdkRectangle){ x - x % TIP_WIDTH, y - y % TIP_HEIGHT, TIP_WIDTH, TIP_HEIGHT });
+}
+
+/* @owner keeps the menu as its last child. The place is in the coordinates of @source. */
+void
+_weft_gtk_pop_up_menu (GtkWidget *owner, GMenuModel *model, GtkWidget *source, double x, double y)
+{
+  GtkWidget *menu = gtk_widget_get_last_child (owner);
+
+  if (!GTK_IS_POPOVER_MENU (menu))
+    {
+      menu = gtk_popover_menu_new_from_model (NULL);
+      g_object_set (menu, "has-arrow", FALSE, "halign", GTK_ALIGN_START, NULL);
+      gtk_widget_set_parent (menu, owner);
+    }
+  gtk_widget_translate_coordinates (source, owner, x, y, &x, &y);
+  gtk_popover_menu_set_menu_model (GTK_POPOVER_MENU (menu), model);
+  gtk_popover_set_pointing_to (GTK_POPOVER (menu), &(GdkRectangle){ (int) x, (int) y, 1, 1 });
+  gtk_popover_popup (GTK_POPOVER (menu));
 }

@@ -20,6 +20,8 @@ G_BEGIN_DECLS
  *   be selected and a timeline drawn
  * @WEFT_PROFILE_FLAGS_SAMPLES_ONLY: it takes no spans or counters, which loads faster
  * @WEFT_PROFILE_FLAGS_ONE_EVENT: it takes only the event that the job chooses
+ * @WEFT_PROFILE_FLAGS_NO_LIFETIMES: it does not follow each green thread, which loads faster; their
+ *   times and waits, and the findings that rest on them, are then missing
  *
  * What a profile keeps.
  *
@@ -31,6 +33,7 @@ typedef enum /*< flags >*/
   WEFT_PROFILE_FLAGS_TIMELINE = 1 << 0,
   WEFT_PROFILE_FLAGS_SAMPLES_ONLY = 1 << 1,
   WEFT_PROFILE_FLAGS_ONE_EVENT = 1 << 2,
+  WEFT_PROFILE_FLAGS_NO_LIFETIMES = 1 << 3,
 } WeftProfileFlags;
 
 #define WEFT_TYPE_PROFILE (weft_profile_get_type ())

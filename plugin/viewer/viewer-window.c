@@ -56,8 +56,8 @@ update (ViewerWindow *self)
   g_autoptr (GPtrArray) files =
       self->is_preparing ? g_ptr_array_new () : weft_gtk_profile_view_dup_files (self->view);
   gboolean is_free = !viewer_recording_is_running (self->recording);
-  gboolean has_profile = files->len > 0 && !weft_gtk_profile_view_get_loading (self->view) &&
-                         weft_gtk_view_get_profile (WEFT_GTK_VIEW (self->view)) != NULL;
+  g_autoptr (WeftJob) export = weft_gtk_profile_view_create_job (self->view, FALSE);
+  gboolean has_profile = files->len > 0 && export != NULL;
 
   set_title (self, files);
   gtk_stack_set_visible_child_name (self->states, self->is_preparing ? "record"

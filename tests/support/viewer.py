@@ -45,8 +45,11 @@ class Viewer:
         """Moves the pointer to the middle of a widget, or so far from its corner."""
         self.settle()
         left, top, width, height = self.where(name)
-        run("xdotool", "mousemove", left + (width // 2 if x is None else x),
-            top + (height // 2 if y is None else y))
+        x, y = left + (width // 2 if x is None else x), top + (height // 2 if y is None else y)
+        # A tooltip needs a move within its area, and GTK merges the moves of one frame.
+        run("xdotool", "mousemove", x, y ^ 1)
+        self.ask("state")
+        run("xdotool", "mousemove", x, y)
 
     def click(self, name, x=None, y=None, button=1, times=1):
         self.point(name, x, y)
