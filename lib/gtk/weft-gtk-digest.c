@@ -71,6 +71,25 @@ tell_recording (WeftSelection *selection, GArray *lines)
               _weft_gtk_format_amount (NULL, g_list_model_get_n_items (tracks)));
 }
 
+static void
+tell_events (WeftSelection *selection, GArray *lines)
+{
+  g_autoptr (GPtrArray) events =
+      _weft_gtk_list_items (weft_profile_list_events (weft_selection_get_profile (selection)));
+
+  for (guint i = 0; events->len > 1 && i < events->len; i++)
+    {
+      g_autoptr (WeftSelection) one = weft_selection_with_event (selection, events->pdata[i]);
+
+      if (weft_event_get_n_samples (events->pdata[i]) > 0)
+        add (lines,
+             (WeftGtkLine){ _weft_gtk_dup_safe (_weft_gtk_get_name (events->pdata[i])),
+                            _weft_gtk_format_samples (weft_selection_get_n_samples (one)),
+                            _weft_gtk_format_amount (_weft_gtk_get_unit (one),
+                                                     (double) weft_selection_get_total (one)) });
+    }
+}
+
 typedef enum
 {
   AS_COUNT,
@@ -407,6 +426,7 @@ _weft_gtk_digest_init (WeftGtkDigest *self, WeftSelection *selection)
     { N_ ("Sparks"), tell_sparks },
     { N_ ("Running Time of Haskell Threads"), tell_green_times },
     { N_ ("Running Time of Threads"), tell_thread_times },
+    { N_ ("Events"), tell_events },
     { N_ ("Samples by Thread"), tell_threads },
     { N_ ("Samples by Library"), tell_libraries },
   };

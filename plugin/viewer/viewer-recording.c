@@ -25,6 +25,7 @@ struct _ViewerRecording
   GtkEditable *pids;
   GtkEditable *event;
   GtkSwitch *whole_system;
+  GtkSwitch *off_cpu;
   GtkSwitch *eventlog;
   AdwComboRow *stacks;
   GtkLabel *elapsed;
@@ -159,7 +160,10 @@ open_reader (ViewerRecording *self, GError **error)
   g_autoptr (GFile) folder = path[0] != '\0' ? g_file_parse_name (path) : NULL;
   g_auto (GStrv) words = NULL;
 
-  g_object_set (options, "directory", folder, NULL);
+  g_object_set (options, "directory", folder, "off-cpu", gtk_switch_get_active (self->off_cpu),
+                NULL);
+  if (adw_combo_row_get_selected (self->stacks) == WEFT_STACK_METHOD_HASKELL)
+    g_object_set (options, "eventlog", TRUE, "frequency", 0, NULL);
   if (event[0] != '\0')
     g_object_set (options, "event", event, NULL);
   if (!add_pids (options, gtk_editable_get_text (self->pids), error))
@@ -221,6 +225,7 @@ viewer_recording_class_init (ViewerRecordingClass *klass)
   gtk_widget_class_bind_template_child (widget_class, ViewerRecording, pids);
   gtk_widget_class_bind_template_child (widget_class, ViewerRecording, event);
   gtk_widget_class_bind_template_child (widget_class, ViewerRecording, whole_system);
+  gtk_widget_class_bind_template_child (widget_class, ViewerRecording, off_cpu);
   gtk_widget_class_bind_template_child (widget_class, ViewerRecording, eventlog);
   gtk_widget_class_bind_template_child (widget_class, ViewerRecording, stacks);
   gtk_widget_class_bind_template_child (widget_class, ViewerRecording, elapsed);

@@ -137,7 +137,8 @@ def collect():
             language, code = block.groups()
             if language == "sh":
                 code = "\n".join(line for line in code.splitlines() if not NOT_RUN.match(line))
-            if language and code:
+            # The widgets need a screen, so test_widgets.py runs their blocks.
+            if language and code and "WeftGtk" not in code:
                 line = text.count("\n", 0, block.start()) + 1
                 tests[f"test_{page.name}:{line}"] = functools.partial(check, language, code)
     assert tests

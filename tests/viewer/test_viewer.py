@@ -155,10 +155,13 @@ def test_wait_leads_to_its_waker():
         assert 0.3e9 < end - begin < whole
 
         window.press("Escape")
+        window.click("Functions")
         window.click("Event")
         window.click("off-cpu")
-        window.click("Functions")
-        window.shows("|off-cpu|")
+        window.shows("|wait_for_dinner\t")
+        window.click("weft-timeline", 40, lane(row), button=3)
+        window.click("Leave This Out")
+        window.until("texts", lambda texts: "|cook\t" in texts and "|wait_for_din" not in texts)
 
 
 def test_heap_has_all_bands():
@@ -169,10 +172,14 @@ def test_heap_has_all_bands():
     names = sorted(peaks, key=peaks.get, reverse=True)
     with viewer(GHC / "leak-bands.eventlog.gz") as window:
         window.click("Heap")
-        window.shows(names[0])
-        assert [row[0] for row in window.rows(3) + window.rows(4)][:3] == names[:3]
+        window.shows("|Peak|")
+        window.settle()
+        rows = window.rows(4)
+        assert [row[2] for row in rows[:3]] == [f"{peaks[name] / 1e6:.1f}\xa0MB"
+                                                for name in names[:3]]
         window.point("weft-heap-chart", 500, window.where("weft-heap-chart")[3] - 30)
-        window.shows(f"|{names[0]} ")
+        window.shows(f"|{rows[0][0]} ")
+        assert len(names) > 20, "some have no colour"
         window.click("Search")
         run("xdotool", "type", names[-1])
         window.shows(f"|{names[-1]}\t")

@@ -14,6 +14,8 @@ from harness import (N_SPIN_SAMPLES, QUEENS, SPIN, TESTS, compile_spin, display,
                      run)
 
 EXAMPLES = TESTS.parent / "plugin/examples"
+SAMPLES = [line.split() for line in SPIN.with_suffix(".data.expected").read_text().splitlines()]
+SECOND_TIME = int(SAMPLES[1][1].replace(".", "").rstrip(":"))
 PARTS = ("Timeline", "FlameGraph", "CallTree", "FunctionList", "SourceView", "HeapChart", "Summary",
          "Comparison", "ProfileView")
 
@@ -24,6 +26,11 @@ def wait_until(condition):
         assert time.monotonic() < deadline
         if not GLib.MainContext.default().iteration(False):
             time.sleep(0.005)
+
+
+def documented(language):
+    page = (TESTS.parent / "docs/embedding.md").read_text()
+    return page.split(f"```{language}\n")[1].split("```")[0]
 
 
 def load(path, flags=None):
@@ -40,7 +47,7 @@ def show(*views):
         box.append(view)
     window = Gtk.Window(child=box)
     window.present()
-    settle(*views)
+    settle(*(view for view in views if isinstance(view, WeftGtk.View)))
     return window
 
 
@@ -60,19 +67,17 @@ def texts(widget):
 
 
 def test_parts_from_builder_share_a_state():
-    builder = Gtk.Builder.new_from_string("""<interface>
-      <object class="WeftGtkState" id="state"/>
-      <object class="WeftGtkTimeline" id="timeline"><property name="state">state</property></object>
-      <object class="WeftGtkSummary" id="summary"><property name="state">state</property></object>
-    </interface>""", -1)
-    timeline, summary = map(builder.get_object, ("timeline", "summary"))
+    builder = Gtk.Builder.new_from_string(documented("xml"), -1)
+    timeline, flames = map(builder.get_object, ("timeline", "flames"))
+    summary = WeftGtk.Summary.new(builder.get_object("state"))
     profile, heard = load(SPIN), []
     builder.get_object("state").set_profile(profile)
-    window = show(timeline, summary)
+    window = show(builder.get_object("paned"), summary)
+    settle(timeline, flames)
     assert str(N_SPIN_SAMPLES) in texts(summary)
-    assert (timeline.get_css_name(), summary.get_css_name()) == ("weft-timeline", "weft-summary")
+    assert (timeline.get_css_name(), flames.get_css_name()) == ("weft-timeline", "weft-flame-graph")
 
-    tids = [line.split()[0] for line in SPIN.with_suffix(".data.expected").read_text().splitlines()]
+    tids = [sample[0] for sample in SAMPLES]
     track = next(track for track in profile.list_tracks() if track.get_number() == int(tids[0]))
     summary.connect("selection-changed", heard.append)
     timeline.set_selection(profile.select().with_track(track))
@@ -85,7 +90,7 @@ def test_two_views_are_independent():
     profile = load(SPIN)
     first, second = WeftGtk.ProfileView.new(profile), WeftGtk.ProfileView(profile=profile)
     window = show(first, second)
-    first.set_selection(profile.select().with_time_range(0, profile.get_begin() + 1))
+    first.set_selection(profile.select().with_time_range(0, SECOND_TIME))
     first.set_page("functions")
     settle(first, second)
     assert any(text.endswith(" in 1 sample") for text in texts(first))
@@ -138,7 +143,7 @@ def test_loading():
     assert error.matches(Gio.io_error_quark(), Gio.IOErrorEnum.CANCELLED)
     assert view.get_profile() == shown and view.props.file.get_path() == str(SPIN)
 
-    view.set_selection(shown.select().with_time_range(0, shown.get_begin() + 1))
+    view.set_selection(shown.select().with_time_range(0, SECOND_TIME))
     view.set_option("inline", ["true"])
     wait_until(lambda: not view.get_loading())
     assert view.get_profile() != shown and view.get_selection().get_n_samples() == 1
@@ -169,13 +174,14 @@ def test_function_leads_to_its_line():
 
 def has_flames():
     """Whether much of the screen has the warm colours of a flame graph."""
-    pixels = run("import", "-window", "root", "-sample", "10%", "-depth", 8, "rgb:-").stdout
+    pixels = run("import", "-window", "root", "-resize", "10%", "-depth", 8, "rgb:-").stdout
     return sum(red > blue + 60 and red > green > blue
                for red, green, blue in zip(pixels[::3], pixels[1::3], pixels[2::3])) > 100
 
 
 def test_examples():
     need("gjs", "import")
+    assert documented("python") in (EXAMPLES / "show.py").read_text().replace("  # noqa: E402", "")
     for command in ([sys.executable, EXAMPLES / "show.py"], ["gjs", "-m", EXAMPLES / "show.js"],
                     [os.environ["WEFT_SHOW"]]):
         wait_until(lambda: not has_flames())

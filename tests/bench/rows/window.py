@@ -14,23 +14,25 @@ from viewer import start
 
 
 def race_viewer(name, peer):
-    """From the start until the first frame with the recording, and then the slowest redraw."""
+    """The times are those until the result is on the screen, but a redraw's is the CPU's."""
     with display():
         begun = time.perf_counter()
         with start(name) as window:
-            assert window.settle() == "content"
+            window.until("texts", lambda texts: "|Samples|" in texts or "|Running|" in texts)
             seconds = time.perf_counter() - begun
-            begin, end, _lane = window.selection()
-            steps = [f"select (uint64 {begin}, uint64 {begin + (end - begin) * tenths // 10})"
-                     for tenths in (9, 5, 1, 10)]
-            steps += ["page.zoom 2"] * 10 + ["page.zoom -2"] * 10
-            redraws = [float(window.ask(step)) for step in steps]
-            window.ask("page.show 'functions'")
-            redraws += [float(window.ask(step)) for step in steps]
-            status = Path(f"/proc/{window.process.pid}/status").read_text()
-    print(f"The viewer shows {name} after {seconds:.2f} s, in "
-          f"{int(status.split('VmHWM:')[1].split()[0]) / 1024:.0f} MB; redraws take "
-          f"{statistics.median(redraws):.1f} ms of CPU, and at most {max(redraws)}")
+            memory = Path(f"/proc/{window.process.pid}/status").read_text().split("VmHWM:")[1]
+            window.settle()
+            begin, end = window.selection()
+            steps = [f"profile.zoom 'timeline.zoom-{way}'" for way in ["in"] * 10 + ["out"] * 10]
+            has_flames = bool(window.ask("where weft-flame-graph"))
+            steps += ["redraw weft-flame-graph"] * 10 * has_flames
+            redraws = [float(window.ask(step).split()[1]) for step in steps]
+            selections = [float(window.ask(f"select {begin} {end * tenths // 10}").split()[0])
+                          for tenths in (9, 7, 5, 3, 1)]
+    print(f"The viewer shows {name} after {seconds:.2f} s, in {int(memory.split()[0]) / 1024:.0f} "
+          f"MB; a redraw takes {statistics.median(redraws):.1f} ms, and at most {max(redraws)}; "
+          f"a selection's {'flame graph' if has_flames else 'summary'} takes "
+          f"{statistics.median(selections):.0f} ms, and at most {max(selections):.0f}")
     for parser in glob.glob(peer):
         theirs = measure(f"{parser} --input {name} --output /dev/null").seconds
         print(f"hotspot's parser takes {theirs:.1f} s: ratio {theirs / seconds:.1f}, aim 4")
