@@ -37,7 +37,8 @@ typedef enum
   WEFT_STACK_UNWIND_FAILED,
   WEFT_STACK_UNKNOWN_MACHINE, /* Weft cannot unwind its code */
   WEFT_STACK_IN_HASKELL,      /* in a recording without Haskell stacks */
-  WEFT_STACK_HASKELL_CUT,     /* in one with them, as is the next */
+  WEFT_STACK_HASKELL_CUT,     /* in one with them, as are the next two */
+  WEFT_STACK_NO_UNWIND_TABLE,
   WEFT_STACK_HASKELL_TOO_DEEP,
   WEFT_N_STACK_ENDS
 } WeftStackEnd;

@@ -322,9 +322,11 @@ walk_haskell_chain (Walk *walk, const WeftSlice *chain, guint start, guint end)
     }
   if (last == WEFT_HASKELL_CHAIN_TOO_DEEP)
     walk->stack->end = WEFT_STACK_HASKELL_TOO_DEEP;
+  else if (last == WEFT_HASKELL_CHAIN_CUT && is_in_haskell)
+    walk->stack->end = WEFT_STACK_HASKELL_CUT;
   else if (last == WEFT_HASKELL_CHAIN_CUT &&
            (walk->stack->root == NULL || !ends_at_entry_point (walk)))
-    walk->stack->end = WEFT_STACK_HASKELL_CUT;
+    walk->stack->end = WEFT_STACK_NO_UNWIND_TABLE;
 }
 
 static void

@@ -5,6 +5,7 @@
 import contextlib
 import functools
 import os
+import re
 import resource
 import signal
 import subprocess
@@ -34,6 +35,10 @@ def running(*command, **options):
         finally:
             with contextlib.suppress(ProcessLookupError):
                 os.killpg(process.pid, signal.SIGKILL)
+
+
+def linux_version():
+    return tuple(map(int, re.findall(r"\d+", os.uname().release)[:2]))
 
 
 def as_nobody():

@@ -2,6 +2,7 @@
 # SPDX-FileCopyrightText: 2026 The Weft authors
 """Haskell call stacks, of programs whose true stacks are known, by BPF and by ptrace."""
 
+import ctypes
 import functools
 import json
 import os
@@ -17,10 +18,11 @@ from collections import Counter
 from pathlib import Path
 
 from harness import TESTS, WEFT, Skip, main, need, run, weft
-from recording import as_nobody, record, running
+from recording import as_nobody, linux_version, record, running
 
 BUILT = tempfile.TemporaryDirectory()
 HOTSPOT = next(Path("/usr/lib").glob("*/libexec/hotspot-perfparser"), "hotspot-perfparser")
+SYS_BPF = 321
 LEAF = r"Main\.(\$w)?leaf(;Main[^;]*)?"
 UNNAMED = re.escape("Main (unnamed code)")
 
@@ -53,8 +55,14 @@ def ghc_version():
 
 
 def as_root():
-    if b"with BPF" not in record("--call-graph", "haskell", "-o", "/dev/null", "true").stderr:
-        raise Skip("the system forbids BPF")
+    """It tries to make an array of perf events, the map type 4."""
+    build("-threaded", "-eventlog")
+    bpf_map = ctypes.CDLL(None).syscall(SYS_BPF, 0, struct.pack("4I", 4, 4, 4, 1), 16)
+    if bpf_map >= 0:
+        os.close(bpf_map)
+    if (bpf_map < 0 or os.getuid() != 0 or linux_version() < (5, 15)
+            or not os.path.exists("/sys/kernel/btf/vmlinux")):
+        raise Skip("the system forbids BPF, or has too little of it")
     return {}
 
 

@@ -17,7 +17,7 @@ from pathlib import Path
 
 from harness import WEFT, Skip, compile_spin, main, need, run, weft
 from haskell import build, fold, phases
-from recording import as_nobody, record, running
+from recording import as_nobody, linux_version, record, running
 
 HOTSPOT = next(Path("/usr/lib").glob("*/libexec/hotspot-perfparser"), "hotspot-perfparser")
 SPINNING = ["./spin", "threads", "100"]
@@ -239,7 +239,7 @@ def test_replaced_binary():
     compile_spin("-O0", output="new")
     compile_spin()
     record("sh", "-c", "./spin threads 1; mv new spin; ./spin threads 50")
-    if b"build_id=" not in weft("dump", "--kind", "mmap").stdout:
+    if linux_version() < (5, 12):
         raise Skip("this kernel does not give build ids")
     assert b"in_thread" in weft("convert", "--to", "folded", "-o", "-").stdout
 

@@ -152,9 +152,11 @@ _weft_naming_health_report_stacks (const WeftNamingHealth *self, WeftJob *job,
   _weft_job_add_sample_notice (job, "deep-stacks", self->ends[WEFT_STACK_HASKELL_TOO_DEEP],
                                self->n_samples, _ ("Haskell stacks truncated at the depth limit"),
                                _ ("Keep more frames with weft record --call-graph haskell,8000."));
-  _weft_job_add_sample_notice (job, "haskell-stacks-cut", self->ends[WEFT_STACK_HASKELL_CUT],
+  _weft_job_add_sample_notice (
+      job, "haskell-stacks-cut", self->ends[WEFT_STACK_HASKELL_CUT], self->n_samples,
+      _ ("stacks truncated because the Haskell stack could not be read"),
+      _ ("Build without -prof, and do not run in GHCi. If neither is the cause, record as root."));
+  _weft_job_add_sample_notice (job, "unwinding-failed", self->ends[WEFT_STACK_NO_UNWIND_TABLE],
                                self->n_samples,
-                               _ ("stacks truncated in C code without unwind tables, or where the "
-                                  "Haskell stack could not be read"),
-                               NULL);
+                               _ ("stacks truncated in C code that has no unwind tables"), NULL);
 }

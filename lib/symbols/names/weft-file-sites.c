@@ -149,6 +149,8 @@ describe_haskell (WeftNamer *self, WeftSite *site, guint64 address, WeftScope *s
   _weft_haskell_code_init (&code, site->region, site->key, address, self->detail, scope);
   if (code.is_bookkeeping && !self->shows_bookkeeping)
     site->flags |= WEFT_SITE_BOOKKEEPING;
+  if (code.is_foreign)
+    site->flags &= ~WEFT_SITE_HASKELL;
   if (!code.is_unnamed)
     site->flags &= ~WEFT_SITE_UNNAMED;
   if (code.name == NULL)

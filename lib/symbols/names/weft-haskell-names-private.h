@@ -12,6 +12,7 @@ typedef struct
   char *name;
   char *package;
   char *module;
+  gboolean is_foreign;     /* it is not Haskell after all */
   gboolean is_unnamed;     /* the name is at most its module's */
   gboolean is_bookkeeping; /* as a frame */
 } WeftHaskellCode;

@@ -186,6 +186,7 @@ _weft_haskell_code_init (WeftHaskellCode *self, WeftRegion *region, guint64 offs
           g_str_has_prefix (scope->symbol, "stg_") && g_str_has_suffix (scope->symbol, "_info");
       return;
     }
+  self->is_foreign = region->binary->is_stripped && !scope->is_haskell && procedure.entry == 0;
   self->is_bookkeeping = procedure.last_return == offset &&
                          procedure.return_type != WEFT_STG_RET_SMALL &&
                          procedure.return_type != WEFT_STG_RET_BIG;
