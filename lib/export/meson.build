@@ -12,6 +12,7 @@ sources = files(
   'weft-folded.c',
   'weft-heap-chart.c',
   'weft-pprof.c',
+  'weft-printer.c',
   'weft-resampler.c',
   'weft-svg.c',
   'weft-syscap-symbols.c',

@@ -17,8 +17,10 @@ typedef struct
   int fd;
 } WeftCaptureFile;
 
+gboolean _weft_capture_blame (WeftCaptureFile *self, GError **error);
 gboolean _weft_capture_check (WeftCaptureFile *self, gboolean written, GError **error);
 gboolean _weft_capture_file_open (WeftCaptureFile *self, GOutputStream *stream, GError **error);
 void _weft_capture_file_clear (WeftCaptureFile *self);
+GOutputStream *_weft_capture_file_flush (WeftCaptureFile *self, GError **error);
 gboolean _weft_capture_file_finish (WeftCaptureFile *self, guint64 begin, guint64 end,
                                     GCancellable *cancellable, GError **error);

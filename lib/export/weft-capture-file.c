@@ -20,6 +20,13 @@
 /* A new writer calls gmtime(), whose result is static. */
 G_LOCK_DEFINE_STATIC (new_writer);
 
+/* Adds to the @error of a write where that went, unless it is the output. Returns FALSE. */
+gboolean
+_weft_capture_blame (WeftCaptureFile *self, GError **error)
+{
+  return self->spool != NULL && _weft_scratch_blame (error);
+}
+
 /* Turns the result of one of the writer's functions into an error. */
 gboolean
 _weft_capture_check (WeftCaptureFile *self, gboolean written, GError **error)
@@ -30,7 +37,7 @@ _weft_capture_check (WeftCaptureFile *self, gboolean written, GError **error)
     return TRUE;
   g_set_error (error, G_IO_ERROR, g_io_error_from_errno (code), _ ("cannot write the capture: %s"),
                g_strerror (code));
-  return self->spool != NULL && _weft_scratch_blame (error);
+  return _weft_capture_blame (self, error);
 }
 
 gboolean
@@ -58,6 +65,17 @@ _weft_capture_file_clear (WeftCaptureFile *self)
 {
   g_clear_pointer (&self->writer, sysprof_capture_writer_unref);
   g_clear_object (&self->spool);
+}
+
+/* Returns the stream behind the writer, to which whole frames may be added until the writer is next
+ * used. */
+GOutputStream *
+_weft_capture_file_flush (WeftCaptureFile *self, GError **error)
+{
+  if (!_weft_capture_check (self, sysprof_capture_writer_flush (self->writer), error))
+    return NULL;
+  return self->spool != NULL ? g_io_stream_get_output_stream (G_IO_STREAM (self->spool))
+                             : self->stream;
 }
 
 gboolean

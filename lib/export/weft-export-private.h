@@ -16,6 +16,7 @@ typedef struct
   GOutputStream *stream;
   GCancellable *cancellable;
   gboolean by_period;
+  guint n_workers;
 } WeftExport;
 
 typedef gboolean (*WeftExportFunc) (const WeftExport *export, GError **error);

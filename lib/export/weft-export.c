@@ -7,6 +7,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "weft-export-private.h"
+#include "weft-pool-private.h"
 
 gboolean
 _weft_export_init (WeftExport *self, WeftJob *job, WeftProfile *profile, GOutputStream *stream,
@@ -20,7 +21,7 @@ _weft_export_init (WeftExport *self, WeftJob *job, WeftProfile *profile, GOutput
                         .cancellable = cancellable,
                         .by_period = g_strcmp0 (weight, "samples") != 0 };
   if (weight == NULL || !self->by_period || g_str_equal (weight, "period"))
-    return TRUE;
+    return _weft_job_count_workers (job, &self->n_workers, error);
   g_set_error_literal (error, WEFT_ERROR, WEFT_ERROR_INVALID_OPTION,
                        _ ("--weight takes “period” or “samples”"));
   return FALSE;

@@ -7,7 +7,7 @@
 #include "weft-export-private.h"
 #include "weft-exporters-private.h"
 #include "weft-names-private.h"
-#include "weft-text-private.h"
+#include "weft-printer-private.h"
 
 /* One line for each distinct stack: "process;root;…;leaf WEIGHT". A line has only names, so what
  * reads alike is added up. */
@@ -17,7 +17,6 @@ typedef struct
   const WeftExport *export;
   const GString **frame_names;
   WeftNames names;
-  WeftText text;
 } Folder;
 
 static guint
@@ -50,27 +49,38 @@ name_frames (Folder *self)
 }
 
 /* A process without a name, as from folded stacks that were read, adds no root. */
-static gboolean
-add_line (gpointer data, WeftRow frames, guint process, guint64 count, guint64 period,
-          GError **error)
+static void
+print_line (gconstpointer data, guint worker, gconstpointer items, guint n_items, WeftText *text)
 {
-  Folder *self = data;
-  const GString *root = _weft_names_get (&self->names, process);
+  const Folder *self = data;
+  const WeftGroup *group = items;
+  const GString *root = _weft_names_get (&self->names, group->track_key);
 
-  _weft_text_add_len (&self->text, root->str, root->len);
-  _weft_text_add_len (&self->text, ";", root->len > 0);
-  for (guint i = _weft_row_length (frames); i > 0; i--)
+  _weft_text_add_len (text, root->str, root->len);
+  _weft_text_add_len (text, ";", root->len > 0);
+  for (guint i = _weft_row_length (group->frames); i > 0; i--)
     {
-      const GString *name = self->frame_names[_weft_row_get (frames, i - 1)];
-      char *out = _weft_text_extend (&self->text, name->len + 1);
+      const GString *name = self->frame_names[_weft_row_get (group->frames, i - 1)];
+      char *out = _weft_text_extend (text, name->len + 1);
 
       memcpy (out, name->str, name->len);
       out[name->len] = i > 1 ? ';' : ' ';
     }
-  _weft_text_add_decimal (&self->text, self->export->by_period ? period : count);
-  _weft_text_add (&self->text, "\n");
-  return _weft_text_flush_if_full (&self->text, self->export->stream, self->export->cancellable,
-                                   error);
+  _weft_text_add_decimal (text, self->export->by_period ? group->period : group->count);
+  _weft_text_add (text, "\n");
+}
+
+static gboolean
+write_lines (const Folder *self, WeftGroups *groups, GError **error)
+{
+  g_autoptr (WeftPrinter) printer =
+      _weft_printer_new (self->export, self->export->stream, sizeof (WeftGroup), print_line, self);
+  WeftGroup group;
+
+  while (weft_private_groups_next (groups, &group))
+    if (!_weft_printer_add (printer, &group, error))
+      return FALSE;
+  return _weft_printer_finish (printer, error);
 }
 
 static gboolean
@@ -78,11 +88,11 @@ write_profile (const WeftExport *export, GError **error)
 {
   const GPtrArray *tracks = export->profile->tracks;
   g_autoptr (WeftSelection) selection = weft_profile_select (export->profile);
-  g_autoptr (GString) buffer = g_string_new (NULL);
+  g_auto (WeftGroups) groups = { 0 };
   g_autofree const GString **frame_names = g_new (const GString *, export->profile->frames->len);
   g_autofree guint *process_names = g_new (guint, tracks->len);
   g_autofree guint *stand_ins = NULL;
-  Folder self = { export, frame_names, .text.string = buffer };
+  Folder self = { export, frame_names };
   gboolean written;
 
   if (weft_selection_get_event (selection) == NULL)
@@ -91,9 +101,8 @@ write_profile (const WeftExport *export, GError **error)
   stand_ins = name_frames (&self);
   for (guint id = 0; id < tracks->len; id++)
     process_names[id] = intern (&self, &WEFT_TRACK (tracks->pdata[id])->process->item);
-  written =
-      weft_private_selection_group (selection, stand_ins, process_names, add_line, &self, error) &&
-      _weft_text_flush (&self.text, export->stream, export->cancellable, error);
+  weft_private_groups_init (&groups, selection, stand_ins, process_names);
+  written = write_lines (&self, &groups, error);
   _weft_names_clear (&self.names);
   return written;
 }

@@ -172,10 +172,9 @@ get_labels (WeftPprof *self, WeftTrack *track)
 }
 
 static gboolean
-write_sample (gpointer data, WeftRow stack, guint track, guint64 count, guint64 period,
+write_sample (WeftPprof *self, WeftRow stack, guint track, guint64 count, guint64 period,
               GError **error)
 {
-  WeftPprof *self = data;
   Labels *own = get_labels (self, self->export->profile->tracks->pdata[track]);
   gint64 *values = memset (self->values->data, 0, self->values->len * sizeof (gint64));
   Weft__Pprof__Label counted = { PROTOBUF_C_MESSAGE_INIT (&weft__pprof__label__descriptor),
@@ -199,6 +198,19 @@ write_sample (gpointer data, WeftRow stack, guint track, guint64 count, guint64 
 }
 
 static gboolean
+write_samples (WeftPprof *self, WeftSelection *selection, GError **error)
+{
+  g_auto (WeftGroups) groups = { 0 };
+  WeftGroup group;
+
+  weft_private_groups_init (&groups, selection, NULL, NULL);
+  while (weft_private_groups_next (&groups, &group))
+    if (!write_sample (self, group.frames, group.track_key, group.count, group.period, error))
+      return FALSE;
+  return TRUE;
+}
+
+static gboolean
 write_events (WeftPprof *self, WeftSelection *all, GError **error)
 {
   const GPtrArray *events = self->export->profile->events;
@@ -218,7 +230,7 @@ write_events (WeftPprof *self, WeftSelection *all, GError **error)
       type.type = intern (self, event->item.name);
       type.unit = intern (self, self->export->by_period ? event->unit : "count");
       if (!WRITE_ONE (self, sample_type, Weft__Pprof__ValueType, &type, error) ||
-          !weft_private_selection_group (selection, NULL, NULL, write_sample, self, error))
+          !write_samples (self, selection, error))
         return FALSE;
       self->column++;
     }

@@ -15,12 +15,8 @@ typedef struct
   int cpu;
 } WeftWeightedSample;
 
-#define WEFT_RESAMPLER_BATCH 32
-
-/* Takes up to a batch of samples, so that it can wait for the memory of all their stacks at once.
- */
-typedef gboolean (*WeftSamplesFunc) (const WeftWeightedSample *samples, guint n_samples,
-                                     gpointer data, GError **error);
+typedef gboolean (*WeftSampleFunc) (const WeftWeightedSample *sample, gpointer data,
+                                    GError **error);
 
 /* For formats whose samples have no weight. It gives back as many samples as it took, repeating
  * heavy ones and leaving out light ones, so that each stands for the mean period. The mean is
@@ -39,5 +35,5 @@ void _weft_resampler_init (WeftResampler *self);
 void _weft_resampler_clear (WeftResampler *self);
 gboolean _weft_resampler_add (WeftResampler *self, const WeftWeightedSample *sample,
                               GError **error);
-gboolean _weft_resampler_replay (WeftResampler *self, WeftSamplesFunc send, gpointer data,
+gboolean _weft_resampler_replay (WeftResampler *self, WeftSampleFunc send, gpointer data,
                                  GCancellable *cancellable, GError **error);

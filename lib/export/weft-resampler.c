@@ -44,12 +44,11 @@ _weft_resampler_add (WeftResampler *self, const WeftWeightedSample *sample, GErr
 }
 
 gboolean
-_weft_resampler_replay (WeftResampler *self, WeftSamplesFunc send, gpointer data,
+_weft_resampler_replay (WeftResampler *self, WeftSampleFunc send, gpointer data,
                         GCancellable *cancellable, GError **error)
 {
   g_autofree WeftWeightedSample *page = g_malloc (PAGE_BYTES);
   guint64 count = self->n_stored + self->recent->len;
-  WeftWeightedSample batch[WEFT_RESAMPLER_BATCH];
   long double passed = 0;
   guint64 n_sent = 0;
 
@@ -70,13 +69,9 @@ _weft_resampler_replay (WeftResampler *self, WeftSamplesFunc send, gpointer data
           passed += sample->period;
           n_due = (guint64) (passed / self->total * count + 0.5L);
         }
-      while (n_sent < n_due)
-        {
-          batch[n_sent++ % WEFT_RESAMPLER_BATCH] = *sample;
-          if (n_sent % WEFT_RESAMPLER_BATCH == 0 &&
-              !send (batch, WEFT_RESAMPLER_BATCH, data, error))
-            return FALSE;
-        }
+      for (; n_sent < n_due; n_sent++)
+        if (!send (sample, data, error))
+          return FALSE;
     }
-  return send (batch, n_sent % WEFT_RESAMPLER_BATCH, data, error);
+  return TRUE;
 }

@@ -10,9 +10,15 @@
  * gets an address of its own in each process that uses it. */
 typedef struct _WeftSyscapSymbols WeftSyscapSymbols;
 
+typedef struct
+{
+  guint id;
+  guint32 pid;
+} WeftSyscapProcess;
+
 WeftSyscapSymbols *_weft_syscap_symbols_new (void);
 void _weft_syscap_symbols_free (WeftSyscapSymbols *self);
 guint _weft_syscap_symbols_add (WeftSyscapSymbols *self, const char *name, const char *tag);
-void _weft_syscap_symbols_get_addresses (WeftSyscapSymbols *self, const GArray *numbers,
-                                         guint32 pid, guint64 *addresses);
+void _weft_syscap_symbols_locate (WeftSyscapSymbols *self, guint worker, WeftSyscapProcess process,
+                                  const guint *numbers, guint n_numbers, guint8 *addresses);
 GBytes *_weft_syscap_symbols_finish (WeftSyscapSymbols *self);

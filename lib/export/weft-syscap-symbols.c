@@ -4,7 +4,9 @@
 
 #include "config.h"
 
+#include "weft-arrays-private.h"
 #include "weft-exporters-private.h"
+#include "weft-pool-private.h"
 #include "weft-syscap-symbols-private.h"
 
 /* Sysprof's versions disagree on whether a range includes its end, so ranges never touch. */
@@ -27,15 +29,19 @@ typedef struct
 {
   guint32 name;
   guint32 tag;
-  guint32 pid;
-  guint32 entry; /* plus one; the last that was used, for that pid */
 } Symbol;
+
+/* The symbols that one thread has seen used. */
+typedef struct
+{
+  GHashTable *entries; /* a set, by their beginnings */
+  guint *last_users;   /* by symbol: a process's id plus one */
+} Uses;
 
 struct _WeftSyscapSymbols
 {
   GArray *symbols;
-  GArray *entries;
-  GHashTable *entry_numbers; /* by pid and symbol */
+  Uses uses[WEFT_MAX_WORKERS];
   GString *strings;
   GHashTable *string_offsets;
 };
@@ -43,11 +49,9 @@ struct _WeftSyscapSymbols
 WeftSyscapSymbols *
 _weft_syscap_symbols_new (void)
 {
-  WeftSyscapSymbols *self = g_new (WeftSyscapSymbols, 1);
+  WeftSyscapSymbols *self = g_new0 (WeftSyscapSymbols, 1);
 
   self->symbols = g_array_new (FALSE, FALSE, sizeof (Symbol));
-  self->entries = g_array_new (TRUE, TRUE, sizeof (Entry));
-  self->entry_numbers = g_hash_table_new_full (g_int64_hash, g_int64_equal, g_free, NULL);
   self->strings = g_string_new (NULL);
   self->string_offsets = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   return self;
@@ -57,8 +61,11 @@ void
 _weft_syscap_symbols_free (WeftSyscapSymbols *self)
 {
   g_array_unref (self->symbols);
-  g_array_unref (self->entries);
-  g_hash_table_unref (self->entry_numbers);
+  for (guint i = 0; i < WEFT_MAX_WORKERS; i++)
+    {
+      g_clear_pointer (&self->uses[i].entries, g_hash_table_unref);
+      g_free (self->uses[i].last_users);
+    }
   g_string_free (self->strings, TRUE);
   g_hash_table_unref (self->string_offsets);
   g_free (self);
@@ -91,62 +98,86 @@ _weft_syscap_symbols_add (WeftSyscapSymbols *self, const char *name, const char 
 }
 
 static void
-find_entry (WeftSyscapSymbols *self, guint number, guint32 pid)
+note_use (const WeftSyscapSymbols *self, Uses *uses, guint number, guint64 begin, guint32 pid)
 {
-  Symbol *symbol = &g_array_index (self->symbols, Symbol, number);
-  /* GLib 2.74 hashes only the low half. */
-  guint64 key = (guint64) pid << 32 | (guint32) (number + pid * 0x9e3779b1);
-  guint64 begin = FIRST_ADDRESS + (guint64) STRIDE * self->entries->len;
+  const Symbol *symbol = &g_array_index (self->symbols, Symbol, number);
+  Entry entry = {
+    .begin = begin, .end = begin + LENGTH, .pid = pid, .name = symbol->name, .tag = symbol->tag
+  };
 
-  symbol->pid = pid;
-  symbol->entry = GPOINTER_TO_UINT (g_hash_table_lookup (self->entry_numbers, &key));
-  if (symbol->entry != 0)
-    return;
-  symbol->entry =
-      g_array_append_vals (self->entries,
-                           &(Entry){ begin, begin + LENGTH, pid, symbol->name, symbol->tag }, 1)
-          ->len;
-  g_hash_table_insert (self->entry_numbers, g_memdup2 (&key, sizeof key),
-                       GUINT_TO_POINTER (symbol->entry));
+  if (!g_hash_table_contains (uses->entries, &entry))
+    g_hash_table_add (uses->entries, g_memdup2 (&entry, sizeof entry));
 }
 
-/* @numbers is an array of symbols' numbers. */
+/* Puts an address for each of the symbols' @numbers at @addresses. All symbols must have been
+ * added. Several workers may ask at once. */
 void
-_weft_syscap_symbols_get_addresses (WeftSyscapSymbols *self, const GArray *numbers, guint32 pid,
-                                    guint64 *addresses)
+_weft_syscap_symbols_locate (WeftSyscapSymbols *self, guint worker, WeftSyscapProcess process,
+                             const guint *numbers, guint n_numbers, guint8 *addresses)
 {
-  const Symbol *symbols = (const Symbol *) (gpointer) self->symbols->data;
-  const guint *number = _weft_array_begin (numbers);
+  guint64 first = FIRST_ADDRESS + (guint64) STRIDE * process.id * self->symbols->len;
+  Uses *uses = &self->uses[worker];
+  guint *last_users;
 
-  for (const guint *end = number + numbers->len; number < end; number++)
+  if (G_UNLIKELY (uses->entries == NULL))
+    *uses = (Uses){ g_hash_table_new_full (g_int64_hash, g_int64_equal, g_free, NULL),
+                    g_new0 (guint, self->symbols->len) };
+  last_users = uses->last_users;
+  for (gsize i = 0; i < n_numbers; i++)
     {
-      if (G_UNLIKELY (symbols[*number].entry == 0 || symbols[*number].pid != pid))
-        find_entry (self, *number, pid);
-      *addresses++ = FIRST_ADDRESS + (guint64) STRIDE * (symbols[*number].entry - 1) + LENGTH / 2;
+      guint64 begin = first + (guint64) STRIDE * numbers[i];
+      guint64 address = begin + LENGTH / 2;
+
+      if (G_UNLIKELY (last_users[numbers[i]] != process.id + 1))
+        {
+          note_use (self, uses, numbers[i], begin, process.pid);
+          last_users[numbers[i]] = process.id + 1;
+        }
+      memcpy (addresses + i * sizeof address, &address, sizeof address);
     }
 }
 
 static int
-compare_pids (gconstpointer a, gconstpointer b)
+compare_entries (gconstpointer first, gconstpointer second)
 {
-  return (((const Entry *) a)->pid > ((const Entry *) b)->pid) -
-         (((const Entry *) a)->pid < ((const Entry *) b)->pid);
+  const Entry *a = first;
+  const Entry *b = second;
+
+  return a->pid != b->pid ? (a->pid > b->pid) * 2 - 1 : _weft_compare_u64 (&a->begin, &b->begin);
 }
 
-/* The entries by pid and address, an empty one, and the strings. Nothing may be added after. */
+static GArray *
+list_entries (const WeftSyscapSymbols *self)
+{
+  g_autoptr (GHashTable) seen = g_hash_table_new (g_int64_hash, g_int64_equal);
+  GArray *entries = g_array_new (TRUE, TRUE, sizeof (Entry));
+  GHashTableIter iter;
+  gpointer entry;
+
+  for (const Uses *uses = self->uses; uses < self->uses + WEFT_MAX_WORKERS; uses++)
+    if (uses->entries != NULL)
+      for (g_hash_table_iter_init (&iter, uses->entries);
+           g_hash_table_iter_next (&iter, &entry, NULL);)
+        if (g_hash_table_add (seen, entry))
+          g_array_append_vals (entries, entry, 1);
+  g_array_sort (entries, compare_entries);
+  return entries;
+}
+
+/* The entries by pid and address, an empty one, and the strings. */
 GBytes *
 _weft_syscap_symbols_finish (WeftSyscapSymbols *self)
 {
-  gsize table_size = (self->entries->len + 1) * sizeof (Entry);
+  g_autoptr (GArray) entries = list_entries (self);
+  gsize table_size = (entries->len + 1) * sizeof (Entry);
   GByteArray *file = g_byte_array_sized_new (table_size + self->strings->len);
 
-  g_array_sort (self->entries, compare_pids);
-  for (guint i = 0; i < self->entries->len; i++)
+  for (guint i = 0; i < entries->len; i++)
     {
-      g_array_index (self->entries, Entry, i).name += table_size;
-      g_array_index (self->entries, Entry, i).tag += table_size;
+      g_array_index (entries, Entry, i).name += table_size;
+      g_array_index (entries, Entry, i).tag += table_size;
     }
-  g_byte_array_append (file, (const guint8 *) self->entries->data, table_size);
+  g_byte_array_append (file, (const guint8 *) entries->data, table_size);
   g_byte_array_append (file, (const guint8 *) self->strings->str, self->strings->len);
   return g_byte_array_free_to_bytes (file);
 }

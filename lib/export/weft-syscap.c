@@ -9,6 +9,7 @@
 #include "weft-capture-file-private.h"
 #include "weft-cpu-use-private.h"
 #include "weft-exporters-private.h"
+#include "weft-printer-private.h"
 #include "weft-resampler-private.h"
 #include "weft-syscap-symbols-private.h"
 
@@ -18,6 +19,7 @@
 #define MAX_TEXT 60000
 #define FILE_CHUNK_SIZE 32000
 
+#define PREFETCH_DISTANCE 8
 #define NO_ROOT G_MAXUINT
 
 G_DECLARE_FINAL_TYPE (WeftSyscap, _weft_syscap, WEFT, SYSCAP, WeftCollector)
@@ -26,6 +28,7 @@ typedef struct
 {
   int pid;
   int tid;
+  guint process;
   guint root; /* the symbol that stands for the thread's name, which Sysprof has no place for */
   char group[sizeof ((SysprofCaptureMark *) NULL)->group];
 } Track;
@@ -38,10 +41,10 @@ struct _WeftSyscap
   WeftCaptureFile file;
   WeftSyscapSymbols *symbols;
   WeftResampler samples;
+  WeftPrinter *printer;
   guint event; /* theirs */
   GArray *tracks;
   GArray *counter_ids;
-  GArray *scratch;
   guint truncated;
 };
 
@@ -85,7 +88,8 @@ add_track (WeftSink *sink, guint id, guint process, WeftTrackKind kind, int numb
   Track *track = _weft_array_reach (self->tracks, id);
   g_autofree char *group = NULL;
 
-  *track = (Track){ pid, kind == WEFT_TRACK_KIND_THREAD ? number : pid, NO_ROOT };
+  *track = (Track){ pid, kind == WEFT_TRACK_KIND_THREAD ? number : pid, .process = process,
+                    .root = NO_ROOT };
   /* Sysprof gives each group of marks a row, and threads often share a name. */
   if (kind == WEFT_TRACK_KIND_THREAD)
     group = g_strdup_printf ("%d %s", number, name);
@@ -124,9 +128,9 @@ make_symbols (WeftSyscap *self)
     }
 }
 
-/* Leaves the sample's symbols in the scratch array. An activity says more than a thread's name. */
-static void
-list_symbols (WeftSyscap *self, const WeftWeightedSample *sample)
+/* Returns how many @symbols the sample has. An activity says more than a thread's name. */
+static guint
+list_symbols (WeftSyscap *self, const WeftWeightedSample *sample, guint *symbols)
 {
   const WeftProfile *profile = _weft_forwarder_get_profile (self);
   WeftRow frames = _weft_stack_table_peek (&profile->stacks, sample->stack);
@@ -134,7 +138,6 @@ list_symbols (WeftSyscap *self, const WeftWeightedSample *sample)
   gboolean has_activity =
       weft_frame_get_kind (profile->frames->pdata[root]) == WEFT_FRAME_KIND_ACTIVITY;
   guint depth = MIN (_weft_row_length (frames), MAX_DEPTH - 1);
-  guint *symbols = (guint *) (gpointer) self->scratch->data;
 
   for (guint i = 0; i < depth; i++)
     symbols[i] = profile->frame_functions[_weft_row_get (frames, i)];
@@ -145,7 +148,7 @@ list_symbols (WeftSyscap *self, const WeftWeightedSample *sample)
     }
   if (get_track (self, sample->track)->root != NO_ROOT && !has_activity)
     symbols[depth++] = get_track (self, sample->track)->root;
-  self->scratch->len = depth;
+  return depth;
 }
 
 static gboolean
@@ -166,34 +169,54 @@ add_sample (WeftSink *sink, guint track, guint64 time, int cpu, guint event, gui
       error);
 }
 
-static gboolean
-write_sample (WeftSyscap *self, const WeftWeightedSample *sample, GError **error)
+/* Sysprof's writer takes one thread, and samples are most of a capture, so they go past it. */
+static void
+print_sample (gconstpointer data, guint worker, gconstpointer items, guint n_items, WeftText *text)
 {
-  int pid = get_track (self, sample->track)->pid;
-  SysprofCaptureAddress addresses[MAX_DEPTH];
+  WeftSyscap *self = (WeftSyscap *) data;
+  const WeftWeightedSample *sample = items;
+  const Track *track = get_track (self, sample->track);
+  guint symbols[MAX_DEPTH];
+  guint depth = list_symbols (self, sample, symbols);
+  SysprofCaptureSample head = { .frame = { .len = sizeof head + depth * sizeof head.addrs[0],
+                                           .cpu = (gint16) sample->cpu,
+                                           .pid = track->pid,
+                                           .time = (gint64) sample->time,
+                                           .type = SYSPROF_CAPTURE_FRAME_SAMPLE },
+                                .n_addrs = depth,
+                                .tid = track->tid };
+  guint8 *frame = (guint8 *) _weft_text_extend (text, head.frame.len);
 
-  list_symbols (self, sample);
-  _weft_syscap_symbols_get_addresses (self->symbols, self->scratch, pid, addresses);
-  return _weft_capture_check (
-      &self->file,
-      sysprof_capture_writer_add_sample (self->file.writer, (gint64) sample->time, sample->cpu, pid,
-                                         get_track (self, sample->track)->tid, addresses,
-                                         self->scratch->len),
-      error);
+  if (n_items > PREFETCH_DISTANCE)
+    _weft_row_prefetch (_weft_stack_table_peek (&_weft_forwarder_get_profile (self)->stacks,
+                                                sample[PREFETCH_DISTANCE].stack));
+  memcpy (frame, &head, sizeof head);
+  _weft_syscap_symbols_locate (self->symbols, worker,
+                               (WeftSyscapProcess){ track->process, track->pid }, symbols, depth,
+                               frame + sizeof head);
 }
 
 static gboolean
-write_samples (const WeftWeightedSample *samples, guint n_samples, gpointer data, GError **error)
+pass_sample (const WeftWeightedSample *sample, gpointer data, GError **error)
 {
   WeftSyscap *self = data;
 
-  for (guint i = 0; i < n_samples; i++)
-    _weft_row_prefetch (
-        _weft_stack_table_peek (&_weft_forwarder_get_profile (self)->stacks, samples[i].stack));
-  for (guint i = 0; i < n_samples; i++)
-    if (!write_sample (self, &samples[i], error))
-      return FALSE;
-  return TRUE;
+  return _weft_printer_add (self->printer, sample, error) ||
+         _weft_capture_blame (&self->file, error);
+}
+
+static gboolean
+write_samples (WeftSyscap *self, GError **error)
+{
+  const WeftExport *export = &self->parent_instance.export;
+  GOutputStream *stream = _weft_capture_file_flush (&self->file, error);
+
+  if (stream == NULL)
+    return FALSE;
+  self->printer =
+      _weft_printer_new (export, stream, sizeof (WeftWeightedSample), print_sample, self);
+  return _weft_resampler_replay (&self->samples, pass_sample, self, export->cancellable, error) &&
+         (_weft_printer_finish (self->printer, error) || _weft_capture_blame (&self->file, error));
 }
 
 static gboolean
@@ -405,8 +428,7 @@ finish (WeftSink *sink, GError **error)
 
       weft_job_add_notice (base->export.job, notice);
     }
-  return _weft_resampler_replay (&self->samples, write_samples, self, base->export.cancellable,
-                                 error) &&
+  return write_samples (self, error) &&
          _weft_cpu_use_foreach (self->cpu_use, write_cpu_use, self, error) &&
          write_facts (self, error) && write_symbols (self, error) &&
          _weft_capture_file_finish (&self->file, base->begin, MAX (base->end, base->begin + 1),
@@ -435,13 +457,13 @@ finalize (GObject *object)
 {
   WeftSyscap *self = WEFT_SYSCAP (object);
 
+  g_clear_pointer (&self->printer, _weft_printer_free);
   _weft_capture_file_clear (&self->file);
   _weft_syscap_symbols_free (self->symbols);
   _weft_resampler_clear (&self->samples);
   _weft_cpu_use_free (self->cpu_use);
   g_array_unref (self->tracks);
   g_array_unref (self->counter_ids);
-  g_array_unref (self->scratch);
 
   G_OBJECT_CLASS (_weft_syscap_parent_class)->finalize (object);
 }
@@ -461,7 +483,6 @@ _weft_syscap_init (WeftSyscap *self)
   self->cpu_use = _weft_cpu_use_new (WEFT_COLLECTOR (self));
   self->tracks = _weft_array_new (sizeof (Track), NULL);
   self->counter_ids = _weft_array_new (sizeof (guint), NULL);
-  self->scratch = g_array_sized_new (FALSE, FALSE, sizeof (guint), MAX_DEPTH);
 }
 
 gboolean

@@ -57,14 +57,32 @@ void _weft_selection_weigh (WeftSelection *self);
 WeftStackIter _weft_selection_iterate (WeftSelection *self);
 gboolean _weft_stack_iter_next (WeftStackIter *self);
 
-/* Returning FALSE ends the walk. */
-typedef gboolean (*WeftGroupFunc) (gpointer data, WeftRow frames, guint track_key, guint64 count,
-                                   guint64 period, GError **error);
+/* A selection's samples, added up by what an output tells apart. */
+typedef struct
+{
+  const WeftStackTable *stacks; /* the selection's */
+  WeftStackTable merged;        /* numbered after those */
+  WeftSums sums;                /* by stack and track key */
+  gsize position;
+} WeftGroups;
+
+typedef struct
+{
+  WeftRow frames; /* they last as long as the groups */
+  guint track_key;
+  guint64 count;
+  guint64 period;
+} WeftGroup;
 
 WEFT_AVAILABLE_IN_1_1
-gboolean weft_private_selection_group (WeftSelection *self, const guint *stand_ins,
-                                       const guint *track_keys, WeftGroupFunc func, gpointer data,
-                                       GError **error);
+void weft_private_groups_init (WeftGroups *self, WeftSelection *selection, const guint *stand_ins,
+                               const guint *track_keys);
+WEFT_AVAILABLE_IN_1_1
+gboolean weft_private_groups_next (WeftGroups *self, WeftGroup *group);
+WEFT_AVAILABLE_IN_1_1
+void weft_private_groups_clear (WeftGroups *self);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (WeftGroups, weft_private_groups_clear)
 
 static inline gboolean
 _weft_selection_has_time_range (const WeftSelection *self)

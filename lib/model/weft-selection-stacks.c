@@ -224,26 +224,24 @@ mark_namesakes (const WeftProfile *profile, const guint *stand_ins)
 }
 
 /* For an output that writes each stack once, and may not tell all frames or tracks apart. Each
- * frame is replaced by its stand-in and each track by its key, and @func gets the samples added up
+ * frame is replaced by its stand-in and each track by its key, and the samples are added up
  * by what is left. NULL leaves the frames, or the tracks' ids, as they are. */
-gboolean
-weft_private_selection_group (WeftSelection *self, const guint *stand_ins, const guint *track_keys,
-                              WeftGroupFunc func, gpointer data, GError **error)
+void
+weft_private_groups_init (WeftGroups *self, WeftSelection *selection, const guint *stand_ins,
+                          const guint *track_keys)
 {
-  g_autofree guint8 *is_namesake = mark_namesakes (self->profile, stand_ins);
+  g_autofree guint8 *is_namesake = mark_namesakes (selection->profile, stand_ins);
   g_autofree guint *frames = g_new (guint, WEFT_STACK_TABLE_MAX_DEPTH);
-  g_auto (WeftStackTable) merged = { 0 }; /* numbered after the selection's own stacks */
-  g_auto (WeftSums) sums = { 0 };
-  WeftStackIter iter = _weft_selection_iterate (self);
-  guint n_stacks = self->stacks->places->len;
-  WeftSum sum;
+  WeftStackIter iter = _weft_selection_iterate (selection);
+  guint n_stacks = selection->stacks->places->len;
 
-  _weft_stack_table_init (&merged);
-  _weft_sums_init (&sums);
+  *self = (WeftGroups){ selection->stacks };
+  _weft_stack_table_init (&self->merged);
+  _weft_sums_init (&self->sums);
   while (_weft_stack_iter_next (&iter))
     {
       guint depth = _weft_row_length (iter.frames);
-      gboolean may_repeat = self->steps->len > 0;
+      gboolean may_repeat = selection->steps->len > 0;
       guint track = iter.track->item.id;
 
       for (guint i = 0; stand_ins != NULL && i < depth; i++)
@@ -251,18 +249,36 @@ weft_private_selection_group (WeftSelection *self, const guint *stand_ins, const
       for (guint i = 0; may_repeat && i < depth; i++)
         frames[i] = stand_ins != NULL ? stand_ins[_weft_row_get (iter.frames, i)]
                                       : _weft_row_get (iter.frames, i);
-      _weft_sums_add (&sums,
-                      may_repeat ? n_stacks + _weft_stack_table_intern (&merged, frames, depth)
-                                 : iter.stack,
+      _weft_sums_add (&self->sums,
+                      may_repeat
+                          ? n_stacks + _weft_stack_table_intern (&self->merged, frames, depth)
+                          : iter.stack,
                       track_keys != NULL ? track_keys[track] : track, iter.count, iter.period);
     }
-  for (gsize at = 0; _weft_sums_next (&sums, &at, &sum);)
-    if (!func (data,
-               sum.row < n_stacks ? _weft_stack_table_peek (self->stacks, sum.row)
-                                  : _weft_stack_table_peek (&merged, sum.row - n_stacks),
-               sum.group, sum.count, sum.period, error))
-      return FALSE;
+}
+
+gboolean
+weft_private_groups_next (WeftGroups *self, WeftGroup *group)
+{
+  guint n_stacks = self->stacks->places->len;
+  WeftSum sum;
+
+  if (!_weft_sums_next (&self->sums, &self->position, &sum))
+    return FALSE;
+  *group = (WeftGroup){ .frames = sum.row < n_stacks
+                                      ? _weft_stack_table_peek (self->stacks, sum.row)
+                                      : _weft_stack_table_peek (&self->merged, sum.row - n_stacks),
+                        .track_key = sum.group,
+                        .count = sum.count,
+                        .period = sum.period };
   return TRUE;
+}
+
+void
+weft_private_groups_clear (WeftGroups *self)
+{
+  _weft_stack_table_clear (&self->merged);
+  _weft_sums_clear (&self->sums);
 }
 
 /**
