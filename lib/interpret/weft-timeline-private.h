@@ -24,6 +24,7 @@ typedef struct
 } WeftSampleFacts;
 
 typedef struct _WeftQueuedSample WeftQueuedSample;
+typedef struct _WeftRecentSum WeftRecentSum;
 
 /* Stacks that a worker is to find. Its work fills them in, and touches nothing else here. */
 typedef struct _WeftPendingStacks WeftPendingStacks;
@@ -59,6 +60,7 @@ typedef struct
   WeftQueuedSample *queue;
   guint queue_start;
   guint n_queued;
+  WeftRecentSum *sums; /* NULL unless samples are being added up */
   GPtrArray *event_names;
   GPtrArray *events_left_out; /* of a sink for one */
   GArray *samples_left_out;   /* how many of each of those */

@@ -17,12 +17,24 @@
 #define QUEUE_SIZE (1 << 15)
 /* Samples leave a group at a time, and so wait for the memory of all their stacks at once. */
 #define GROUP_SIZE 64
+#define SUM_BITS 12
 
 struct _WeftQueuedSample
 {
   WeftSampleFacts facts;
   WeftPendingStacks *pending;
   guint stack; /* its index among those, or else the sink's id */
+};
+
+/* For a sink that only adds up: the latest samples of one stack, track and event. */
+struct _WeftRecentSum
+{
+  guint64 time;
+  guint64 period;
+  guint count; /* 0 while it is free */
+  guint track;
+  guint event;
+  guint stack;
 };
 
 /* An element of frame_ids or stack_ids. */
@@ -122,16 +134,50 @@ declare_stacks (WeftTimeline *self, WeftQueuedSample *group, guint n_samples)
 }
 
 static void
+send_sum (WeftTimeline *self, WeftRecentSum *sum)
+{
+  if (sum->count > 0)
+    WEFT_TIMELINE_SEND (self, add_samples, sum->track, sum->time, -1, sum->event, sum->stack,
+                        sum->count, sum->period);
+  sum->count = 0;
+}
+
+/* Most samples are of a few stacks, and so cost the sink nothing. */
+static inline void
+add_to_sum (WeftTimeline *self, const WeftSampleFacts *facts, guint stack)
+{
+  guint32 hash = (stack + (facts->track << 20) + (facts->event << 14)) * 0x9e3779b1;
+  WeftRecentSum *sum = &self->sums[hash >> (32 - SUM_BITS)];
+
+  if (sum->stack != stack || sum->track != facts->track || sum->event != facts->event ||
+      sum->count == 0 || sum->count == G_MAXUINT)
+    {
+      send_sum (self, sum);
+      *sum = (WeftRecentSum){
+        .time = facts->time, .track = facts->track, .event = facts->event, .stack = stack
+      };
+    }
+  sum->count++;
+  sum->period += facts->period;
+}
+
+static void
 send_group (WeftTimeline *self)
 {
   WeftQueuedSample *group = self->queue + self->queue_start;
   guint n_samples = MIN (self->n_queued, GROUP_SIZE);
 
   declare_stacks (self, group, n_samples);
+  /* A few samples are not worth a table. */
+  if (self->sums == NULL && self->n_queued == QUEUE_SIZE && (self->flags & WEFT_SINK_FLAGS_SUMS))
+    self->sums = g_new0 (WeftRecentSum, 1 << SUM_BITS);
   for (const WeftQueuedSample *sample = group; sample < group + n_samples; sample++)
-    WEFT_TIMELINE_SEND (self, add_sample, sample->facts.track, sample->facts.time,
-                        sample->facts.cpu, sample->facts.event, sample->stack,
-                        sample->facts.period);
+    if (self->sums != NULL)
+      add_to_sum (self, &sample->facts, sample->stack);
+    else
+      WEFT_TIMELINE_SEND (self, add_sample, sample->facts.track, sample->facts.time,
+                          sample->facts.cpu, sample->facts.event, sample->stack,
+                          sample->facts.period);
   self->n_queued -= n_samples;
   self->queue_start = self->n_queued > 0 ? (self->queue_start + GROUP_SIZE) % QUEUE_SIZE : 0;
 }
@@ -142,6 +188,9 @@ _weft_timeline_flush_samples (WeftTimeline *self)
 {
   while (self->n_queued > 0)
     send_group (self);
+  for (guint i = 0; self->sums != NULL && i < 1 << SUM_BITS; i++)
+    send_sum (self, &self->sums[i]);
+  g_clear_pointer (&self->sums, g_free);
 }
 
 static inline void

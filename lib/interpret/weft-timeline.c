@@ -42,6 +42,7 @@ _weft_timeline_clear (WeftTimeline *self)
   g_array_unref (self->stack_ids);
   g_free (self->scratch);
   g_free (self->queue);
+  g_free (self->sums);
 }
 
 /* @name is an activity's, such as "thread LABEL". */

@@ -148,6 +148,9 @@ _weft_perf_skim_sample (const WeftPerfHeader *header, WeftRaw *raw, guint64 *per
                 ? _weft_load (raw->data + event->period_offset, 8, header->swap)
                 : event->period;
   *has_stack = depth > 0;
+  if ((event->sample_type & WEFT_SAMPLE_IP) && (event->sample_type & WEFT_SAMPLE_TID) &&
+      (depth < 2 || _weft_load (cursor.at - 16, 8, header->swap) != WEFT_CONTEXT_USER_DEFERRED))
+    raw->flags = WEFT_PERF_RAW_PLAIN;
   return TRUE;
 }
 

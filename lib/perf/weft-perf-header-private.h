@@ -17,6 +17,7 @@ enum
 {
   WEFT_PERF_RAW_NO_TRAILER = 1 << 0,
   WEFT_PERF_RAW_ORPHAN = 1 << 1, /* laid out like its event, but not known to be of it */
+  WEFT_PERF_RAW_PLAIN = 1 << 2, /* a plain event's sample, with its address, task and whole chain */
 };
 
 struct _WeftPerfHeader

@@ -31,7 +31,7 @@ static inline void
 _weft_raw_prefetch (const WeftRaw *raw)
 {
   for (guint at = 0; at < MIN (raw->size, 384); at += 64)
-    __builtin_prefetch (raw->data + at);
+    __builtin_prefetch (raw->data + at, 0, 0);
 }
 
 static inline void

@@ -18,7 +18,7 @@ _weft_memory_begin (WeftMemory *memory, WeftProcesses *self, const WeftPerfProce
 {
   memory->jit = _weft_jit_source_new (&self->search, process->pid, process->start_time, NULL);
   memory->version = ++self->last_version;
-  memory->jit_version = ++self->last_version;
+  memory->revision = memory->jit_version = ++self->last_version;
 }
 
 void
@@ -51,6 +51,7 @@ _weft_snapshot_clear (WeftSnapshot *self)
 static void
 set_user_map (WeftProcesses *self, WeftMemory *memory, WeftMap map)
 {
+  memory->revision = ++self->last_version;
   if (!_weft_space_set (&memory->space, map) && !memory->shares_version)
     return;
   memory->version = ++self->last_version;
@@ -285,7 +286,7 @@ map (WeftProcesses *self, const WeftPerfMmap *mmap)
 
       _weft_jit_source_unref (memory->jit);
       memory->jit = source;
-      memory->jit_version = ++self->last_version;
+      memory->revision = memory->jit_version = ++self->last_version;
     }
   else if (memory->program.region == NULL && !mmap->is_data && path[0] == '/')
     {
@@ -321,7 +322,7 @@ apply_fork (WeftProcesses *self, const WeftPerfFork *fork)
   memory->space = _weft_space_copy (&origin->space);
   memory->jit = _weft_jit_source_new (&self->search, child->pid, child->start_time,
                                       origin->has_generated_code ? origin->jit : NULL);
-  memory->jit_version = ++self->last_version;
+  memory->revision = memory->jit_version = ++self->last_version;
 }
 
 /* Whether _weft_processes_apply() has a use for the kind. */

@@ -16,6 +16,7 @@ typedef struct
   WeftJitSource *jit;
   guint32 version;
   guint32 jit_version;
+  guint32 revision;
   gboolean shares_version;
   gboolean has_generated_code;
   WeftMap program; /* the code of its executable, or all zero */
@@ -81,5 +82,6 @@ _weft_processes_peek (WeftProcesses *self, const WeftPerfProcess *process)
                          .jit = memory->jit,
                          .user_version = memory->version,
                          .kernel_version = self->kernel_version,
-                         .jit_version = memory->jit_version };
+                         .jit_version = memory->jit_version,
+                         .revision = memory->revision };
 }

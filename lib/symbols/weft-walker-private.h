@@ -21,6 +21,8 @@ typedef struct
   guint32 user_version;
   guint32 kernel_version;
   guint32 jit_version; /* for generated code, whose names are each process's own */
+  guint32
+      revision; /* of all its user code: each process's own, and changed by a gap's filling too */
 } WeftSnapshot;
 
 /* The recorded machine. */
@@ -65,6 +67,7 @@ typedef struct
   WeftStackEnd end;
   WeftStackSource source;
   gboolean leaf_is_in_kernel;
+  gboolean depends_on_time; /* as generated code's names can */
 } WeftStack;
 
 /* Walks stacks for one thread. The result depends on the sample and the snapshot alone, but for the
@@ -75,5 +78,8 @@ WeftWalker *_weft_walker_new (WeftNamer *namer, const WeftMachine *machine);
 void _weft_walker_free (WeftWalker *self);
 const WeftSite *_weft_walker_find_site (WeftWalker *self, const WeftSnapshot *snapshot,
                                         guint64 address, guint64 time);
+void _weft_walker_prefetch (WeftWalker *self, const WeftSnapshot *snapshot, guint64 address);
+gboolean _weft_walker_find_plain_frame (WeftWalker *self, const WeftSnapshot *snapshot,
+                                        guint64 address, guint64 time, guint *frame);
 void _weft_walker_walk (WeftWalker *self, const WeftSnapshot *snapshot,
                         const WeftPerfSample *sample, const WeftSlice *deferred, WeftStack *stack);

@@ -12,7 +12,8 @@
 
 #define DEFAULT_MAX_CHAIN 127
 #define ABI_32 1
-#define CACHE_SIZE (1 << 16)
+#define MIN_CACHE_SIZE (1 << 10)
+#define MAX_CACHE_SIZE (1 << 16)
 #define FRAME_BITS 24
 
 /* A front for the shared tables of sites, with all that most frames need. */
@@ -32,7 +33,9 @@ struct _WeftWalker
   guint truncated_frame;
   WeftSite *unmapped;
   CachedSite uncached;
-  CachedSite cache[CACHE_SIZE];
+  CachedSite *cache;
+  guint cache_size;
+  guint64 n_misses;
 };
 
 typedef struct
@@ -41,6 +44,7 @@ typedef struct
   const WeftSnapshot *snapshot;
   WeftStack *stack;
   guint64 time;
+  gboolean depends_on_time;
 } Walk;
 
 /* Borrows @namer and @machine. */
@@ -52,19 +56,39 @@ _weft_walker_new (WeftNamer *namer, const WeftMachine *machine)
   self->namer = namer;
   self->machine = machine;
   self->truncated_frame = G_MAXUINT;
+  self->cache_size = MIN_CACHE_SIZE;
+  self->cache = g_new0 (CachedSite, self->cache_size);
   return self;
 }
 
 void
 _weft_walker_free (WeftWalker *self)
 {
+  g_free (self->cache);
   g_free (self);
 }
 
 static inline CachedSite *
 get_slot (WeftWalker *self, guint64 address, guint32 version)
 {
-  return &self->cache[(address ^ (address >> 16) ^ (version << 7)) % CACHE_SIZE];
+  return &self->cache[(address ^ (address >> 16) ^ (version << 7)) & (self->cache_size - 1)];
+}
+
+/* A small recording is done before it could fill a large cache. No slot may be in use. */
+static inline void
+fit_cache (WeftWalker *self)
+{
+  CachedSite *old = self->cache;
+  guint old_size = self->cache_size;
+
+  if (G_LIKELY (self->n_misses < old_size / 2 || old_size == MAX_CACHE_SIZE))
+    return;
+  self->cache_size *= 8;
+  self->cache = g_new0 (CachedSite, self->cache_size);
+  for (guint i = 0; i < old_size; i++)
+    if (old[i].site != NULL)
+      *get_slot (self, old[i].address, old[i].version) = old[i];
+  g_free (old);
 }
 
 static inline gboolean
@@ -99,6 +123,7 @@ resolve (Walk *walk, guint64 address)
 
   if (holds (generated, address, snapshot->jit_version))
     return generated;
+  self->n_misses++;
   map = _weft_space_lookup (&snapshot->user, address);
   if (map == NULL)
     {
@@ -113,6 +138,7 @@ resolve (Walk *walk, guint64 address)
         _weft_namer_find_in_file (self->namer, map->region, address - map->start + map->offset));
   name = _weft_jit_source_lookup (snapshot->jit, (WeftJitArea){ map->start, map->end }, address,
                                   walk->time, &depends_on_time);
+  walk->depends_on_time |= depends_on_time;
   return fill (depends_on_time ? &self->uncached : generated, address, snapshot->jit_version,
                _weft_namer_find_generated (self->namer, map->region, name));
 }
@@ -134,6 +160,7 @@ find_in_kernel (Walk *walk, guint64 address)
 
   if (G_LIKELY (holds (slot, address, version)))
     return slot;
+  walk->self->n_misses++;
   return fill (slot, address, version,
                _weft_namer_find_in_kernel (walk->self->namer,
                                            _weft_space_lookup (&walk->snapshot->kernel, address),
@@ -145,8 +172,28 @@ const WeftSite *
 _weft_walker_find_site (WeftWalker *self, const WeftSnapshot *snapshot, guint64 address,
                         guint64 time)
 {
+  fit_cache (self);
   return find_in_process (&(Walk){ .self = self, .snapshot = snapshot, .time = time }, address)
       ->site;
+}
+
+void
+_weft_walker_prefetch (WeftWalker *self, const WeftSnapshot *snapshot, guint64 address)
+{
+  __builtin_prefetch (get_slot (self, address, snapshot->user_version));
+}
+
+/* Whether the user code at @address is just one named @frame, which needs no special care. */
+gboolean
+_weft_walker_find_plain_frame (WeftWalker *self, const WeftSnapshot *snapshot, guint64 address,
+                               guint64 time, guint *frame)
+{
+  const CachedSite *cached;
+
+  fit_cache (self);
+  cached = find_in_process (&(Walk){ .self = self, .snapshot = snapshot, .time = time }, address);
+  *frame = cached->frame;
+  return cached->flags == 0;
 }
 
 static void
@@ -509,6 +556,7 @@ _weft_walker_walk (WeftWalker *self, const WeftSnapshot *snapshot, const WeftPer
   for (guint at = 0; can_unwind && at < MIN (sample->user_stack.length, 1024); at += 64)
     __builtin_prefetch (sample->user_stack.data + at);
   *stack = (WeftStack){ .frames = stack->frames };
+  fit_cache (self);
   if (event->signal_data == WEFT_HASKELL_CHAIN_SIGNATURE)
     stack->source = WEFT_STACK_FROM_HASKELL_CHAIN;
   is_full = walk_chains (&walk, sample, deferred, can_unwind ? 0 : has_calls ? 1 : G_MAXUINT);
@@ -534,6 +582,7 @@ _weft_walker_walk (WeftWalker *self, const WeftSnapshot *snapshot, const WeftPer
         stack->end = WEFT_STACK_TOO_DEEP;
     }
 
+  stack->depends_on_time = walk.depends_on_time;
   if (stack->n_frames == 0)
     push_label (&walk, "[unknown]");
   if (stack->end != WEFT_STACK_WHOLE)

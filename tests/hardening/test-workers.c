@@ -16,9 +16,13 @@
 /* More than the timeline lets wait. */
 #define N_SAMPLES 40000
 #define N_UNWOUND 3000
+#define PERIOD 10
 
 /* The last is more than there are cores. */
 static const char *const other_counts[] = { "2", "3", "48" };
+
+static GBytes *story;
+static GString *story_stacks;
 
 /* No binary here exists, so a frame is "file+offset" and shows which mapping it was found in. */
 typedef struct
@@ -156,10 +160,8 @@ assert_same_calls (GBytes *file)
 static void
 test_changing_address_spaces (void)
 {
-  g_autoptr (GString) expected = g_string_new (NULL);
   g_autoptr (GString) found = g_string_new (NULL);
-  g_autoptr (GBytes) file = make_story (expected);
-  g_autofree char *calls = assert_same_calls (file);
+  g_autofree char *calls = assert_same_calls (story);
 
   for (char *rest = calls, *line; (line = strsep (&rest, "\n")) != NULL;)
     if (g_str_has_prefix (line, "sample "))
@@ -167,7 +169,7 @@ test_changing_address_spaces (void)
         *strrchr (line, ' ') = '\0';
         g_string_append_printf (found, "%s\n", strrchr (line, ' ') + 1);
       }
-  g_assert_true (g_string_equal (found, expected));
+  g_assert_true (g_string_equal (found, story_stacks));
 }
 
 static GBytes *
@@ -183,16 +185,66 @@ test_output (gconstpointer format)
 {
   /* A capture begins with the time at which it was written. */
   gsize skipped = g_str_equal (format, "syscap") ? 256 : 0;
-  g_autoptr (GString) expected = g_string_new (NULL);
-  g_autoptr (GBytes) file = make_story (expected);
-  g_autoptr (GBytes) alone = write_with (file, format, "1");
-  g_autoptr (GBytes) together = write_with (file, format, "48");
+  g_autoptr (GBytes) alone = write_with (story, format, "1");
+  g_autoptr (GBytes) together = write_with (story, format, "48");
 
   g_assert_cmpuint (g_bytes_get_size (alone), >, N_SAMPLES);
   g_assert_cmpmem ((const char *) g_bytes_get_data (together, NULL) + skipped,
                    g_bytes_get_size (together) - skipped,
                    (const char *) g_bytes_get_data (alone, NULL) + skipped,
                    g_bytes_get_size (alone) - skipped);
+}
+
+/* Samples are added up on their way to a profile. */
+static void
+test_sums (void)
+{
+  g_autoptr (GHashTable) counts = g_hash_table_new (g_str_hash, g_str_equal);
+  g_autoptr (GBytes) folded = write_with (story, "folded", "3");
+  g_autofree char *text = g_strndup (g_bytes_get_data (folded, NULL), g_bytes_get_size (folded));
+  g_autofree char *stacks = g_strdup (story_stacks->str);
+  guint total = 0;
+
+  for (char *rest = g_strchomp (stacks), *stack; (stack = strsep (&rest, "\n")) != NULL;)
+    g_hash_table_insert (
+        counts, stack, GINT_TO_POINTER (GPOINTER_TO_INT (g_hash_table_lookup (counts, stack)) + 1));
+  for (char *rest = g_strchomp (text), *line; (line = strsep (&rest, "\n")) != NULL;)
+    {
+      char *stack = strchr (strsep (&line, " "), ';') + 1;
+      int count = (int) g_ascii_strtoll (line, NULL, 10) / PERIOD;
+      int left = GPOINTER_TO_INT (g_hash_table_lookup (counts, stack)) - count;
+
+      g_assert_cmpint (left, >=, 0);
+      g_hash_table_insert (counts, stack, GINT_TO_POINTER (left));
+      total += count;
+    }
+  g_assert_cmpuint (total, ==, N_SAMPLES);
+}
+
+/* A worker remembers chains, and this one comes to mean something else. */
+static void
+test_gap_is_filled (void)
+{
+  PerfBuilder builder = perf_builder_plain ();
+  g_autoptr (GBytes) folded = NULL;
+  g_autoptr (GBytes) file = NULL;
+  const char *expected = "app;[unknown];a+0x0 30000\napp;b+0x0;a+0x0 30000\n";
+
+  builder.events[0].sample_type |= PERF_SAMPLE_CALLCHAIN;
+  perf_add (&builder, PERF_RECORD_COMM, 0, "4:1 4:1 s:app p:8 8:1");
+  for (guint time = 1; time <= 6000; time++)
+    {
+      if (time % 3000 == 1)
+        perf_add (&builder, PERF_RECORD_MMAP, PERF_RECORD_MISC_USER,
+                  "4:1 4:1 8:%u 8:0x1000 8:0 s:/none/%c p:8 8:%u", time == 1 ? 0x1000 : 0x2000,
+                  time == 1 ? 'a' : 'b', time);
+      perf_add (&builder, PERF_RECORD_SAMPLE, PERF_RECORD_MISC_USER,
+                "8:0x1000 4:1 4:1 8:%u 8:3 8:-512 8:0x1000 8:0x2001", time);
+    }
+  file = perf_finish (&builder);
+  folded = write_with (file, "folded", "1");
+  g_assert_cmpmem (g_bytes_get_data (folded, NULL), g_bytes_get_size (folded), expected,
+                   strlen (expected));
 }
 
 typedef struct
@@ -269,9 +321,7 @@ test_shared_binaries (void)
 static void
 test_sink_fails (void)
 {
-  g_autoptr (GString) expected = g_string_new (NULL);
-  g_autoptr (GBytes) file = make_story (expected);
-  g_autoptr (WeftJob) job = make_job (file, "48");
+  g_autoptr (WeftJob) job = make_job (story, "48");
   g_autoptr (Transcript) sink = transcript_new ();
   g_autoptr (GError) error = NULL;
 
@@ -302,10 +352,14 @@ int
 main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
+  story_stacks = g_string_new (NULL);
+  story = make_story (story_stacks);
   g_test_add_func ("/workers/changing-address-spaces", test_changing_address_spaces);
   g_test_add_func ("/workers/shared-binaries", test_shared_binaries);
   g_test_add_data_func ("/workers/folded", "folded", test_output);
   g_test_add_data_func ("/workers/syscap", "syscap", test_output);
+  g_test_add_func ("/workers/sums", test_sums);
+  g_test_add_func ("/workers/gap-is-filled", test_gap_is_filled);
   g_test_add_func ("/workers/sink-fails", test_sink_fails);
   g_test_add_func ("/workers/bad-counts", test_bad_counts);
   return g_test_run ();

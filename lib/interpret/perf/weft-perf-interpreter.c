@@ -166,6 +166,7 @@ interpret_change (WeftPerf *self, const WeftPerfStorage *record)
     _weft_perf_release_process (self, pid, TRUE);
   if (process != NULL && (is_exec || kind == WEFT_PERF_KIND_EXIT))
     _weft_perf_end_life (self, &record->common);
+  self->n_changes++;
   _weft_parcels_expect_change (self->parcels, &record->common);
   _weft_processes_apply (self->processes, &record->any);
   if (kind == WEFT_PERF_KIND_MMAP && process != NULL)
@@ -212,15 +213,6 @@ interpret_sample (WeftPerf *self, const WeftPerfSample *sample)
     }
 }
 
-static inline void
-cover (WeftPerf *self, guint64 time)
-{
-  if (G_UNLIKELY (self->last_time == 0))
-    self->first_time = time;
-  self->last_time = MAX (self->last_time, time);
-  _weft_timeline_cover (self->timeline, time);
-}
-
 static gboolean
 is_of_use (const WeftPerf *self, guint kind)
 {
@@ -241,18 +233,22 @@ _weft_perf_interpret (WeftPerf *self, const WeftRun *run)
     }
   for (const WeftRaw *raw = run->begin; raw < run->end; raw++)
     {
-      if (_weft_raw_get_covered_time (raw) != 0)
-        cover (self, _weft_clock_map (&self->strand->clock, raw->time));
-      if (self->held.head != NULL)
-        _weft_perf_release_overdue (self, raw->time);
-      if (!is_of_use (self, raw->kind))
-        continue;
-      _weft_batch_prefetch (batch, raw);
       if (raw->kind == WEFT_PERF_KIND_SAMPLE && !self->has_looked_ahead)
         {
           look_ahead (self, batch, raw);
           self->has_looked_ahead = TRUE;
         }
+      if (raw->flags == WEFT_PERF_RAW_PLAIN)
+        raw = _weft_perf_add_plain_samples (self, raw, run->end);
+      if (raw == run->end)
+        break;
+      if (_weft_raw_get_covered_time (raw) != 0)
+        _weft_perf_cover (self, _weft_clock_map (&self->strand->clock, raw->time));
+      if (self->held.head != NULL)
+        _weft_perf_release_overdue (self, raw->time);
+      if (!is_of_use (self, raw->kind))
+        continue;
+      _weft_batch_prefetch (batch, raw);
       _weft_any_decode (&record.any, &weft_perf_schema, raw, batch->header);
       if (raw->kind == WEFT_PERF_KIND_SAMPLE)
         interpret_sample (self, &record.sample_record);

@@ -15,7 +15,7 @@ typedef struct
   gboolean is_python;
 } WeftRegionTally;
 
-/* The samples of the processes of one runtime. */
+/* The samples of the processes of one runtime. _weft_naming_health_add() lists these fields too. */
 typedef struct
 {
   guint64 n_samples;
@@ -25,6 +25,24 @@ typedef struct
   guint64 n_broken; /* whose chain of frame pointers breaks off */
   guint64 n_unwinding_failed;
 } WeftRuntimeTally;
+
+typedef enum
+{
+  WEFT_LEAF_IN_KERNEL,
+  WEFT_LEAF_IN_FILE,
+  WEFT_LEAF_GENERATED,
+  WEFT_LEAF_ELSEWHERE,
+} WeftLeafPlace;
+
+/* All that is counted of one stack. */
+typedef struct
+{
+  WeftRegion *region; /* the leaf's */
+  guint8 place;
+  guint8 end;
+  guint8 is_unnamed;
+  guint8 breaks_off;
+} WeftStackVerdict;
 
 /* How well the samples that reached the sink could be named, and their stacks walked. */
 typedef struct
@@ -45,8 +63,9 @@ typedef struct
 void _weft_naming_health_clear (WeftNamingHealth *self);
 void _weft_naming_health_observe (WeftNamingHealth *self, const WeftPerfProcess *process,
                                   const WeftStack *stack);
+WeftStackVerdict _weft_stack_judge (const WeftStack *stack);
 void _weft_naming_health_count (WeftNamingHealth *self, WeftRuntime runtime,
-                                const WeftStack *stack);
+                                WeftStackVerdict verdict);
 void _weft_naming_health_add (WeftNamingHealth *self, const WeftNamingHealth *other);
 void _weft_naming_health_report (const WeftNamingHealth *self, WeftJob *job,
                                  WeftProcesses *processes, WeftPerfHeader *header);

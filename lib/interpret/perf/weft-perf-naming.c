@@ -64,37 +64,51 @@ ensure_tally (WeftNamingHealth *self, WeftRegion *region)
   return self->last_tally;
 }
 
+WeftStackVerdict
+_weft_stack_judge (const WeftStack *stack)
+{
+  const WeftSite *leaf = stack->leaf;
+  WeftRegion *region = leaf != NULL ? leaf->region : NULL;
+
+  return (WeftStackVerdict){ .region = region,
+                             .place = stack->leaf_is_in_kernel                ? WEFT_LEAF_IN_KERNEL
+                                      : region == NULL                        ? WEFT_LEAF_ELSEWHERE
+                                      : region->kind == WEFT_REGION_ANONYMOUS ? WEFT_LEAF_GENERATED
+                                                                              : WEFT_LEAF_IN_FILE,
+                             .end = stack->end,
+                             .is_unnamed = leaf != NULL && (leaf->flags & WEFT_SITE_UNNAMED) != 0,
+                             .breaks_off = _weft_stack_breaks_off (stack) };
+}
+
 void
-_weft_naming_health_count (WeftNamingHealth *self, WeftRuntime runtime, const WeftStack *stack)
+_weft_naming_health_count (WeftNamingHealth *self, WeftRuntime runtime, WeftStackVerdict verdict)
 {
   WeftRuntimeTally *own = &self->by_runtime[runtime];
-  const WeftSite *leaf = stack->leaf;
-  gboolean is_unnamed = leaf != NULL && (leaf->flags & WEFT_SITE_UNNAMED) != 0;
 
   self->n_samples++;
-  self->ends[stack->end]++;
+  self->ends[verdict.end]++;
   own->n_samples++;
-  own->n_broken += _weft_stack_breaks_off (stack);
-  own->n_unwinding_failed += stack->end == WEFT_STACK_UNWIND_FAILED;
-  if (stack->leaf_is_in_kernel)
+  own->n_broken += verdict.breaks_off;
+  own->n_unwinding_failed += verdict.end == WEFT_STACK_UNWIND_FAILED;
+  if (verdict.place == WEFT_LEAF_IN_KERNEL)
     {
-      self->unnamed_in_kernel += is_unnamed;
+      self->unnamed_in_kernel += verdict.is_unnamed;
     }
-  else if (leaf == NULL || leaf->region == NULL)
+  else if (verdict.place == WEFT_LEAF_ELSEWHERE)
     {
-      self->unmapped += is_unnamed;
+      self->unmapped += verdict.is_unnamed;
     }
-  else if (leaf->region->kind == WEFT_REGION_ANONYMOUS)
+  else if (verdict.place == WEFT_LEAF_GENERATED)
     {
       own->n_generated++;
-      own->n_generated_unnamed += is_unnamed;
+      own->n_generated_unnamed += verdict.is_unnamed;
     }
   else
     {
-      WeftRegionTally *tally = ensure_tally (self, leaf->region);
+      WeftRegionTally *tally = ensure_tally (self, verdict.region);
 
       tally->n_samples++;
-      tally->n_unnamed += is_unnamed;
+      tally->n_unnamed += verdict.is_unnamed;
       own->n_in_python += tally->is_python;
     }
 }
@@ -105,7 +119,8 @@ _weft_naming_health_observe (WeftNamingHealth *self, const WeftPerfProcess *proc
                              const WeftStack *stack)
 {
   _weft_naming_health_count_process (self, process);
-  _weft_naming_health_count (self, _weft_runtimes_get (&self->runtimes, process->pid), stack);
+  _weft_naming_health_count (self, _weft_runtimes_get (&self->runtimes, process->pid),
+                             _weft_stack_judge (stack));
 }
 
 /* Adds the stacks that @other has counted. */
@@ -129,6 +144,7 @@ _weft_naming_health_add (WeftNamingHealth *self, const WeftNamingHealth *other)
       sum->n_samples += added->n_samples;
       sum->n_generated += added->n_generated;
       sum->n_generated_unnamed += added->n_generated_unnamed;
+      sum->n_in_python += added->n_in_python;
       sum->n_broken += added->n_broken;
       sum->n_unwinding_failed += added->n_unwinding_failed;
     }

@@ -5,10 +5,13 @@
 #include "config.h"
 
 #include "weft-arrays-private.h"
+#include "weft-chain-memo-private.h"
 #include "weft-perf-parcels-private.h"
+#include "weft-perf-plain-private.h"
 
 #define MAX_WALKS 1024
-#define PREFETCH_DISTANCE 6
+/* The lookups of this many samples wait for memory together. */
+#define STRIDE 16
 
 /* A process as it was for some samples. */
 typedef struct
@@ -37,12 +40,23 @@ typedef struct
   guint n_walks;
 } Parcel;
 
+/* A chain that goes into the memo once its stack has been looked up. */
+typedef struct
+{
+  WeftChainKey key;
+  WeftStackVerdict verdict;
+  guint index;
+} NewChain;
+
 /* What each thread has for itself. */
 typedef struct
 {
   WeftWalker *walker;
   WeftStackGroup *group;
+  WeftChainMemo *memo;
   WeftNamingHealth health;
+  guint n_new_chains;
+  NewChain *new_chains;
 } Worker;
 
 /* A process's scene in the open parcel. */
@@ -87,12 +101,87 @@ get_worker (WeftParcels *self, guint number)
 {
   if (self->workers[number] == NULL)
     {
-      Worker worker = { _weft_walker_new (&self->processes->namer, &self->processes->machine),
-                        _weft_stack_group_new (&self->timeline->stacks) };
+      Worker worker = { .walker =
+                            _weft_walker_new (&self->processes->namer, &self->processes->machine),
+                        .group = _weft_stack_group_new (&self->timeline->stacks),
+                        .memo = _weft_chain_memo_new (),
+                        .new_chains = g_new (NewChain, MAX_WALKS) };
 
       self->workers[number] = g_memdup2 (&worker, sizeof worker);
     }
   return self->workers[number];
+}
+
+static inline const Scene *
+get_scene (const Parcel *self, const Walk *walk)
+{
+  return &g_array_index (self->scenes, Scene, walk->scene);
+}
+
+/* @key may be NULL. */
+static WeftStackVerdict
+walk_sample (Parcel *self, Worker *worker, guint index, const WeftChainKey *key)
+{
+  const Walk *walk = &self->walks[index];
+  WeftStack stack = { .frames = _weft_stack_group_get_room (worker->group) };
+  WeftStackVerdict verdict;
+  WeftPerfSample sample;
+
+  _weft_any_decode (&sample.common.any, &weft_perf_schema, &walk->raw, self->header);
+  _weft_walker_walk (worker->walker, &get_scene (self, walk)->snapshot, &sample, NULL, &stack);
+  verdict = _weft_stack_judge (&stack);
+  if (walk->root != WEFT_NO_ROOT)
+    stack.frames[stack.n_frames++] = walk->root;
+  _weft_stack_group_add (worker->group, stack.n_frames, &self->parent.stacks[index]);
+  if (key != NULL && !stack.depends_on_time)
+    worker->new_chains[worker->n_new_chains++] = (NewChain){ *key, verdict, index };
+  return verdict;
+}
+
+static inline gboolean
+is_plain (const Walk *walk)
+{
+  return (walk->raw.flags & WEFT_PERF_RAW_PLAIN) != 0;
+}
+
+/* Makes a key for each of the plain samples among @walks. */
+static void
+make_keys (const Parcel *self, Worker *worker, const Walk *walks, guint n_walks, WeftChainKey *keys)
+{
+  const WeftPerfHeader *header = (const WeftPerfHeader *) self->header;
+  guint n_keys = 0;
+
+  for (const Walk *walk = walks; walk < walks + n_walks; walk++)
+    if (is_plain (walk))
+      _weft_walker_prefetch (worker->walker, &get_scene (self, walk)->snapshot,
+                             _weft_perf_peek_sample (header, &walk->raw).ip);
+  for (const Walk *walk = walks; walk < walks + n_walks; walk++)
+    if (is_plain (walk))
+      _weft_chain_key_init (&keys[n_keys++], worker->walker, &get_scene (self, walk)->snapshot,
+                            header, &walk->raw, walk->root);
+  _weft_chain_memo_prefetch (worker->memo, keys, n_keys);
+}
+
+static void
+walk_stride (Parcel *self, Worker *worker, guint start, guint end)
+{
+  WeftChainKey keys[STRIDE];
+  guint n_used = 0;
+
+  make_keys (self, worker, self->walks + start, end - start, keys);
+  for (guint i = start; i < end; i++)
+    {
+      const WeftChainKey *key = is_plain (&self->walks[i]) ? &keys[n_used++] : NULL;
+      const WeftKnownChain *known = key != NULL ? _weft_chain_memo_find (worker->memo, key) : NULL;
+
+      if (i + STRIDE < self->n_walks)
+        _weft_raw_prefetch (&self->walks[i + STRIDE].raw);
+      if (known != NULL)
+        self->parent.stacks[i] = known->stack;
+      _weft_naming_health_count (&worker->health, get_scene (self, &self->walks[i])->runtime,
+                                 known != NULL ? known->verdict
+                                               : walk_sample (self, worker, i, key));
+    }
 }
 
 static void
@@ -100,24 +189,18 @@ walk_parcel (WeftWork *work, guint number)
 {
   Parcel *self = (Parcel *) work;
   Worker *worker = get_worker (self->owner, number);
-  WeftPerfSample sample;
 
-  for (guint i = 0; i < self->n_walks; i++)
-    {
-      const Walk *walk = &self->walks[i];
-      const Scene *scene = &g_array_index (self->scenes, Scene, walk->scene);
-      WeftStack stack = { .frames = _weft_stack_group_get_room (worker->group) };
-
-      if (i + PREFETCH_DISTANCE < self->n_walks)
-        _weft_raw_prefetch (&walk[PREFETCH_DISTANCE].raw);
-      _weft_any_decode (&sample.common.any, &weft_perf_schema, &walk->raw, self->header);
-      _weft_walker_walk (worker->walker, &scene->snapshot, &sample, NULL, &stack);
-      _weft_naming_health_count (&worker->health, scene->runtime, &stack);
-      if (walk->root != WEFT_NO_ROOT)
-        stack.frames[stack.n_frames++] = walk->root;
-      _weft_stack_group_add (worker->group, stack.n_frames, &self->parent.stacks[i]);
-    }
+  worker->n_new_chains = 0;
+  for (guint start = 0; start < self->n_walks; start += STRIDE)
+    walk_stride (self, worker, start, MIN (start + STRIDE, self->n_walks));
   _weft_stack_group_flush (worker->group);
+  for (guint i = 0; i < worker->n_new_chains; i++)
+    {
+      const NewChain *chain = &worker->new_chains[i];
+
+      _weft_chain_memo_add (worker->memo, &chain->key,
+                            &(WeftKnownChain){ self->parent.stacks[chain->index], chain->verdict });
+    }
   g_clear_pointer (&self->chunks, g_ptr_array_unref);
   g_clear_object (&self->header);
   g_clear_pointer (&self->walks, g_free);
@@ -232,5 +315,7 @@ _weft_parcels_finish (WeftParcels *self)
       _weft_naming_health_clear (&worker->health);
       _weft_walker_free (worker->walker);
       _weft_stack_group_free (worker->group);
+      _weft_chain_memo_free (worker->memo);
+      g_free (worker->new_chains);
     }
 }

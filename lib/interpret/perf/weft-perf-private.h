@@ -74,6 +74,20 @@ typedef struct
   guint64 wall_time;
 } WeftPerfActivity;
 
+/* What the plain samples of one thread need. It holds until the next change. */
+typedef struct
+{
+  guint64 n_changes; /* of the records and of the tasks together */
+  int pid;
+  int tid;
+  guint track;
+  const WeftPerfProcess *process;
+  guint64 map_start; /* of the latest sample */
+  guint64 map_end;
+} WeftPerfShortcut;
+
+#define WEFT_N_SHORTCUTS 256
+
 /* Interprets one perf recording. */
 struct _WeftPerf
 {
@@ -95,7 +109,9 @@ struct _WeftPerf
   WeftPerfTally tally;
   WeftNamingHealth health;
   WeftParcels *parcels;
-  GQueue held; /* samples that wait for a later record */
+  guint64 n_changes;
+  WeftPerfShortcut shortcuts[WEFT_N_SHORTCUTS]; /* by tid */
+  GQueue held;                                  /* samples that wait for a later record */
   gsize held_bytes;
 
   /* What the header offers. */
@@ -132,6 +148,8 @@ WeftGhc *_weft_perf_find_ghc (WeftPerf *self, const WeftPerfProcess *process);
 gboolean _weft_perf_accepts (WeftPerf *self, const WeftThread *thread, int cap);
 guint _weft_perf_declare_track (WeftPerf *self, WeftThread *thread);
 
+const WeftRaw *_weft_perf_add_plain_samples (WeftPerf *self, const WeftRaw *raw,
+                                             const WeftRaw *end);
 void _weft_perf_add_sample (WeftPerf *self, const WeftPerfSample *sample);
 const WeftStack *_weft_perf_add_sample_at_once (WeftPerf *self, const WeftPerfSample *sample,
                                                 gboolean is_own, int *id);
@@ -180,6 +198,15 @@ static inline guint64
 _weft_perf_get_time (const WeftPerf *self, const WeftPerfCommon *record)
 {
   return _weft_clock_map (&self->strand->clock, record->any.raw.time);
+}
+
+static inline void
+_weft_perf_cover (WeftPerf *self, guint64 time)
+{
+  if (G_UNLIKELY (self->last_time == 0))
+    self->first_time = time;
+  self->last_time = MAX (self->last_time, time);
+  _weft_timeline_cover (self->timeline, time);
 }
 
 static inline WeftPerfRole
