@@ -177,6 +177,17 @@ name_culprit (WeftInterval *sync)
                        : g_strdup (sync->waker);
 }
 
+/* A log alone cannot tell a thread that will not stop from one that has no processor. But then the
+ * other syncs wait for the kernel too. */
+static gboolean
+may_be_preempted (WeftFindings *self, const WeftInterval *sync)
+{
+  WeftCollections sums = _weft_selection_sum_collections (self->selection);
+
+  return sync->waker_stack < 0 && !(sync->flags & WEFT_SPAN_FLAGS_WAKER_ASLEEP) &&
+         sums.holdups[WEFT_HOLDUP_KERNEL] > sums.holdups[WEFT_HOLDUP_THREAD];
+}
+
 void
 _weft_find_stall (WeftFindings *self)
 {
@@ -195,7 +206,7 @@ _weft_find_stall (WeftFindings *self)
           count++ == 0)
         longest = sync;
     }
-  if (longest == NULL)
+  if (longest == NULL || may_be_preempted (self, longest))
     return;
   self->has_stall = TRUE;
   culprit = name_culprit (longest);

@@ -3,6 +3,8 @@
 """Builds and profiles Haskell programs. A sample's own symbol tells which thread it should have."""
 
 import functools
+import gzip
+import json
 import re
 import shutil
 import struct
@@ -13,7 +15,10 @@ from pathlib import Path
 from harness import TESTS, need, record, run, weft
 
 BUILT = tempfile.TemporaryDirectory()
-BLOCK_MARKER = 18
+BLOCK_MARKER, USER_MSG, INFO_TABLE = 18, 19, 169
+SIX_STRINGS = re.compile(rb"([^\0]*\0){6}")
+FIXTURES = TESTS / "fixtures/ghc"
+GHCS = ["9.0.2", "9.6.6", "9.10.3"]
 
 
 @functools.cache
@@ -44,6 +49,22 @@ def profile(command, *options, rts=("-N2",), name="run"):
     return [f"{name}.data", f"{name}.eventlog"]
 
 
+def unpack(ghc, *names):
+    for name in names:
+        Path(name).write_bytes(gzip.decompress((FIXTURES / ghc / f"{name}.gz").read_bytes()))
+    return list(names)
+
+
+def pair(ghc, name):
+    """A checked-in recording and its log, with the options that find its program and no other."""
+    return [*unpack(ghc, f"{name}.data", f"{name}.eventlog", "calls")[:2],
+            "--sysroot", ".", "--debug-dir", "."]
+
+
+def report(*arguments):
+    return json.loads(weft("report", "--json", *arguments).stdout)
+
+
 def fold(*arguments, status=0):
     done = weft("merge", "--to", "folded", "--weight", "samples", "-o", "-", *arguments,
                 status=status)
@@ -61,28 +82,30 @@ def events_of(log):
     at += 12
     while (kind := struct.unpack_from(">H", log, at)[0]) != 0xffff:
         yield at, kind
-        is_variable = sizes[kind] == 0xffff
-        at += 10 + (2 + struct.unpack_from(">H", log, at + 10)[0] if is_variable else sizes[kind])
+        if kind == INFO_TABLE:  # GHC 9.6 to 9.10 overstate its length, so its six strings end it
+            at = SIX_STRINGS.match(log, at + 20).end()
+        elif sizes[kind] == 0xffff:
+            at += 12 + struct.unpack_from(">H", log, at + 10)[0]
+        else:
+            at += 10 + sizes[kind]
 
 
-def share_right(stacks):
+def share_right(stacks, least_samples=200):
     verdicts = Counter()
     for frames, count in stacks:
         named = re.search(r"(alpha|beta|delta|epsilon|zeta|hog)(Loop|Work)", frames[-1])
         if named or frames[-1].startswith(("evacuate", "scavenge")):
             verdicts[frames[1] == (f"thread {named[1]}" if named else "GC")] += count
-    assert sum(verdicts.values()) > 200, verdicts
+    assert sum(verdicts.values()) > least_samples, verdicts
     return verdicts[True] / sum(verdicts.values())
 
 
-def with_second_recording(test):
-    """In one run of some hundreds, an interrupt falls between the runtime's readings of its two
-    clocks, and the log lies further from the recording than Weft can know."""
-    @functools.wraps(test)
-    def attempt():
-        try:
-            test()
-        except AssertionError as failure:
-            print(f"# recording again after {failure!r:.200}")
-            test()
-    return attempt
+def true_offset(path):
+    """The monotonic clock at the time 0 of a log of Calls.hs, which logs readings of that clock.
+
+    The log's own wall clock can be off: an interrupt may fall between the runtime's two readings.
+    """
+    log = Path(path).read_bytes()
+    return max(int(text.split()[1]) - time for at, kind in events_of(log) if kind == USER_MSG
+               for time, length in [struct.unpack_from(">QH", log, at + 2)]
+               for text in [log[at + 12:at + 12 + length]])

@@ -142,13 +142,14 @@ _weft_ghc_main_thread_send_times (const WeftGhcMainThread *self)
   const WeftStrand *log = self->program->strand;
   const WeftEventlogFacts *facts = &log->source->facts;
   const Thread *thread = &self->threads[self->found];
+  const Thread *first = &self->threads[MIN (find_next_of_runtime (self, 1), self->found)];
   guint64 times[] = { facts->first_time > LATEST_START ? facts->first_time : 0, 0, facts->last_time,
                       facts->last_time };
   guint64 shutdown;
 
   if (self->found != 0)
     {
-      times[1] = thread->begin;
+      times[1] = first->end != 0 && first->end < thread->begin ? first->end : thread->begin;
       times[2] = thread->end != 0 ? thread->end : self->last_stop;
     }
   shutdown = _weft_clock_map (&log->clock, times[2]);

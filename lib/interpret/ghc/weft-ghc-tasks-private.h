@@ -32,7 +32,7 @@ typedef struct
   const WeftGhcRun *run;
   guint64 known_until; /* the log tells nothing of it after this time */
   WeftGhcTask *holder;
-  WeftGhcTask *newcomer; /* a holder that has just been created, perhaps to call into Haskell */
+  WeftGhcTask *newcomer; /* a holder that may be about to call into Haskell */
   GQueue spare;          /* workers, the last to go to sleep first */
 } WeftGhcCap;
 

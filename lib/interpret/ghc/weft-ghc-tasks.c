@@ -10,7 +10,8 @@
  *
  * - A new task holds the capability that it is created on. One that has been left with no worker
  *   gets a worker. Any other task that creates a thread before anything runs there is a call into
- *   Haskell, and that thread is bound to it.
+ *   Haskell, and that thread is bound to it. So is a task whose bound thread has just ended, if the
+ *   log does not delete it: the child of forkProcess calls into Haskell twice on one task.
  * - A thread comes back from a safe foreign call on the task that made the call.
  * - A bound thread runs on its own task, wherever it has migrated to.
  * - Any other thread runs on the worker that holds the capability. If none does, the spare worker
@@ -376,7 +377,12 @@ _weft_ghc_tasks_stop (WeftGhcTasks *self, guint number, const WeftGhcStop *stop)
   guint32 thread = stop->thread;
 
   if (stop->status == WEFT_EVENTLOG_STOP_STATUS_FINISHED)
-    _weft_ghc_tasks_unbind (self, thread);
+    {
+      if (task != NULL && task->calls->len == 0 &&
+          g_hash_table_lookup (self->bound, GUINT_TO_POINTER (thread)) == task)
+        cap->newcomer = task;
+      _weft_ghc_tasks_unbind (self, thread);
+    }
   if (stop->status != WEFT_EVENTLOG_STOP_STATUS_FOREIGN_CALL || task == NULL)
     return;
   return_from_call (self, thread);

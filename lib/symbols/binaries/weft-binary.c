@@ -72,7 +72,8 @@ read_segments (WeftBinary *self, Elf *elf, gboolean is_debug_file)
 
       if (header.p_type != PT_LOAD || (header.p_flags & PF_X) == 0)
         continue;
-      if (!is_debug_file && header.p_filesz > 0)
+      /* A debug file under the binary's name keeps at most the headers of such a segment. */
+      if (!is_debug_file && (header.p_filesz == header.p_memsz || (header.p_flags & PF_W) != 0))
         g_array_append_vals (self->segments,
                              &(Segment){ header.p_offset, header.p_filesz, header.p_vaddr }, 1);
       else if (length == self->evidence.length)

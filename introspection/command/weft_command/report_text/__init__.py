@@ -19,6 +19,8 @@ SHORTEST: Lengths = {key: length for section in SECTIONS
 ROOMIEST = 15
 # The lists that go on growing once each has had a few more rows.
 FAVOURED = ["self", "total", "waits", "notices"]
+# The lists that a screen too low for all the shortest gives up, from the first.
+DISPENSABLE = ["slow-spans", "bands", "spans", "green", "activities"]
 
 
 def title(page: Page) -> str:
@@ -52,7 +54,8 @@ def in_full(page: Page, length: int) -> list[str]:
 
 
 def fit(page: Page, height: int) -> list[str]:
-    """Lengthens the lists in turn while they fit. A low screen does without blank lines."""
+    """Lengthens the lists in turn while they fit. A low screen does without blank lines, and
+    then without some lists."""
     page.events = page.events[:1]
     lengths, growing = SHORTEST, dict.fromkeys(SHORTEST)
     for turn in range(ROOMIEST):
@@ -63,4 +66,10 @@ def fit(page: Page, height: int) -> list[str]:
             else:
                 growing.pop(key, None)
     lines = lay_out(page, lengths)
-    return lines if len(lines) <= height else [line for line in lines if line]
+    if len(lines) <= height:
+        return lines
+    for key in DISPENSABLE:
+        if len(lines) - lines.count("") > height:
+            lengths = lengths | {key: 0}
+            lines = lay_out(page, lengths)
+    return [line for line in lines if line]

@@ -24,11 +24,11 @@ def introduce(page: Page, gc: Summary) -> Iterator[str]:
             "GC: {count:n} pauses, {total} in all; median {median}, 99th percentile {p99}, "
             "longest {longest}", gc["count"]).format(count=gc["count"], **{
                 key: duration(gc[key]) for key in ("total", "median", "p99", "longest")}))
-    parts = [text.format(show(gc[key])) for key, text, show in [
-        ("productivity", _("productivity {}"), "{:.1%}".format),
-        ("sync_total", _("syncs {}"), duration),
-        ("copied", _("copied {}"), size),
-        ("work_balance", _("parallel work balance {}"), "{:.1%}".format)] if gc.get(key)]
+    shown = gc | {"sync_total": duration(gc["sync_total"]), "copied": size(gc.get("copied", 0))}
+    parts = [text.format(shown[key]) for key, text in [
+        ("productivity", _("productivity {:.1%}")), ("sync_total", _("syncs {}")),
+        ("copied", _("copied {}")), ("work_balance", _("parallel work balance {:.1%}"))]
+        if gc.get(key)]
     if "idle" in gc:
         parts.append(_("{:n} idle ({}, not in the percentiles)").format(
             gc["idle"]["count"], duration(gc["idle"]["total"])))

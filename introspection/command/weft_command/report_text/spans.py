@@ -28,9 +28,10 @@ def by_name(page: Page, length: int) -> Iterator[str]:
 
 def explain(name: str, parts: Summary, total: int) -> str:
     """Adds the function or the reason for waiting that took the most time, if that is much."""
-    causes = {f"{name}: {function['name']}": function["total"] for function in parts["functions"]}
+    causes: dict[str, int] = {name: total // 10}
+    causes |= {f"{name}: {function['name']}": function["total"] for function in parts["functions"]}
     causes |= {f"{name} ({reason})": time for reason, time in parts["blocked_on"].items()}
-    return str(max((causes | {name: total / 10}).items(), key=lambda cause: cause[1])[0])
+    return max(causes, key=causes.__getitem__)
 
 
 def slow(page: Page, length: int) -> Iterator[str]:
