@@ -7,7 +7,6 @@
 #include <glib/gi18n-lib.h>
 
 #include "weft-flames-private.h"
-#include "weft-resources.h"
 #include "weft-svg-private.h"
 
 /* Roots are at the top, so that a deep graph opens on its widest part. */
@@ -56,20 +55,7 @@ add_controls (GString *svg)
   g_string_append (svg, "<style>#graph g{cursor:pointer}#graph g:hover "
                         "rect{stroke:#241f31;stroke-width:.6}.caller{opacity:.55}.match "
                         "rect{fill:#dc8add}text{white-space:pre}</style>\n");
-  g_string_append_printf (svg,
-                          "<foreignObject x=\"%d\" y=\"6\" width=\"240\" height=\"26\"><input "
-                          "xmlns=\"http://www.w3.org/1999/xhtml\" id=\"search\" type=\"search\" "
-                          "style=\"width:240px;box-sizing:border-box\" placeholder=\"",
-                          WIDTH - MARGIN - 240);
-  _weft_svg_add_text (svg, _ ("Search"));
-  g_string_append_printf (
-      svg,
-      "\"/></foreignObject>\n<text id=\"status\" x=\"%d\" y=\"43\" text-anchor=\"end\" "
-      "font-family=\"sans-serif\" fill=\"#5e5c64\" data-matched=\"",
-      WIDTH - MARGIN);
-  _weft_svg_add_text (svg, _ ("Matched:"));
-  _weft_svg_add_text (g_string_append (svg, "\">"), _ ("Click to zoom, Esc to reset"));
-  g_string_append (svg, "</text>\n");
+  _weft_svg_add_search (svg, WIDTH, _ ("Click to zoom, Esc to reset"));
 }
 
 /* The heading names the inputs of @job, which may be NULL. */
@@ -77,8 +63,6 @@ gboolean
 _weft_flames_write (const WeftFlames *self, WeftJob *job, const char *title, const char *subtitle,
                     GOutputStream *stream, GCancellable *cancellable, GError **error)
 {
-  g_autoptr (GBytes) script =
-      g_resource_lookup_data (_weft_get_resource (), "/weft/flamegraph.js", 0, NULL);
   g_autoptr (GString) svg =
       _weft_svg_begin (job, WIDTH, TOP + (int) self->depth * ROW_HEIGHT + MARGIN, title, subtitle);
 
@@ -86,7 +70,7 @@ _weft_flames_write (const WeftFlames *self, WeftJob *job, const char *title, con
   g_string_append_printf (svg, "<g id=\"graph\" data-left=\"%d\" data-width=\"%d", MARGIN,
                           WIDTH - 2 * MARGIN);
   _weft_svg_add_number (svg, "\" data-char=\"", WEFT_SVG_CHAR_WIDTH, "\">\n");
-  g_string_append_printf (svg, "%s</g>\n<script><![CDATA[\n%s]]></script>\n", self->boxes->str,
-                          (const char *) g_bytes_get_data (script, NULL));
+  g_string_append_printf (svg, "%s</g>\n", self->boxes->str);
+  _weft_svg_add_script (svg, "/weft/flamegraph.js");
   return _weft_svg_finish (svg, stream, cancellable, error);
 }

@@ -139,7 +139,8 @@ save_file (const char *path)
     save_binary (name, bytes);
   else if (g_str_has_suffix (name, ".pb.gz"))
     save_unpacked ("pprof", name, bytes);
-  else if (g_str_has_suffix (name, ".folded") || g_str_has_suffix (name, ".syscap"))
+  else if (g_str_has_suffix (name, ".folded") || g_str_has_suffix (name, ".hp") ||
+           g_str_has_suffix (name, ".syscap"))
     save (strrchr (name, '.') + 1, name, g_bytes_get_data (bytes, NULL), g_bytes_get_size (bytes));
   else
     save_recording (

@@ -18,7 +18,7 @@ endforeach
 seeds = custom_target('seeds',
   input: [binaries, stored_profiles,
           files('../fixtures/chain-aarch64.elf', '../fixtures/spin.data',
-                          '../fixtures/tracepoint.data', '../fixtures/queens.eventlog')],
+                          '../fixtures/tracepoint.data', '../fixtures/queens.eventlog', 'seed.hp')],
   output: 'seeds',
   command: [
     executable('make-seeds', 'make-seeds.c', dependencies: [specimens_dep, weft_dep],
@@ -32,7 +32,7 @@ is_fuzzing = '-fsanitize=fuzzer-no-link' in get_option('c_args')
 fuzz_lib = static_library('fuzz', 'decoding.c', 'fuzz.c', 'importing.c',
                           is_fuzzing ? [] : 'replay.c',
                           dependencies: [support_dep, weft_internal_dep], build_by_default: false)
-foreach name : ['eventlog', 'folded', 'jit', 'order', 'perf', 'pprof', 'stg', 'syscap',
+foreach name : ['eventlog', 'folded', 'hp', 'jit', 'order', 'perf', 'pprof', 'stg', 'syscap',
                 'timeline', 'unwind']
   program = executable('fuzz-' + name, f'fuzz-@name@.c', link_whole: fuzz_lib,
                        link_args: is_fuzzing ? '-fsanitize=fuzzer' : [],

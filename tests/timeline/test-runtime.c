@@ -57,11 +57,9 @@ get_use (WeftSelection *selection, WeftSpanKind kind)
       kind);
 }
 
-#define TWO_COLLECTIONS                                                                            \
-  CREATE (10, 1)                                                                                   \
-  RUN (10, 1) END (30, 1, OVERFLOW) GC (30, 34, 40, 0, 100) ALLOCATED (40, 1000) RUN (40, 1)       \
-      END (60, 1, OVERFLOW) GC (60, 62, 80, 1, 500) ALLOCATED (80, 3000) RUN (80, 1)               \
-          END (100, 1, FINISHED)
+#define MINOR_GC END (30, 1, OVERFLOW) GC (30, 34, 40, 0, 100) ALLOCATED (40, 1000) RUN (40, 1)
+#define MAJOR_GC END (60, 1, OVERFLOW) GC (60, 62, 80, 1, 500) ALLOCATED (80, 3000) RUN (80, 1)
+#define TWO_COLLECTIONS CREATE (10, 1) RUN (10, 1) MINOR_GC MAJOR_GC END (100, 1, FINISHED)
 
 /* A profile that only adds up is given its runs as one. */
 static void

@@ -96,14 +96,21 @@ set_counter (WeftGhcCounters *self, Counter counter, guint64 time, guint64 value
   _weft_timeline_add_counter_value (timeline, self->ids[counter], time, value);
 }
 
+/* Sparks belong to their capability, and the heap to the whole program. */
+static gboolean
+is_cap_wanted (const WeftGhcCounters *self, guint cap)
+{
+  return weft_filter_accepts_number (self->program->timeline->filter, WEFT_FILTER_KEY_CAP,
+                                     (int) cap);
+}
+
 /* Every threaded program reports its sparks at each collection, even if it makes none, so only
  * changes are sent. What only ever grows counts from the start of the filter's time range. */
 static void
 set_share (WeftGhcCounters *self, Cap *cap, Counter counter, guint64 time, guint64 value)
 {
   if (value != cap->shares[counter] &&
-      weft_filter_accepts_number (self->program->timeline->filter, WEFT_FILTER_KEY_CAP,
-                                  (int) cap->number) &&
+      (counter == ALLOCATED || is_cap_wanted (self, cap->number)) &&
       (counter == SPARKS_REMAINING || time >= self->program->timeline->window_begin))
     set_counter (self, counter, time, self->totals[counter] - cap->shares[counter] + value);
   cap->shares[counter] = value;
@@ -131,7 +138,7 @@ _weft_ghc_counters_add_spark_time (WeftGhcCounters *self, guint cap, guint64 tim
 void
 _weft_ghc_counters_add_spark_size (WeftGhcCounters *self, guint cap, guint64 time, guint64 size)
 {
-  if (weft_filter_accepts_number (self->program->timeline->filter, WEFT_FILTER_KEY_CAP, (int) cap))
+  if (is_cap_wanted (self, cap))
     set_counter (self, SPARK_SIZE, time, size);
 }
 

@@ -49,6 +49,8 @@ RACES = [
          "perf inject -i stacks.data -o out", "none"),
     Race("info-eventlog", f"{WEFT} info chatter.eventlog", "./count chatter.eventlog", 12,
          build_counter),
+    Race("report-eventlog", f"{WEFT} report chatter.eventlog",
+         f"{WEFT} info chatter.eventlog", 0.2),
     Race("dump-eventlog", f"{WEFT} dump chatter.eventlog", "ghc-events show chatter.eventlog", 15),
 ]
 
