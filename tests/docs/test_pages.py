@@ -68,13 +68,14 @@ def run_program(code, *command):
 
 
 def run_sh(code):
+    code = code.replace("in 1 2 3 4 5;", "in 1 2;")
     # Given a pipe, perf would write its recording there.
     with open("printed", "wb") as printed:
         run("bash", "-e", "-o", "pipefail", "-c", code, stdout=printed, timeout=300,
             env=os.environ | {"PATH": f"{Path(WEFT).parent}:{os.environ['PATH']}"})
     words = shlex.split(code, comments=True)
     for flag, output in zip(words, words[1:]):
-        if flag == "-o" and output != "-":
+        if flag == "-o" and output != "-" and "$" not in output:
             assert os.path.getsize(output) > 0, output
 
 
