@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "weft-code-reader-private.h"
+#include "weft-ghc-code-private.h"
 #include "weft-naming-options-private.h"
 
 #define MAX_FUNCTION_SIZE (16 << 20)
@@ -104,24 +105,51 @@ find_end (WeftBinary *binary, guint64 start)
   return symbol != NULL ? symbol->start + symbol->size : start;
 }
 
+static GBytes *
+dup_code (WeftBinary *binary, guint64 start, guint64 end)
+{
+  g_auto (WeftElfFile) file = _weft_binary_open_file (binary);
+  gsize size = MIN (end - start, MAX_FUNCTION_SIZE);
+  g_autofree guint8 *code = g_malloc (size);
+  guint64 offset;
+
+  return size > 0 && _weft_binary_find_offset (binary, start, &offset) &&
+                 pread (file.fd, code, size, (off_t) offset) == (gssize) size
+             ? g_bytes_new_take (g_steal_pointer (&code), size)
+             : NULL;
+}
+
+/* A local Haskell function is in pieces, each between two info tables. */
+static GBytes *
+dup_haskell_piece (WeftBinary *binary, guint64 address, guint64 *start)
+{
+  g_auto (WeftElfFile) file = _weft_binary_open_file (binary);
+  WeftGhcProcedure procedure;
+  guint64 offset = 0;
+  guint64 end;
+
+  _weft_binary_find_offset (binary, address, &offset);
+  procedure = _weft_elf_find_ghc_procedure (&file, offset);
+  end = _weft_elf_find_next_ghc_table (&file, offset);
+  if (procedure.entry == 0 || end == 0)
+    return NULL;
+  *start = address - (offset - MAX (procedure.entry, procedure.last_return));
+  return dup_code (binary, *start, address + (end - offset));
+}
+
 /* The code of the function that holds @address, which begins at @start. For inlined code that is
  * the function it was inlined into. NULL if its extent is not known, or the bytes are not here. */
 GBytes *
 _weft_code_reader_dup_function (WeftCodeReader *self, guint64 address, guint64 *start)
 {
   g_autoptr (GPtrArray) frames = _weft_code_reader_dup_frames (self, address);
+  WeftFrame *function = frames->len > 0 ? frames->pdata[frames->len - 1] : NULL;
   WeftBinary *binary = self->region->binary;
-  g_auto (WeftElfFile) file = _weft_binary_open_file (binary);
-  g_autofree guint8 *code = NULL;
-  guint64 offset;
-  gsize size;
 
-  *start = frames->len > 0 ? weft_frame_get_function_start (frames->pdata[frames->len - 1]) : 0;
-  if (*start == 0 || !_weft_binary_find_offset (binary, *start, &offset))
-    return NULL;
-  size = MIN (find_end (binary, *start) - *start, MAX_FUNCTION_SIZE);
-  code = g_malloc (size);
-  return size > 0 && pread (file.fd, code, size, (off_t) offset) == (gssize) size
-             ? g_bytes_new_take (g_steal_pointer (&code), size)
+  *start = function != NULL ? weft_frame_get_function_start (function) : 0;
+  if (*start != 0)
+    return dup_code (binary, *start, find_end (binary, *start));
+  return function != NULL && weft_frame_get_category (function) == WEFT_FRAME_CATEGORY_HASKELL
+             ? dup_haskell_piece (binary, address, start)
              : NULL;
 }

@@ -242,6 +242,7 @@ def test_names_by_dwarf():
     stacks, said = profile(with_dwarf("names", 600), "--haskell")
     assert_callers(stacks, rf"viaLocal;.*{LEAF}$", rf"viaLocal;Main\.hidden;{LEAF}$")
     assert count(stacks, rf"{UNNAMED}|[;.](c\d\w*|L\d+)(;|$)") == 0, stacks
+    assert b"(%rbp)" in weft("annotate", "--function", "Main.hidden", "--asm").stdout
     assert ("with ghc -eventlog" in said) == (ghc_version() < (9, 4))
 
 

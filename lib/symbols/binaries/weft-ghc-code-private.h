@@ -21,4 +21,5 @@ typedef struct
 gboolean _weft_elf_has_constant (const WeftElfFile *file, const char *text);
 gboolean _weft_elf_has_ghc_runtime (const WeftElfFile *file);
 WeftGhcProcedure _weft_elf_find_ghc_procedure (const WeftElfFile *file, guint64 offset);
+guint64 _weft_elf_find_next_ghc_table (const WeftElfFile *file, guint64 offset);
 GArray *_weft_elf_list_later_jumps (const WeftElfFile *file, guint64 offset);

@@ -103,6 +103,21 @@ _weft_elf_find_ghc_procedure (const WeftElfFile *file, guint64 offset)
   return procedure;
 }
 
+/* Where the first table after the code at @offset begins, or 0. */
+guint64
+_weft_elf_find_next_ghc_table (const WeftElfFile *file, guint64 offset)
+{
+  guint64 start = offset - offset % WEFT_STG_WORD + WEFT_STG_WORD;
+  guint8 piece[PIECE_SIZE];
+  gssize length = pread (file->fd, piece, sizeof piece, (off_t) start);
+  WeftGhcProcedure next = { 0 };
+
+  for (gssize at = 0; at + WEFT_STG_INFO_SIZE <= length; at += WEFT_STG_WORD)
+    if (visit_table (&next, piece + at, start + at + WEFT_STG_INFO_SIZE) || next.last_return != 0)
+      return start + at;
+  return 0;
+}
+
 /* The offsets of the x86 instructions after @offset that jump straight to it. */
 GArray *
 _weft_elf_list_later_jumps (const WeftElfFile *file, guint64 offset)
