@@ -114,8 +114,8 @@ def test_layout_is_ghcs():
     need("ghc")
     if platform.machine() != "x86_64":
         raise Skip("Weft knows only x86-64's layout")
-    run("ghc", "-c", f"-I{TESTS.parent}/lib/symbols/binaries", TESTS / "programs/stg-layout.c",
-        "-o", "layout.o")
+    shutil.copy(TESTS / "programs/stg-layout.c.in", "layout.c")
+    run("ghc", "-c", f"-I{TESTS.parent}/lib/symbols/binaries", "layout.c")
 
 
 @in_both_ways
