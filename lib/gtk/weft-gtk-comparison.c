@@ -44,26 +44,26 @@ G_DEFINE_FINAL_TYPE (WeftGtkComparison, weft_gtk_comparison, WEFT_GTK_TYPE_VIEW)
 /* A group is a heading over its rows. */
 static const struct
 {
-  WeftDiffFigure figure;
   const char *title;
+  WeftDiffFigure figure;
   gboolean is_group;
 } figures[] = {
-  { WEFT_DIFF_FIGURE_FUNCTION_SELF, N_ ("Functions, by their own cost"), TRUE },
-  { WEFT_DIFF_FIGURE_ELAPSED, N_ ("Elapsed time") },
-  { WEFT_DIFF_FIGURE_GC_TIME, N_ ("GC time") },
-  { WEFT_DIFF_FIGURE_GC_PAUSES, N_ ("GC pauses") },
-  { WEFT_DIFF_FIGURE_GC_P99, N_ ("Pause, p99") },
-  { WEFT_DIFF_FIGURE_GC_LONGEST, N_ ("Longest pause") },
-  { WEFT_DIFF_FIGURE_ALLOCATED, N_ ("Allocation") },
-  { WEFT_DIFF_FIGURE_PEAK_LIVE, N_ ("Peak live data") },
-  { WEFT_DIFF_FIGURE_HEAP_BAND, N_ ("Heap bands, at their peak"), TRUE },
-  { WEFT_DIFF_FIGURE_SPAN_MEDIAN, N_ ("Spans, median"), TRUE },
-  { WEFT_DIFF_FIGURE_SPAN_P99, N_ ("Spans, p99"), TRUE },
-  { WEFT_DIFF_FIGURE_ACTIVITY, N_ ("Activities"), TRUE },
-  { WEFT_DIFF_FIGURE_GREEN_THREAD_RUNNING, N_ ("Haskell threads, running"), TRUE },
-  { WEFT_DIFF_FIGURE_GREEN_THREAD_WAITING, N_ ("Haskell threads, waiting"), TRUE },
-  { WEFT_DIFF_FIGURE_THREAD_WAITING, N_ ("Threads, waiting"), TRUE },
-  { WEFT_DIFF_FIGURE_FUNCTION_TOTAL, N_ ("Functions, with what they call"), TRUE },
+  { N_ ("Functions, by their own cost"), WEFT_DIFF_FIGURE_FUNCTION_SELF, TRUE },
+  { N_ ("Elapsed time"), WEFT_DIFF_FIGURE_ELAPSED },
+  { N_ ("GC time"), WEFT_DIFF_FIGURE_GC_TIME },
+  { N_ ("GC pauses"), WEFT_DIFF_FIGURE_GC_PAUSES },
+  { N_ ("Pause, p99"), WEFT_DIFF_FIGURE_GC_P99 },
+  { N_ ("Longest pause"), WEFT_DIFF_FIGURE_GC_LONGEST },
+  { N_ ("Allocation"), WEFT_DIFF_FIGURE_ALLOCATED },
+  { N_ ("Peak live data"), WEFT_DIFF_FIGURE_PEAK_LIVE },
+  { N_ ("Heap bands, at their peak"), WEFT_DIFF_FIGURE_HEAP_BAND, TRUE },
+  { N_ ("Spans, median"), WEFT_DIFF_FIGURE_SPAN_MEDIAN, TRUE },
+  { N_ ("Spans, p99"), WEFT_DIFF_FIGURE_SPAN_P99, TRUE },
+  { N_ ("Activities"), WEFT_DIFF_FIGURE_ACTIVITY, TRUE },
+  { N_ ("Haskell threads, running"), WEFT_DIFF_FIGURE_GREEN_THREAD_RUNNING, TRUE },
+  { N_ ("Haskell threads, waiting"), WEFT_DIFF_FIGURE_GREEN_THREAD_WAITING, TRUE },
+  { N_ ("Threads, waiting"), WEFT_DIFF_FIGURE_THREAD_WAITING, TRUE },
+  { N_ ("Functions, with what they call"), WEFT_DIFF_FIGURE_FUNCTION_TOTAL, TRUE },
 };
 
 typedef struct Answer
@@ -128,7 +128,9 @@ list_rows (gpointer view, const WeftGtkRow *parent, GArray *rows)
 {
   const Answer *answer = WEFT_GTK_COMPARISON (view)->shown;
 
-  if (answer != NULL && parent == NULL)
+  if (answer == NULL)
+    return;
+  if (parent == NULL)
     list_figures (answer, rows);
   for (guint i = 0; parent != NULL && i < answer->changes[parent->key]->len; i++)
     {

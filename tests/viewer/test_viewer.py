@@ -206,7 +206,9 @@ def test_comparison():
         window.ask("choose old")
         window.until("accept", lambda _: "|Comparison|" in window.ask("texts"))
         texts = window.shows("|samples: 9000 → 14000, +55.6%|")
-        assert "|walk\t\t3000\t9000\t+6000\t" in texts and "|sort\t\t1000\t\t−1000\t" in texts
+        rows = [row.split() for row in texts.split("|")]
+        assert ["walk", "3000", "9000", "+6000"] in [row[:4] for row in rows], rows
+        assert ["sort", "1000", "−1000"] in [row[:3] for row in rows], rows
         assert "parse" not in texts
         # In the third row, walk grew, parse stayed, and sort is gone.
         rows = window.picture("weft-flame-graph")

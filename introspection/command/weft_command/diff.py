@@ -80,10 +80,10 @@ def describe_list(diff: Weft.Diff, figure: str, arguments: argparse.Namespace) -
 
 
 def describe_event(diff: Weft.Diff, total: Weft.Change, arguments: argparse.Namespace) -> Summary:
-    return describe(total) | {
+    lists = {key: describe_list(diff, figure, arguments) for key, figure in EVENT_LISTS.items()}
+    return describe(total) | lists | {
         "moved_alike": bool(diff.get_flags() & Weft.DiffFlags.MOVED_ALIKE),
-        "shares_only": bool(diff.get_flags() & Weft.DiffFlags.SHARES_ONLY),
-        **{key: describe_list(diff, figure, arguments) for key, figure in EVENT_LISTS.items()}}
+        "shares_only": bool(diff.get_flags() & Weft.DiffFlags.SHARES_ONLY)}
 
 
 def describe_notice(notice: Weft.Notice, file: str = "") -> Summary:
@@ -118,7 +118,7 @@ def judge(diff: Weft.Diff, gate: Gate) -> Summary | None:
         say(_("--fail-over cannot judge {figure}, which was not recorded in these runs").format(
             figure=gate.aim))
         return None
-    change = max(changes, key=lambda change: change.exceeds(gate.growth))
+    change = max(changes, key=lambda change: bool(change.exceeds(gate.growth)))
     return {"figure": gate.aim, "limit": gate.growth, "failed": change.exceeds(gate.growth),
             **{key: value for key, value in describe(change).items()
                if key in ("unit", "before", "after", "delta")}}
@@ -154,7 +154,7 @@ def diff(runner: Runner, arguments: argparse.Namespace) -> int:
         for gate in arguments.fail_over:
             gate.do_without_samples()
     gates = [judge(diffs[0], gate) for gate in arguments.fail_over]
-    summary = {
+    summary: Summary = {
         "before": describe_side(arguments.before, before),
         "after": describe_side(arguments.after, after),
         "complete": status == DONE,
