@@ -99,6 +99,11 @@ def test_different_events():
     assert b"cannot judge" in refusal
 
 
+def test_gate_with_nothing_to_judge():
+    done = weft("diff", SPIN, SPIN, "--comm", "misspelt", "--fail-over", "5%", status=1)
+    assert b"cannot judge" in done.stderr
+
+
 def test_weights_that_are_periods():
     """20 samples against 24 are no finding, however many nanoseconds they stand for."""
     files = [write(name, {"a;b": count, "a;c": 41}, 1001001)

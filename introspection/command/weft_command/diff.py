@@ -6,6 +6,7 @@ from __future__ import annotations
 
 import argparse
 import json
+import math
 from locale import gettext as _
 from typing import Any
 
@@ -47,6 +48,13 @@ def compare(profiles: list[Weft.Profile], n_before: int, event: Weft.Event | Non
     first, *others = [profile.select() for profile in profiles]
     selections = [first.with_event(event) if event else first, *others]
     return Weft.Diff.new(selections[:n_before], selections[n_before:])
+
+
+def is_unsampled(profile: Weft.Profile) -> bool:
+    """Whether it is an eventlog alone, and not a recording whose samples a filter has removed."""
+    return not any(event.get_kind() != Weft.EventKind.OTHER or event.get_n_samples()
+                   for event in items(profile.list_events())) \
+        and not math.isnan(profile.select().measure(Weft.Figure.GC_TIME))
 
 
 def has_samples(event: Weft.Event | None) -> bool:
@@ -150,7 +158,7 @@ def diff(runner: Runner, arguments: argparse.Namespace) -> int:
 
     events = choose_events(profiles, arguments.json or bool(arguments.event))
     diffs = [compare(profiles, len(before), event) for event in events]
-    if not any(profile.select().get_n_samples() for profile in profiles):
+    if all(map(is_unsampled, profiles)):
         for gate in arguments.fail_over:
             gate.do_without_samples()
     gates = [judge(diffs[0], gate) for gate in arguments.fail_over]
