@@ -50,6 +50,8 @@ for (const name of ['read', 'summarize', 'dump'])
 for (const name of ['load', 'write', 'save'])
     promisify(Weft.Job.prototype, name);
 
+Gio._promisify(Weft.Annotation, 'new_async', 'new_finish');
+
 Weft.Reader.prototype[Symbol.iterator] = function* () {
     const records = [];
     const handler = this.connect('record', (_, record) => records.push(record));

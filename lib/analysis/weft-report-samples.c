@@ -150,8 +150,8 @@ describe_event (WeftSelection *selection, guint limit)
   WeftEvent *event = weft_selection_get_event (selection);
   g_autoptr (GListModel) functions = weft_selection_list_functions (selection);
   g_autoptr (GListModel) by_total = sort_by_total (functions);
-  g_autoptr (GListModel) processes = weft_selection_list_processes (selection);
-  g_autoptr (GListModel) threads = weft_selection_list_tracks (selection);
+  g_autoptr (GListModel) processes = weft_selection_list_process_costs (selection);
+  g_autoptr (GListModel) threads = weft_selection_list_track_costs (selection);
   g_autoptr (GListModel) activities = weft_selection_list_activities (selection);
   GVariantDict dict = G_VARIANT_DICT_INIT (NULL);
 

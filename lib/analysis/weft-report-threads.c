@@ -72,7 +72,7 @@ describe_wait (WeftWait *wait)
   GVariantDict dict = G_VARIANT_DICT_INIT (NULL);
 
   g_variant_dict_insert (&dict, "pid", "i", weft_process_get_pid (weft_wait_get_process (wait)));
-  add_text (&dict, "thread", weft_wait_get_thread (wait));
+  add_text (&dict, "thread", weft_wait_get_thread_name (wait));
   add_text (&dict, "reason", weft_wait_get_reason (wait));
   add_text (&dict, "waker", weft_wait_get_waker (wait));
   add_text (&dict, "first_waker", weft_wait_get_first_waker (wait));
@@ -113,7 +113,7 @@ describe_reasons (WeftThreadTimes *times)
   for (guint i = 0; i < weft_thread_times_get_n_reasons (times); i++)
     {
       const char *reason;
-      guint64 time = weft_thread_times_get_reason (times, i, &reason);
+      guint64 time = weft_thread_times_get_reason_time (times, i, &reason);
 
       g_variant_dict_insert (&dict, reason, "t", time);
     }

@@ -70,6 +70,7 @@ WeftProfile *
 weft_report_get_profile (WeftReport *self)
 {
   g_return_val_if_fail (WEFT_IS_REPORT (self), NULL);
+  g_return_val_if_fail (!weft_private_sink_is_busy (WEFT_SINK (self)), NULL);
 
   return self->parent_instance.profile;
 }
@@ -94,6 +95,7 @@ weft_report_dup_summary (WeftReport *self, guint limit)
   WeftProfile *profile;
 
   g_return_val_if_fail (WEFT_IS_REPORT (self), NULL);
+  g_return_val_if_fail (!weft_private_sink_is_busy (WEFT_SINK (self)), NULL);
 
   profile = self->parent_instance.profile;
   selection = weft_profile_select (profile);

@@ -162,7 +162,7 @@ prepare (gpointer view, gpointer data)
 static WeftDiff *
 compare (const WeftGtkQuestion *question)
 {
-  g_autoptr (WeftSelection) after = weft_selection_with_tracks (question->selection, NULL, 0);
+  g_autoptr (WeftSelection) after = weft_selection_with_all_tracks (question->selection);
   g_autoptr (WeftSelection) before = NULL;
 
   _weft_gtk_narrow (&after, weft_selection_with_time_range (after, 0, G_MAXUINT64));

@@ -51,8 +51,8 @@ static void
 tell_recording (WeftSelection *selection, GArray *lines)
 {
   WeftProfile *profile = weft_selection_get_profile (selection);
-  g_autoptr (GListModel) processes = weft_selection_list_processes (selection);
-  g_autoptr (GListModel) tracks = weft_selection_list_tracks (selection);
+  g_autoptr (GListModel) processes = weft_selection_list_process_costs (selection);
+  g_autoptr (GListModel) tracks = weft_selection_list_track_costs (selection);
   guint64 begin;
   guint64 end;
 
@@ -242,7 +242,7 @@ tell_libraries (WeftSelection *selection, GArray *lines)
 static void
 tell_threads (WeftSelection *selection, GArray *lines)
 {
-  add_costs (lines, weft_selection_list_tracks (selection));
+  add_costs (lines, weft_selection_list_track_costs (selection));
 }
 
 /* Takes @name. */

@@ -106,6 +106,8 @@ carry_tracks (WeftSelection *old, WeftSelection *selection)
       if (g_hash_table_contains (keys, key))
         g_ptr_array_add (tracks, all->pdata[i]);
     }
+  if (tracks->len == 0)
+    return weft_selection_with_all_tracks (selection);
   return weft_selection_with_tracks (selection, (WeftTrack **) tracks->pdata, tracks->len);
 }
 

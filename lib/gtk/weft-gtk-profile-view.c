@@ -118,7 +118,7 @@ show_content (WeftGtkProfileView *self, WeftProfile *profile)
     }
   _weft_gtk_banner_set_notices (self->banner, notices);
   gtk_widget_set_visible (GTK_WIDGET (self->timeline),
-                          weft_profile_get_flags (profile) & WEFT_PROFILE_FLAGS_TIMELINE &&
+                          weft_profile_get_profile_flags (profile) & WEFT_PROFILE_FLAGS_TIMELINE &&
                               weft_profile_get_end (profile) > weft_profile_get_begin (profile));
   gtk_widget_set_visible (GTK_WIDGET (self->green_threads),
                           self->files->len > 0 && _weft_gtk_has_green_threads (profile));

@@ -170,7 +170,7 @@ widen (GtkWidget *widget, const char *action, GVariant *parameter)
 
   _weft_gtk_view_take_selection (
       widget, what == CHIP_TIME     ? weft_selection_with_time_range (selection, 0, G_MAXUINT64)
-              : what == CHIP_TRACKS ? weft_selection_with_tracks (selection, NULL, 0)
+              : what == CHIP_TRACKS ? weft_selection_with_all_tracks (selection)
                                     : weft_selection_without_transform (selection, (guint) what));
 }
 

@@ -370,6 +370,13 @@ weft_gtk_state_get_function (WeftGtkState *self)
   return self->function;
 }
 
+static gboolean
+shows_item (WeftGtkState *self, gpointer item)
+{
+  return self->selection != NULL &&
+         weft_profile_has_item (weft_selection_get_profile (self->selection), item);
+}
+
 /**
  * weft_gtk_state_set_function:
  * @self: the state
@@ -383,6 +390,7 @@ void
 weft_gtk_state_set_function (WeftGtkState *self, WeftFunction *function)
 {
   g_return_if_fail (WEFT_GTK_IS_STATE (self) && (function == NULL || WEFT_IS_FUNCTION (function)));
+  g_return_if_fail (function == NULL || shows_item (self, function));
 
   if (g_set_object (&self->function, function))
     g_object_notify_by_pspec (G_OBJECT (self), properties[PROP_FUNCTION]);
@@ -531,7 +539,7 @@ void
 weft_gtk_state_reveal (WeftGtkState *self, WeftTrack *track, guint64 begin, guint64 end)
 {
   g_return_if_fail (WEFT_GTK_IS_STATE (self) && self->selection != NULL);
-  g_return_if_fail (WEFT_IS_TRACK (track) && begin <= end);
+  g_return_if_fail (WEFT_IS_TRACK (track) && shows_item (self, track) && begin <= end);
 
   g_signal_emit (self, revealed_signal, 0, track, begin, end);
 }

@@ -21,11 +21,15 @@ select_time (WeftGtkTimeline *self, guint64 begin, guint64 end)
       self, weft_selection_with_time_range (_weft_gtk_get_selection (self), begin, end));
 }
 
+/* A user who lets the last track go wants to see all. */
 static void
 select_tracks (WeftGtkTimeline *self, gpointer tracks, guint n_tracks)
 {
+  WeftSelection *selection = _weft_gtk_get_selection (self);
+
   _weft_gtk_view_take_selection (
-      self, weft_selection_with_tracks (_weft_gtk_get_selection (self), tracks, n_tracks));
+      self, n_tracks > 0 ? weft_selection_with_tracks (selection, tracks, n_tracks)
+                         : weft_selection_with_all_tracks (selection));
 }
 
 static gboolean
@@ -120,7 +124,7 @@ static gboolean
 has_times (WeftGtkTimeline *self)
 {
   return self->list != NULL &&
-         weft_profile_get_flags (self->list->profile) & WEFT_PROFILE_FLAGS_TIMELINE;
+         weft_profile_get_profile_flags (self->list->profile) & WEFT_PROFILE_FLAGS_TIMELINE;
 }
 
 static void
@@ -314,7 +318,7 @@ static gboolean
 select_all (WeftGtkTimeline *self)
 {
   WeftSelection *selection = _weft_gtk_get_selection (self);
-  g_autoptr (WeftSelection) all_tracks = weft_selection_with_tracks (selection, NULL, 0);
+  g_autoptr (WeftSelection) all_tracks = weft_selection_with_all_tracks (selection);
 
   if (weft_selection_has_all_tracks (selection) &&
       !weft_selection_get_time_range (selection, NULL, NULL))

@@ -8,6 +8,7 @@
 
 #include "weft-job-private.h"
 #include "weft-relay-private.h"
+#include "weft-sink-private.h"
 
 /* Belongs to the caller's task and is freed in the caller's thread, as bindings require. */
 typedef struct
@@ -68,6 +69,8 @@ end_part (GTask *task)
 
   if (--run->n_running > 0)
     return;
+  if (run->exporter == NULL)
+    _weft_sink_set_busy (WEFT_SINK (run->target), FALSE);
   _weft_job_end_announcing (g_task_get_source_object (task));
   if (*error != NULL)
     g_task_return_error (task, g_steal_pointer (error));
@@ -128,6 +131,8 @@ start (WeftJob *self, gpointer tag, WeftExporter *exporter, gpointer target, int
   g_set_object (&run->exporter, exporter);
   run->n_running = 1;
   g_task_set_task_data (task, run, run_free);
+  if (exporter == NULL)
+    _weft_sink_set_busy (target, TRUE);
   if ((flags & WEFT_SINK_FLAGS_THREAD_SAFE) == 0)
     {
       run->relay = _weft_relay_new (flags);

@@ -604,3 +604,16 @@ weft_sink_set_counter_source (WeftSink *self, guint counter, const char *source,
 {
   RETURN_CALL (set_counter_source, counter, source, error);
 }
+
+/* A sink is busy while a job's thread may fill it. Only the thread that started the job says so. */
+void
+_weft_sink_set_busy (WeftSink *self, gboolean is_busy)
+{
+  g_object_set_data (G_OBJECT (self), "weft-is-busy", GINT_TO_POINTER (is_busy));
+}
+
+gboolean
+weft_private_sink_is_busy (WeftSink *self)
+{
+  return g_object_get_data (G_OBJECT (self), "weft-is-busy") != NULL;
+}

@@ -186,8 +186,8 @@ weft_annotation_new (WeftSelection *selection, WeftFunction *function, WeftJob *
   g_autoptr (GArray) instructions = NULL;
   g_autofree char *binary = NULL;
 
-  g_return_val_if_fail (
-      WEFT_IS_SELECTION (selection) && WEFT_IS_FUNCTION (function) && WEFT_IS_JOB (job), NULL);
+  g_return_val_if_fail (_weft_selection_owns (selection, FUNCTION, function) && WEFT_IS_JOB (job),
+                        NULL);
 
   self = g_object_new (WEFT_TYPE_ANNOTATION, NULL);
   instructions = disassemble (self, selection, function, job, &binary, cancellable);
@@ -232,8 +232,7 @@ weft_annotation_new_async (WeftSelection *selection, WeftFunction *function, Wef
   g_autoptr (GTask) task = NULL;
   GPtrArray *arguments;
 
-  g_return_if_fail (WEFT_IS_SELECTION (selection) && WEFT_IS_FUNCTION (function) &&
-                    WEFT_IS_JOB (job));
+  g_return_if_fail (_weft_selection_owns (selection, FUNCTION, function) && WEFT_IS_JOB (job));
 
   arguments = g_ptr_array_new_with_free_func (g_object_unref);
   g_ptr_array_add (arguments, g_object_ref (selection));

@@ -346,7 +346,7 @@ weft_diff_build_call_tree (WeftDiff *self)
   GPtrArray **nodes;
   WeftChange *root;
 
-  g_return_val_if_fail (WEFT_IS_DIFF (self), NULL);
+  g_return_val_if_fail (WEFT_IS_DIFF (self) && self->n_runs > 0, NULL);
 
   if (!_weft_diff_has_samples (self))
     return NULL;

@@ -218,6 +218,8 @@ weft_diff_new (WeftSelection *const *before, guint n_before, WeftSelection *cons
   WeftDiff *self;
 
   g_return_val_if_fail (n_before > 0 && n_after > 0, NULL);
+  for (guint i = 0; i < n_before + n_after; i++)
+    g_return_val_if_fail (WEFT_IS_SELECTION (i < n_before ? before[i] : after[i - n_before]), NULL);
 
   self = g_object_new (WEFT_TYPE_DIFF, NULL);
   self->n_before = n_before;
@@ -286,7 +288,8 @@ weft_diff_get_notices (WeftDiff *self)
 GListModel *
 weft_diff_list_changes (WeftDiff *self, WeftDiffFigure figure)
 {
-  g_return_val_if_fail (WEFT_IS_DIFF (self) && figure <= WEFT_DIFF_FIGURE_SPAN_P99, NULL);
+  g_return_val_if_fail (WEFT_IS_DIFF (self) && self->n_runs > 0, NULL);
+  g_return_val_if_fail (figure <= WEFT_DIFF_FIGURE_SPAN_P99, NULL);
 
   return _weft_changes_take (figure <= WEFT_DIFF_FIGURE_FUNCTION_TOTAL
                                  ? _weft_diff_compare_samples (self, figure)

@@ -83,7 +83,7 @@ get_black_holed (WeftThreadTimes *threads)
 
   for (guint i = 0; i < weft_thread_times_get_n_reasons (threads); i++)
     {
-      guint64 time = weft_thread_times_get_reason (threads, i, &reason);
+      guint64 time = weft_thread_times_get_reason_time (threads, i, &reason);
 
       if (g_str_equal (reason, BLACK_HOLE))
         return time;
@@ -102,7 +102,8 @@ find_owner (WeftFindings *self, const char *thread)
       g_autoptr (WeftWait) wait = g_list_model_get_item (waits, i);
 
       if (g_strcmp0 (weft_wait_get_reason (wait), BLACK_HOLE) == 0 &&
-          g_str_equal (weft_wait_get_thread (wait), thread) && weft_wait_get_waker (wait) != NULL)
+          g_str_equal (weft_wait_get_thread_name (wait), thread) &&
+          weft_wait_get_waker (wait) != NULL)
         return _weft_findings_keep (self, g_strdup (weft_wait_get_waker (wait)));
     }
   return _ ("another thread");

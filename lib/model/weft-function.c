@@ -55,7 +55,7 @@ weft_function_init (WeftFunction *self)
 WeftFrameKind
 weft_function_get_kind (WeftFunction *self)
 {
-  g_return_val_if_fail (WEFT_IS_FUNCTION (self), 0);
+  g_return_val_if_fail (WEFT_IS_FUNCTION (self) && self->frame != NULL, 0);
 
   return weft_frame_get_kind (self->frame);
 }
@@ -73,7 +73,7 @@ weft_function_get_kind (WeftFunction *self)
 const char *
 weft_function_get_library (WeftFunction *self)
 {
-  g_return_val_if_fail (WEFT_IS_FUNCTION (self), NULL);
+  g_return_val_if_fail (WEFT_IS_FUNCTION (self) && self->frame != NULL, NULL);
 
   return weft_frame_get_library (self->frame);
 }
@@ -92,7 +92,7 @@ weft_function_get_library (WeftFunction *self)
 WeftFrame *
 weft_function_get_frame (WeftFunction *self)
 {
-  g_return_val_if_fail (WEFT_IS_FUNCTION (self), NULL);
+  g_return_val_if_fail (WEFT_IS_FUNCTION (self) && self->frame != NULL, NULL);
 
   return self->frame;
 }

@@ -5,6 +5,7 @@
 #include "config.h"
 
 #include "weft-arrays-private.h"
+#include "weft-selection-private.h"
 #include "weft-tally-private.h"
 
 /* The greatest value of each counter. */
@@ -43,7 +44,7 @@ weft_selection_get_peak (WeftSelection *self, WeftCounter *counter)
 {
   const GArray *peaks;
 
-  g_return_val_if_fail (WEFT_IS_SELECTION (self) && WEFT_IS_COUNTER (counter), 0);
+  g_return_val_if_fail (_weft_selection_owns (self, COUNTER, counter), 0);
 
   peaks = _weft_selection_get_tally (self, &_weft_peaks_tally);
   return counter->item.id < peaks->len ? g_array_index (peaks, double, counter->item.id) : 0;

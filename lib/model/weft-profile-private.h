@@ -7,6 +7,7 @@
 #include "weft-ids-private.h"
 #include "weft-items-private.h"
 #include "weft-profile.h"
+#include "weft-sink-private.h"
 #include "weft-stack-table-private.h"
 #include "weft-sums-private.h"
 
@@ -100,6 +101,13 @@ void _weft_profile_seal (WeftProfile *self);
 GListModel *_weft_profile_list_stack (const WeftProfile *self, int stack);
 int _weft_profile_find_own_frame (const WeftProfile *self, const guint *frames, guint n_frames);
 WeftFunction *_weft_profile_find_own_function (const WeftProfile *self, int stack);
+
+/* Whether it is a profile that may be asked: no job's thread is filling it. */
+static inline gboolean
+_weft_profile_is_at_rest (WeftProfile *self)
+{
+  return WEFT_IS_PROFILE (self) && !weft_private_sink_is_busy (WEFT_SINK (self));
+}
 
 static inline const char *
 _weft_profile_get_text (const WeftProfile *self, guint32 offset)

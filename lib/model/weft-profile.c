@@ -28,8 +28,9 @@
  *     print(caller.get_total(), caller.get_name())
  * ```
  *
- * The first question ends the loading. From then on the profile does not change, and any thread may
- * use it.
+ * Ask nothing while [method@Weft.Job.load_async] runs. After the load, even one that failed, the
+ * profile does not change, and any thread may use it. If you call the sink's methods yourself, the
+ * first question ends the loading.
  *
  * Since: 1.1
  */
@@ -173,7 +174,7 @@ weft_profile_new_with_flags (WeftProfileFlags flags)
 }
 
 /**
- * weft_profile_get_flags:
+ * weft_profile_get_profile_flags: (get-property flags)
  * @self: the profile
  *
  * Gets [property@Weft.Profile:flags].
@@ -183,7 +184,7 @@ weft_profile_new_with_flags (WeftProfileFlags flags)
  * Since: 1.1
  */
 WeftProfileFlags
-weft_profile_get_flags (WeftProfile *self)
+weft_profile_get_profile_flags (WeftProfile *self)
 {
   g_return_val_if_fail (WEFT_IS_PROFILE (self), WEFT_PROFILE_FLAGS_NONE);
 
@@ -204,7 +205,7 @@ weft_profile_get_flags (WeftProfile *self)
 guint64
 weft_profile_get_origin (WeftProfile *self)
 {
-  g_return_val_if_fail (WEFT_IS_PROFILE (self), 0);
+  g_return_val_if_fail (_weft_profile_is_at_rest (self), 0);
 
   _weft_profile_seal (self);
   return self->origin;
@@ -223,7 +224,7 @@ weft_profile_get_origin (WeftProfile *self)
 guint64
 weft_profile_get_begin (WeftProfile *self)
 {
-  g_return_val_if_fail (WEFT_IS_PROFILE (self), 0);
+  g_return_val_if_fail (_weft_profile_is_at_rest (self), 0);
 
   _weft_profile_seal (self);
   return self->begin;
@@ -242,7 +243,7 @@ weft_profile_get_begin (WeftProfile *self)
 guint64
 weft_profile_get_end (WeftProfile *self)
 {
-  g_return_val_if_fail (WEFT_IS_PROFILE (self), 0);
+  g_return_val_if_fail (_weft_profile_is_at_rest (self), 0);
 
   _weft_profile_seal (self);
   return self->end;
@@ -262,7 +263,7 @@ weft_profile_get_end (WeftProfile *self)
 const char *
 weft_profile_get_metadata (WeftProfile *self, WeftMetadata key)
 {
-  g_return_val_if_fail (WEFT_IS_PROFILE (self), NULL);
+  g_return_val_if_fail (_weft_profile_is_at_rest (self), NULL);
 
   _weft_profile_seal (self);
   return g_hash_table_lookup (self->metadata, GUINT_TO_POINTER (key));
@@ -281,7 +282,7 @@ weft_profile_get_metadata (WeftProfile *self, WeftMetadata key)
 GPtrArray *
 weft_profile_get_notices (WeftProfile *self)
 {
-  g_return_val_if_fail (WEFT_IS_PROFILE (self), NULL);
+  g_return_val_if_fail (_weft_profile_is_at_rest (self), NULL);
 
   _weft_profile_seal (self);
   return self->notices;
@@ -300,7 +301,7 @@ weft_profile_get_notices (WeftProfile *self)
 GListModel *
 weft_profile_list_events (WeftProfile *self)
 {
-  g_return_val_if_fail (WEFT_IS_PROFILE (self), NULL);
+  g_return_val_if_fail (_weft_profile_is_at_rest (self), NULL);
 
   _weft_profile_seal (self);
   return _weft_list_new_take (WEFT_TYPE_EVENT, g_ptr_array_ref (self->events));
@@ -319,7 +320,7 @@ weft_profile_list_events (WeftProfile *self)
 GListModel *
 weft_profile_list_processes (WeftProfile *self)
 {
-  g_return_val_if_fail (WEFT_IS_PROFILE (self), NULL);
+  g_return_val_if_fail (_weft_profile_is_at_rest (self), NULL);
 
   _weft_profile_seal (self);
   return _weft_list_new_take (WEFT_TYPE_PROCESS, g_ptr_array_ref (self->processes));
@@ -338,7 +339,7 @@ weft_profile_list_processes (WeftProfile *self)
 GListModel *
 weft_profile_list_tracks (WeftProfile *self)
 {
-  g_return_val_if_fail (WEFT_IS_PROFILE (self), NULL);
+  g_return_val_if_fail (_weft_profile_is_at_rest (self), NULL);
 
   _weft_profile_seal (self);
   return _weft_list_new_take (WEFT_TYPE_TRACK, g_ptr_array_ref (self->tracks));
@@ -357,10 +358,38 @@ weft_profile_list_tracks (WeftProfile *self)
 GListModel *
 weft_profile_list_counters (WeftProfile *self)
 {
-  g_return_val_if_fail (WEFT_IS_PROFILE (self), NULL);
+  g_return_val_if_fail (_weft_profile_is_at_rest (self), NULL);
 
   _weft_profile_seal (self);
   return _weft_list_new_take (WEFT_TYPE_COUNTER, g_ptr_array_ref (self->counters));
+}
+
+/**
+ * weft_profile_has_item:
+ * @self: the profile
+ * @item: (nullable): an event, a process, a track, a counter or a function
+ *
+ * Says whether an item is this profile's. A selection takes only the items of its own profile, so
+ * look a function up by name in each profile that you compare.
+ *
+ * Returns: whether it is
+ *
+ * Since: 1.1
+ */
+gboolean
+weft_profile_has_item (WeftProfile *self, WeftItem *item)
+{
+  const GPtrArray *items;
+
+  g_return_val_if_fail (WEFT_IS_PROFILE (self), FALSE);
+
+  items = WEFT_IS_TRACK (item)      ? self->tracks
+          : WEFT_IS_FUNCTION (item) ? self->functions
+          : WEFT_IS_EVENT (item)    ? self->events
+          : WEFT_IS_PROCESS (item)  ? self->processes
+          : WEFT_IS_COUNTER (item)  ? self->counters
+                                    : NULL;
+  return items != NULL && item->id < items->len && items->pdata[item->id] == item;
 }
 
 static gpointer
@@ -386,7 +415,7 @@ find (const GPtrArray *items, const char *name)
 WeftEvent *
 weft_profile_find_event (WeftProfile *self, const char *name)
 {
-  g_return_val_if_fail (WEFT_IS_PROFILE (self), NULL);
+  g_return_val_if_fail (_weft_profile_is_at_rest (self), NULL);
 
   _weft_profile_seal (self);
   return find (self->events, name);
@@ -397,18 +426,30 @@ weft_profile_find_event (WeftProfile *self, const char *name)
  * @self: the profile
  * @name: its name
  *
- * Looks up a track, such as a thread.
+ * Looks up a track, such as a thread. Of several with that name, it takes the one that costs most
+ * in [method@Weft.Profile.select].
  *
- * Returns: (transfer none) (nullable): the first track of that name
+ * Returns: (transfer none) (nullable): the track
  *
  * Since: 1.1
  */
 WeftTrack *
 weft_profile_find_track (WeftProfile *self, const char *name)
 {
-  g_return_val_if_fail (WEFT_IS_PROFILE (self), NULL);
+  g_autoptr (WeftSelection) all = NULL;
+  g_autoptr (GListModel) costs = NULL;
 
-  _weft_profile_seal (self);
+  g_return_val_if_fail (_weft_profile_is_at_rest (self), NULL);
+
+  all = weft_profile_select (self);
+  costs = weft_selection_list_track_costs (all);
+  for (guint i = 0; i < g_list_model_get_n_items (costs); i++)
+    {
+      g_autoptr (WeftCost) cost = g_list_model_get_item (costs, i);
+
+      if (g_strcmp0 (weft_cost_get_item (cost)->name, name) == 0)
+        return WEFT_TRACK (weft_cost_get_item (cost));
+    }
   return find (self->tracks, name);
 }
 
@@ -426,7 +467,7 @@ weft_profile_find_track (WeftProfile *self, const char *name)
 WeftSelection *
 weft_profile_select (WeftProfile *self)
 {
-  g_return_val_if_fail (WEFT_IS_PROFILE (self), NULL);
+  g_return_val_if_fail (_weft_profile_is_at_rest (self), NULL);
 
   _weft_profile_seal (self);
   return _weft_selection_new (self);

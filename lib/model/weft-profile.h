@@ -46,7 +46,7 @@ WeftProfile *weft_profile_new (void);
 WEFT_AVAILABLE_IN_1_1
 WeftProfile *weft_profile_new_with_flags (WeftProfileFlags flags);
 WEFT_AVAILABLE_IN_1_1
-WeftProfileFlags weft_profile_get_flags (WeftProfile *self);
+WeftProfileFlags weft_profile_get_profile_flags (WeftProfile *self);
 WEFT_AVAILABLE_IN_1_1
 guint64 weft_profile_get_origin (WeftProfile *self);
 WEFT_AVAILABLE_IN_1_1
@@ -65,6 +65,8 @@ WEFT_AVAILABLE_IN_1_1
 GListModel *weft_profile_list_tracks (WeftProfile *self);
 WEFT_AVAILABLE_IN_1_1
 GListModel *weft_profile_list_counters (WeftProfile *self);
+WEFT_AVAILABLE_IN_1_1
+gboolean weft_profile_has_item (WeftProfile *self, WeftItem *item);
 WEFT_AVAILABLE_IN_1_1
 WeftEvent *weft_profile_find_event (WeftProfile *self, const char *name);
 WEFT_AVAILABLE_IN_1_1

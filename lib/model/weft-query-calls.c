@@ -47,7 +47,7 @@ list_neighbours (WeftSelection *self, WeftFunction *function, gboolean wants_cal
 GListModel *
 weft_selection_list_callers (WeftSelection *self, WeftFunction *function)
 {
-  g_return_val_if_fail (WEFT_IS_SELECTION (self) && WEFT_IS_FUNCTION (function), NULL);
+  g_return_val_if_fail (_weft_selection_owns (self, FUNCTION, function), NULL);
 
   return list_neighbours (self, function, TRUE);
 }
@@ -67,7 +67,7 @@ weft_selection_list_callers (WeftSelection *self, WeftFunction *function)
 GListModel *
 weft_selection_list_callees (WeftSelection *self, WeftFunction *function)
 {
-  g_return_val_if_fail (WEFT_IS_SELECTION (self) && WEFT_IS_FUNCTION (function), NULL);
+  g_return_val_if_fail (_weft_selection_owns (self, FUNCTION, function), NULL);
 
   return list_neighbours (self, function, FALSE);
 }

@@ -203,6 +203,7 @@ GListModel *
 weft_selection_list_lines (WeftSelection *self, WeftFunction *function)
 {
   g_return_val_if_fail (WEFT_IS_SELECTION (self), NULL);
+  g_return_val_if_fail (function == NULL || _weft_selection_owns (self, FUNCTION, function), NULL);
 
   return list_by_key (self, BY_LINE, function);
 }
@@ -222,7 +223,7 @@ weft_selection_list_lines (WeftSelection *self, WeftFunction *function)
 GListModel *
 weft_selection_list_instructions (WeftSelection *self, WeftFunction *function)
 {
-  g_return_val_if_fail (WEFT_IS_SELECTION (self) && WEFT_IS_FUNCTION (function), NULL);
+  g_return_val_if_fail (_weft_selection_owns (self, FUNCTION, function), NULL);
 
   return list_by_key (self, BY_ADDRESS, function);
 }
@@ -337,7 +338,7 @@ weft_selection_sum_function (WeftSelection *self, WeftFunction *function)
 {
   g_autofree Row *rows = NULL;
 
-  g_return_val_if_fail (WEFT_IS_SELECTION (self) && WEFT_IS_FUNCTION (function), NULL);
+  g_return_val_if_fail (_weft_selection_owns (self, FUNCTION, function), NULL);
   g_return_val_if_fail (function->item.id < self->profile->functions->len, NULL);
 
   rows = add_up (self, self->profile->frame_functions, self->profile->functions->len, TRUE);

@@ -83,7 +83,7 @@ weft_selection_get_capability_use (WeftSelection *self, WeftTrack *capability, W
   Times times = { 0 };
   double idle;
 
-  g_return_val_if_fail (WEFT_IS_SELECTION (self) && WEFT_IS_TRACK (capability), 0);
+  g_return_val_if_fail (_weft_selection_owns (self, TRACK, capability), 0);
 
   by_track = _weft_selection_get_tally (self, &_weft_capabilities_tally);
   if (capability->item.id < by_track->len)

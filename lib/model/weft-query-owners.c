@@ -40,7 +40,7 @@ add_up_activities (WeftSelection *self, WeftSums *sums)
 }
 
 /**
- * weft_selection_list_processes:
+ * weft_selection_list_process_costs:
  * @self: the selection
  *
  * Lists the processes that have selected samples, the greatest first.
@@ -50,7 +50,7 @@ add_up_activities (WeftSelection *self, WeftSums *sums)
  * Since: 1.1
  */
 GListModel *
-weft_selection_list_processes (WeftSelection *self)
+weft_selection_list_process_costs (WeftSelection *self)
 {
   g_return_val_if_fail (WEFT_IS_SELECTION (self), NULL);
 
@@ -58,7 +58,7 @@ weft_selection_list_processes (WeftSelection *self)
 }
 
 /**
- * weft_selection_list_tracks:
+ * weft_selection_list_track_costs:
  * @self: the selection
  *
  * Lists the tracks that have selected samples, the greatest first.
@@ -68,7 +68,7 @@ weft_selection_list_processes (WeftSelection *self)
  * Since: 1.1
  */
 GListModel *
-weft_selection_list_tracks (WeftSelection *self)
+weft_selection_list_track_costs (WeftSelection *self)
 {
   g_return_val_if_fail (WEFT_IS_SELECTION (self), NULL);
 

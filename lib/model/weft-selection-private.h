@@ -84,6 +84,11 @@ void weft_private_groups_clear (WeftGroups *self);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (WeftGroups, weft_private_groups_clear)
 
+/* For the checks of public functions, which also need the item's type to be right. */
+#define _weft_selection_owns(self, KIND, item)                                                     \
+  (WEFT_IS_SELECTION (self) && WEFT_IS_##KIND (item) &&                                            \
+   weft_profile_has_item ((self)->profile, (WeftItem *) (item)))
+
 static inline gboolean
 _weft_selection_has_time_range (const WeftSelection *self)
 {

@@ -56,6 +56,11 @@ weft_selection_constructed (GObject *object)
 {
   WeftSelection *self = WEFT_SELECTION (object);
 
+  if (self->profile != NULL && !_weft_profile_is_at_rest (self->profile))
+    {
+      g_critical ("A profile cannot be selected from while it loads");
+      g_clear_object (&self->profile);
+    }
   if (self->profile == NULL)
     self->profile = weft_profile_new ();
   _weft_profile_seal (self->profile);
@@ -135,13 +140,6 @@ dup_selection (WeftSelection *self)
   return copy;
 }
 
-static gboolean
-owns (const GPtrArray *items, gpointer item)
-{
-  return WEFT_IS_ITEM (item) && WEFT_ITEM (item)->id < items->len &&
-         items->pdata[WEFT_ITEM (item)->id] == item;
-}
-
 /**
  * weft_selection_get_profile:
  * @self: the selection
@@ -194,7 +192,7 @@ weft_selection_with_event (WeftSelection *self, WeftEvent *event)
 {
   WeftSelection *copy;
 
-  g_return_val_if_fail (WEFT_IS_SELECTION (self) && owns (self->profile->events, event), NULL);
+  g_return_val_if_fail (_weft_selection_owns (self, EVENT, event), NULL);
 
   copy = dup_selection (self);
   copy->event = event;
@@ -231,8 +229,11 @@ weft_selection_get_time_range (WeftSelection *self, guint64 *begin, guint64 *end
  * @begin: the first time to select, on the recording's clock
  * @end: the time after the last
  *
- * Selects another stretch of time; 0 and %G_MAXUINT64 select all. The profile needs
- * %WEFT_PROFILE_FLAGS_TIMELINE. Without that, give the job a [class@Weft.Filter].
+ * Selects another stretch of time. Unlike a filter's, these times do not count from the recording's
+ * start, so add [method@Weft.Profile.get_origin] to a time that a user gave. 0 and %G_MAXUINT64
+ * select all; GJS calls that number `GLib.MAXUINT64_BIGINT`.
+ *
+ * The profile needs %WEFT_PROFILE_FLAGS_TIMELINE. Without that, give the job a [class@Weft.Filter].
  *
  * Returns: (transfer full): a new selection
  *
@@ -268,7 +269,7 @@ weft_selection_with_time_range (WeftSelection *self, guint64 begin, guint64 end)
 gboolean
 weft_selection_has_track (WeftSelection *self, WeftTrack *track)
 {
-  g_return_val_if_fail (WEFT_IS_SELECTION (self) && owns (self->profile->tracks, track), FALSE);
+  g_return_val_if_fail (_weft_selection_owns (self, TRACK, track), FALSE);
 
   return self->tracks == NULL ||
          ((const guint8 *) g_bytes_get_data (self->tracks, NULL))[track->item.id];
@@ -310,7 +311,7 @@ weft_selection_has_all_tracks (WeftSelection *self)
  * weft_selection_with_tracks:
  * @self: the selection
  * @tracks: (array length=n_tracks) (nullable): some of the profile's tracks
- * @n_tracks: how many; 0 selects all
+ * @n_tracks: how many; 0 selects nothing
  *
  * Selects other tracks.
  *
@@ -326,16 +327,36 @@ weft_selection_with_tracks (WeftSelection *self, WeftTrack *const *tracks, guint
 
   g_return_val_if_fail (WEFT_IS_SELECTION (self), NULL);
   for (guint i = 0; i < n_tracks; i++)
-    g_return_val_if_fail (owns (self->profile->tracks, tracks[i]), NULL);
+    g_return_val_if_fail (_weft_selection_owns (self, TRACK, tracks[i]), NULL);
 
   copy = dup_selection (self);
   g_clear_pointer (&copy->tracks, g_bytes_unref);
-  if (n_tracks == 0)
-    return copy;
   chosen = g_malloc0 (self->profile->tracks->len);
   for (guint i = 0; i < n_tracks; i++)
     chosen[tracks[i]->item.id] = TRUE;
   copy->tracks = g_bytes_new_take (chosen, self->profile->tracks->len);
+  return copy;
+}
+
+/**
+ * weft_selection_with_all_tracks:
+ * @self: the selection
+ *
+ * Selects every track again.
+ *
+ * Returns: (transfer full): a new selection
+ *
+ * Since: 1.1
+ */
+WeftSelection *
+weft_selection_with_all_tracks (WeftSelection *self)
+{
+  WeftSelection *copy;
+
+  g_return_val_if_fail (WEFT_IS_SELECTION (self), NULL);
+
+  copy = dup_selection (self);
+  g_clear_pointer (&copy->tracks, g_bytes_unref);
   return copy;
 }
 
@@ -375,7 +396,7 @@ weft_selection_with_transform (WeftSelection *self, WeftTransform transform, Wef
   WeftSelection *copy;
 
   g_return_val_if_fail (WEFT_IS_SELECTION (self), NULL);
-  g_return_val_if_fail (function != NULL ? owns (self->profile->functions, function)
+  g_return_val_if_fail (function != NULL ? _weft_selection_owns (self, FUNCTION, function)
                                          : transform == WEFT_TRANSFORM_FOLD_RECURSION ||
                                                transform == WEFT_TRANSFORM_HIDE_SYSTEM,
                         NULL);

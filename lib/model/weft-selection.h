@@ -170,6 +170,8 @@ WEFT_AVAILABLE_IN_1_1
 WeftSelection *weft_selection_with_tracks (WeftSelection *self, WeftTrack *const *tracks,
                                            guint n_tracks);
 WEFT_AVAILABLE_IN_1_1
+WeftSelection *weft_selection_with_all_tracks (WeftSelection *self);
+WEFT_AVAILABLE_IN_1_1
 WeftSelection *weft_selection_with_track (WeftSelection *self, WeftTrack *track);
 WEFT_AVAILABLE_IN_1_1
 WeftSelection *weft_selection_with_transform (WeftSelection *self, WeftTransform transform,
@@ -211,9 +213,9 @@ GListModel *weft_selection_list_callers (WeftSelection *self, WeftFunction *func
 WEFT_AVAILABLE_IN_1_1
 GListModel *weft_selection_list_callees (WeftSelection *self, WeftFunction *function);
 WEFT_AVAILABLE_IN_1_1
-GListModel *weft_selection_list_processes (WeftSelection *self);
+GListModel *weft_selection_list_process_costs (WeftSelection *self);
 WEFT_AVAILABLE_IN_1_1
-GListModel *weft_selection_list_tracks (WeftSelection *self);
+GListModel *weft_selection_list_track_costs (WeftSelection *self);
 WEFT_AVAILABLE_IN_1_1
 GListModel *weft_selection_list_thread_times (WeftSelection *self, WeftTrackKind kind);
 WEFT_AVAILABLE_IN_1_1

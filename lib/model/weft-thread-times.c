@@ -268,7 +268,7 @@ weft_thread_times_get_n_reasons (WeftThreadTimes *self)
 }
 
 /**
- * weft_thread_times_get_reason:
+ * weft_thread_times_get_reason_time:
  * @self: the times
  * @index: which, from the one that took the most time
  * @reason: (out) (transfer none): a word that is not translated, such as `mvar`
@@ -280,7 +280,7 @@ weft_thread_times_get_n_reasons (WeftThreadTimes *self)
  * Since: 1.1
  */
 guint64
-weft_thread_times_get_reason (WeftThreadTimes *self, guint index, const char **reason)
+weft_thread_times_get_reason_time (WeftThreadTimes *self, guint index, const char **reason)
 {
   g_return_val_if_fail (
       WEFT_IS_THREAD_TIMES (self) && index < weft_thread_times_get_n_reasons (self), 0);

@@ -36,6 +36,6 @@ guint64 weft_thread_times_get_waiting (WeftThreadTimes *self);
 WEFT_AVAILABLE_IN_1_1
 guint weft_thread_times_get_n_reasons (WeftThreadTimes *self);
 WEFT_AVAILABLE_IN_1_1
-guint64 weft_thread_times_get_reason (WeftThreadTimes *self, guint index, const char **reason);
+guint64 weft_thread_times_get_reason_time (WeftThreadTimes *self, guint index, const char **reason);
 
 G_END_DECLS

@@ -60,7 +60,7 @@ weft_wait_get_process (WeftWait *self)
 }
 
 /**
- * weft_wait_get_thread:
+ * weft_wait_get_thread_name:
  * @self: the wait
  *
  * Gets who waited.
@@ -70,7 +70,7 @@ weft_wait_get_process (WeftWait *self)
  * Since: 1.1
  */
 const char *
-weft_wait_get_thread (WeftWait *self)
+weft_wait_get_thread_name (WeftWait *self)
 {
   g_return_val_if_fail (WEFT_IS_WAIT (self), NULL);
 

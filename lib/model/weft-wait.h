@@ -22,7 +22,7 @@ G_DECLARE_FINAL_TYPE (WeftWait, weft_wait, WEFT, WAIT, GObject)
 WEFT_AVAILABLE_IN_1_1
 WeftProcess *weft_wait_get_process (WeftWait *self);
 WEFT_AVAILABLE_IN_1_1
-const char *weft_wait_get_thread (WeftWait *self);
+const char *weft_wait_get_thread_name (WeftWait *self);
 WEFT_AVAILABLE_IN_1_1
 const char *weft_wait_get_reason (WeftWait *self);
 WEFT_AVAILABLE_IN_1_1

@@ -193,6 +193,31 @@ test_wrong_ids (void)
 }
 
 static void
+keep_result (GObject *job, GAsyncResult *result, gpointer kept)
+{
+  *(GAsyncResult **) kept = g_object_ref (result);
+}
+
+static void
+test_question_while_loading (void)
+{
+  g_autoptr (WeftJob) job = make_job (recording);
+  g_autoptr (WeftProfile) profile = weft_profile_new ();
+  g_autoptr (WeftSelection) all = NULL;
+  g_autoptr (GAsyncResult) result = NULL;
+
+  weft_job_load_async (job, WEFT_SINK (profile), G_PRIORITY_DEFAULT, NULL, keep_result, &result);
+  g_test_expect_message ("Weft", G_LOG_LEVEL_CRITICAL, "*weft_profile_select*");
+  g_assert_null (weft_profile_select (profile));
+  g_test_assert_expected_messages ();
+  while (result == NULL)
+    g_main_context_iteration (NULL, TRUE);
+  g_assert_true (weft_job_load_finish (job, result, NULL));
+  all = weft_profile_select (profile);
+  g_assert_cmpuint (weft_selection_get_n_samples (all), >, 0);
+}
+
+static void
 test_interning (void)
 {
   g_autoptr (WeftJob) job = make_job (recording);
@@ -303,5 +328,6 @@ main (int argc, char **argv)
   g_test_add_func ("/builder/time-range", test_time_range);
   g_test_add_func ("/builder/several-inputs", test_several_inputs);
   g_test_add_func ("/builder/renamed-process", test_renamed_process);
+  g_test_add_func ("/builder/question-while-loading", test_question_while_loading);
   return g_test_run ();
 }

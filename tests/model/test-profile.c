@@ -143,7 +143,7 @@ test_functions (void)
   assert_costs (weft_selection_list_functions (all),
                 "print 16/24, copy 11/11, parse 4/7, main 0/31, check 0/16");
   assert_costs (weft_selection_list_code (all, WEFT_CODE_UNIT_LIBRARY), "p 20/31, c 11/27, m 0/31");
-  assert_costs (weft_selection_list_tracks (all), "two 24/24, one 7/7");
+  assert_costs (weft_selection_list_track_costs (all), "two 24/24, one 7/7");
   assert_costs (weft_selection_list_callers (all, weft_selection_find_function (all, "copy")),
                 "print 8/8, parse 3/3");
   assert_costs (weft_selection_list_callers (all, weft_selection_find_function (all, "parse")),
@@ -362,6 +362,45 @@ test_deep (void)
   g_assert_cmpstr (weft_cost_get_name (node), ==, "f60000");
 }
 
+static void
+test_tracks (void)
+{
+  g_auto (Maker) maker = start (WEFT_PROFILE_FLAGS_NONE);
+  g_autoptr (WeftSelection) all = NULL;
+  g_autoptr (WeftSelection) none = NULL;
+  g_autoptr (WeftSelection) again = NULL;
+
+  for (guint id = 2; id < 4; id++)
+    g_assert_true (weft_sink_add_track (WEFT_SINK (maker.profile), id, 0, WEFT_TRACK_KIND_THREAD,
+                                        (int) id + 7, "one", NULL));
+  add (&maker, 2, 10, "main", 5);
+  add (&maker, 3, 20, "main", 1);
+  g_assert_cmpint (weft_track_get_number (weft_profile_find_track (maker.profile, "one")), ==, 9);
+  g_assert_cmpint (weft_track_get_number (weft_profile_find_track (maker.profile, "two")), ==, 8);
+
+  all = weft_profile_select (maker.profile);
+  none = weft_selection_with_tracks (all, NULL, 0);
+  again = weft_selection_with_all_tracks (none);
+  g_assert_cmpuint (weft_selection_get_total (none), ==, 0);
+  g_assert_cmpuint (weft_selection_get_total (again), ==, 6);
+}
+
+static void
+test_foreign_function (void)
+{
+  g_auto (Maker) one = make_example ();
+  g_auto (Maker) other = make_example ();
+  g_autoptr (WeftSelection) own = weft_profile_select (one.profile);
+  g_autoptr (WeftSelection) foreign = weft_profile_select (other.profile);
+  WeftFunction *copy = weft_selection_find_function (own, "copy");
+
+  g_assert_true (weft_profile_has_item (one.profile, WEFT_ITEM (copy)));
+  g_assert_false (weft_profile_has_item (other.profile, WEFT_ITEM (copy)));
+  g_test_expect_message ("Weft", G_LOG_LEVEL_CRITICAL, "*weft_selection_list_callers*");
+  g_assert_null (weft_selection_list_callers (foreign, copy));
+  g_test_assert_expected_messages ();
+}
+
 int
 main (int argc, char **argv)
 {
@@ -371,6 +410,8 @@ main (int argc, char **argv)
   g_test_add_func ("/profile/random", test_random);
   g_test_add_func ("/profile/namesakes", test_namesakes);
   g_test_add_func ("/profile/peaks", test_peaks);
+  g_test_add_func ("/profile/tracks", test_tracks);
+  g_test_add_func ("/profile/foreign-function", test_foreign_function);
   g_test_add_func ("/profile/empty", test_empty);
   g_test_add_func ("/profile/deep", test_deep);
   return g_test_run ();

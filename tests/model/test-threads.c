@@ -109,7 +109,7 @@ assert_waits (WeftSelection *selection, WeftTrackKind kind, guint limit, const c
       WeftItem *function = WEFT_ITEM (weft_wait_get_function (wait));
       WeftItem *waker_function = WEFT_ITEM (weft_wait_get_waker_function (wait));
 
-      g_string_append_printf (text, "%s for %s: %lu in %lu", weft_wait_get_thread (wait),
+      g_string_append_printf (text, "%s for %s: %lu in %lu", weft_wait_get_thread_name (wait),
                               weft_wait_get_waker (wait), weft_wait_get_total (wait),
                               weft_wait_get_count (wait));
       if (function != NULL)
