@@ -172,7 +172,7 @@ name_code (WeftNamer *self, WeftRegion *region, guint64 offset, guint64 address,
 
   find_scopes (region, address, symbol, self->detail, scopes);
   outermost = &g_array_index (scopes, WeftScope, 0);
-  site = _weft_site_new (offset, region, classify (region->binary, outermost), scopes->len);
+  site = _weft_region_add_site (region, offset, classify (region->binary, outermost), scopes->len);
   if (site->flags & WEFT_SITE_HASKELL)
     local_haskell = describe_haskell (self, site, address, outermost);
   if (outermost->start != 0)
@@ -206,7 +206,7 @@ make_site (WeftNamer *self, WeftRegion *region, guint64 offset)
 
   if (!_weft_binary_find_address (region->binary, offset, &address))
     {
-      site = _weft_site_new (offset, region, WEFT_SITE_UNNAMED, 1);
+      site = _weft_region_add_site (region, offset, WEFT_SITE_UNNAMED, 1);
       _weft_namer_set_frame (self, site, 0,
                              make_frame (region, &(WeftScope){ 0 }, WEFT_FRAME_KIND_USER, offset));
       return site;
@@ -221,7 +221,7 @@ make_site (WeftNamer *self, WeftRegion *region, guint64 offset)
       function->site = site = name_code (self, region, offset, address, symbol);
       return site;
     }
-  site = _weft_site_new (offset, region, function->site->flags, function->site->n_frames);
+  site = _weft_region_add_site (region, offset, function->site->flags, function->site->n_frames);
   site->name = function->site->name;
   memcpy (site->frames, function->site->frames, site->n_frames * sizeof site->frames[0]);
   return site;
@@ -231,12 +231,7 @@ WeftSite *
 _weft_namer_find_in_file (WeftNamer *self, WeftRegion *region, guint64 offset)
 {
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&region->lock);
-  WeftSite *site = g_hash_table_lookup (region->sites, &offset);
+  WeftSite *site = _weft_site_table_find (&region->sites, offset);
 
-  if (site == NULL)
-    {
-      site = make_site (self, region, offset);
-      g_hash_table_add (region->sites, site);
-    }
-  return site;
+  return site != NULL ? site : make_site (self, region, offset);
 }

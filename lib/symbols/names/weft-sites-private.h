@@ -8,8 +8,8 @@
 #include "weft-info-tables-private.h"
 #include "weft-jit-private.h"
 #include "weft-kernel-private.h"
+#include "weft-site-table-private.h"
 #include "weft-space-private.h"
-#include "weft-unwind-private.h"
 
 /* At most 8 bits. */
 typedef enum
@@ -25,17 +25,17 @@ typedef enum
 } WeftSiteFlags;
 
 /* All that is known about one place in the code. Only its rule changes, once. */
-typedef struct
+struct _WeftSite
 {
   guint64 key;
   WeftRegion *region; /* NULL in the kernel proper, and where nothing is mapped */
   const char *name;   /* of its outermost frame */
-  WeftRule *rule;
+  const WeftRule *rule;
   int has_tried_rule; /* atomic */
   guint16 flags;
   guint16 n_frames;
   guint frames[]; /* innermost first */
-} WeftSite;
+};
 
 typedef enum
 {
@@ -52,7 +52,7 @@ struct _WeftRegion
   char *path;
   GMutex lock; /* for what follows */
   WeftBinary *binary;
-  GHashTable *sites;     /* by offset in a file, and elsewhere by frame */
+  WeftSiteTable sites;   /* by offset in a file, and elsewhere by frame */
   GHashTable *functions; /* by the address of a symbol's text */
   GHashTable *helpers;   /* the symbols of the Haskell functions that they serve, by address */
   WeftInfoTables info_tables;
@@ -65,8 +65,8 @@ typedef struct
   gboolean shows_bookkeeping;
   WeftKernel *kernel;
   WeftFrameTable *frames;
-  GMutex lock;       /* for what follows */
-  GHashTable *sites; /* that have no region, by frame */
+  GMutex lock;         /* for what follows */
+  WeftSiteTable sites; /* that have no region, by frame */
 } WeftNamer;
 
 WeftRegion *_weft_region_new (WeftRegionKind kind, const char *path);
@@ -81,7 +81,8 @@ WeftSite *_weft_namer_find_generated (WeftNamer *self, WeftRegion *region, const
 WeftSite *_weft_namer_find_unmapped (WeftNamer *self);
 const WeftRule *_weft_site_load_rule (WeftSite *self, const WeftThreadState *state);
 
-WeftSite *_weft_site_new (guint64 key, WeftRegion *region, WeftSiteFlags flags, guint n_frames);
+WeftSite *_weft_region_add_site (WeftRegion *self, guint64 key, WeftSiteFlags flags,
+                                 guint n_frames);
 void _weft_namer_set_frame (WeftNamer *self, WeftSite *site, guint index, WeftFrame *frame);
 char *_weft_dup_offset_name (const char *path, guint64 offset);
 void _weft_function_free (gpointer function);

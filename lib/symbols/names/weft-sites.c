@@ -9,31 +9,25 @@
 
 /* Keeps the sites, and names those that are in no file. */
 
-static void
-site_free (gpointer data)
+static WeftSite *
+add_site (WeftSiteTable *sites, guint64 key, WeftRegion *region, WeftSiteFlags flags,
+          guint n_frames)
 {
-  WeftSite *site = data;
-
-  g_clear_pointer (&site->rule, _weft_rule_free);
-  g_free (site);
-}
-
-static GHashTable *
-site_table_new (void)
-{
-  return g_hash_table_new_full (g_int64_hash, g_int64_equal, site_free, NULL);
-}
-
-WeftSite *
-_weft_site_new (guint64 key, WeftRegion *region, WeftSiteFlags flags, guint n_frames)
-{
-  WeftSite *site = g_malloc0 (sizeof *site + n_frames * sizeof site->frames[0]);
+  WeftSite *site =
+      _weft_site_table_add (sites, key, sizeof *site + n_frames * sizeof site->frames[0]);
 
   site->key = key;
   site->region = region;
   site->flags = flags | (n_frames != 1 ? WEFT_SITE_INLINED : 0);
   site->n_frames = n_frames;
   return site;
+}
+
+/* The caller has the region's lock. */
+WeftSite *
+_weft_region_add_site (WeftRegion *self, guint64 key, WeftSiteFlags flags, guint n_frames)
+{
+  return add_site (&self->sites, key, self, flags, n_frames);
 }
 
 WeftRegion *
@@ -44,7 +38,6 @@ _weft_region_new (WeftRegionKind kind, const char *path)
   self->kind = kind;
   self->path = g_strdup (path);
   g_mutex_init (&self->lock);
-  self->sites = site_table_new ();
   self->functions = g_hash_table_new_full (NULL, NULL, NULL, _weft_function_free);
   self->helpers = g_hash_table_new_full (g_int64_hash, g_int64_equal, g_free, NULL);
   return self;
@@ -53,7 +46,7 @@ _weft_region_new (WeftRegionKind kind, const char *path)
 void
 _weft_region_free (WeftRegion *self)
 {
-  g_hash_table_unref (self->sites);
+  _weft_site_table_clear (&self->sites);
   g_hash_table_unref (self->functions);
   g_hash_table_unref (self->helpers);
   g_clear_pointer (&self->binary, _weft_binary_free);
@@ -66,14 +59,14 @@ _weft_region_free (WeftRegion *self)
 void
 _weft_namer_init (WeftNamer *self, WeftKernel *kernel, WeftFrameTable *frames)
 {
-  *self = (WeftNamer){ .kernel = kernel, .frames = frames, .sites = site_table_new () };
+  *self = (WeftNamer){ .kernel = kernel, .frames = frames };
   g_mutex_init (&self->lock);
 }
 
 void
 _weft_namer_clear (WeftNamer *self)
 {
-  g_hash_table_unref (self->sites);
+  _weft_site_table_clear (&self->sites);
   g_mutex_clear (&self->lock);
 }
 
@@ -89,19 +82,18 @@ _weft_namer_set_frame (WeftNamer *self, WeftSite *site, guint index, WeftFrame *
 static WeftSite *
 intern_site (WeftNamer *self, WeftFrame *frame, WeftRegion *region, WeftSiteFlags flags)
 {
-  g_autofree WeftSite *site = _weft_site_new (0, region, flags, 1);
-  GHashTable *sites = region != NULL ? region->sites : self->sites;
-  g_autoptr (GMutexLocker) locker = NULL;
-  WeftSite *known;
+  guint number = _weft_frame_table_take (self->frames, frame);
+  g_autoptr (GMutexLocker) locker =
+      g_mutex_locker_new (region != NULL ? &region->lock : &self->lock);
+  WeftSiteTable *sites = region != NULL ? &region->sites : &self->sites;
+  WeftSite *site = _weft_site_table_find (sites, number);
 
-  _weft_namer_set_frame (self, site, 0, frame);
-  site->key = site->frames[0];
-  locker = g_mutex_locker_new (region != NULL ? &region->lock : &self->lock);
-  known = g_hash_table_lookup (sites, site);
-  if (known != NULL)
-    return known;
-  g_hash_table_add (sites, site);
-  return g_steal_pointer (&site);
+  if (site != NULL)
+    return site;
+  site = add_site (sites, number, region, flags, 1);
+  site->frames[0] = number;
+  site->name = weft_frame_get_name (_weft_frame_table_get (self->frames, number));
+  return site;
 }
 
 char *
@@ -182,6 +174,7 @@ _weft_site_load_rule (WeftSite *self, const WeftThreadState *state)
 {
   g_autoptr (GMutexLocker) locker = NULL;
   Dwarf_Frame *frame = NULL;
+  WeftRule *rule;
   guint64 address;
 
   if (self->region == NULL || self->region->kind != WEFT_REGION_FILE)
@@ -191,8 +184,9 @@ _weft_site_load_rule (WeftSite *self, const WeftThreadState *state)
     return self->rule;
   if (_weft_binary_find_address (self->region->binary, self->key, &address))
     frame = _weft_binary_dup_call_frame (self->region->binary, address);
-  if (frame != NULL)
-    self->rule = _weft_rule_new (frame, state);
+  rule = frame != NULL ? _weft_rule_new (frame, state) : NULL;
+  if (rule != NULL)
+    self->rule = _weft_site_table_take_rule (&self->region->sites, rule);
   g_atomic_int_set (&self->has_tried_rule, TRUE);
   return self->rule;
 }
