@@ -7,6 +7,8 @@ import re
 from harness import run, weft
 
 CLOCK = ["-e", "cpu-clock", "-c", "250000"]
+# Without the kernel, whose names take perf and Weft longer to read than all the rest.
+USER_CLOCK = ["-e", "cpu-clock:u", "-c", "250000"]
 
 
 def fold(*options, **more):

@@ -7,7 +7,7 @@ import platform
 import re
 from pathlib import Path
 
-from folding import CLOCK, count, fold
+from folding import USER_CLOCK, count, fold
 from harness import TESTS, Skip, main, need, record, run
 
 NAMED = ["-O1", "-g", "-DNAME=work", TESTS / "programs/named.c"]
@@ -23,7 +23,7 @@ def test_stripped_code_is_grouped_by_function():
     run("gcc", *NAMED, "-fPIE", "-pie", "-o", "program")
     start = list_symbols("program")["work"]
     run("strip", "program")
-    record(*CLOCK, "./program")
+    record(*USER_CLOCK, "./program")
     stacks = fold()[0]
     assert count(stacks, rf";program\+{start:#x}$") > 0.9 * count(stacks, r";program\+")
 
@@ -37,7 +37,7 @@ func spin() { for i := 0; i < 30000000; i++ { sum += i ^ sum } }
 func main() { spin() }
 """)
     run("go", "build", "-ldflags=-s -w", "spin.go")
-    record(*CLOCK, "-g", "./spin")
+    record(*USER_CLOCK, "-g", "./spin")
     assert count(fold()[0], ";runtime.main;main.main;main.spin$|;runtime.main;main.spin$")
 
 
@@ -50,16 +50,29 @@ def test_public_aliases_and_static_stubs():
     }"""
     for flags in [], ["-static"]:
         run("gcc", "-fno-builtin", *flags, "-xc", "-", "-o", "program", input=source)
-        record(*CLOCK, "./program")
+        record(*USER_CLOCK, "./program")
         stacks = fold()[0]
         assert count(stacks, ";free$") and not count(stacks, r"__GI_|@GLIBC|;program\+0x")
+
+
+def test_static_functions_of_one_name():
+    for name in "first", "second":
+        Path(f"{name}.c").write_text(f"""
+            static __attribute__ ((noinline)) void helper (void) {{
+              for (volatile int i = 0; i < 20000000; i++); }}
+            void {name} (void) {{ helper (); }}""")
+    run("gcc", "first.c", "second.c", "-xc", "-", "-o", "program",
+        input=b"void first (), second (); int main () { first (); second (); }")
+    record(*USER_CLOCK, "./program")
+    stacks = fold()[0]
+    assert count(stacks, r";helper.*first\.c") and count(stacks, r";helper.*second\.c")
 
 
 def test_zstd():
     run("gcc", *NAMED, "-o", "program")
     if run("objcopy", "--compress-debug-sections=zstd", "program", status=None).returncode != 0:
         raise Skip("objcopy cannot pack with zstd")
-    record(*CLOCK, "--no-buildid-cache", "./program")
+    record(*USER_CLOCK, "--no-buildid-cache", "./program")
     stacks, notices = fold("--inline")
     assert count(stacks, ";work;inlined_loop$") and "debug information" not in notices
 
@@ -74,7 +87,7 @@ def test_split_dwarf():
         run("gcc", "-g", *flags, "-xc", "-", "-o", "first.o", input=b"int first () { return 1; }")
         run("gcc", *NAMED, *flags)
         run("gcc", "first.o", "named.o", "-o", "program")
-        record(*CLOCK, "./program")
+        record(*USER_CLOCK, "./program")
         assert count(fold("--inline")[0], ";work;inlined_loop$")
 
     # GNU's dwp knows only DWARF 4.
@@ -92,7 +105,7 @@ def test_32_bit_x86_is_unwound():
     if platform.machine() != "x86_64" \
             or run("gcc", "-m32", *NAMED, "-o", "program", status=None).returncode != 0:
         raise Skip("gcc-multilib is not installed")
-    record(*CLOCK, *DWARF, "./program")
+    record(*USER_CLOCK, *DWARF, "./program")
     stacks = fold()[0]
     # The kernel cannot always copy the stack, as when its page is being moved.
     assert count(stacks, "^program;_start;.*;main;work") > 0.9 * count(stacks, ";work")

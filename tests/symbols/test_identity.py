@@ -9,7 +9,7 @@ import subprocess
 import time
 from pathlib import Path
 
-from folding import CLOCK, count, fold
+from folding import USER_CLOCK, count, fold
 from harness import TESTS, Skip, main, need, record, run, weft
 
 
@@ -42,7 +42,7 @@ def running(*command):
 
 
 def attach(pid, *options):
-    record(*CLOCK, "--no-buildid-cache", *options, "-p", pid, "sleep", "0.2")
+    record(*USER_CLOCK, "--no-buildid-cache", *options, "-p", pid, "sleep", "0.2")
 
 
 def test_container_that_has_ended():
@@ -50,7 +50,7 @@ def test_container_that_has_ended():
     os.makedirs(f"root/{os.getcwd()}/box")
     shutil.copy("inside", f"root/{os.getcwd()}/box/program")
     for options in [], ["--no-buildid"]:
-        record(*CLOCK, *options, *command)
+        record(*USER_CLOCK, *options, *command)
         stacks, notices = fold()
         assert count(stacks, r"^program;program\+0x") and not count(stacks, "outside")
         assert "another file system" in notices
@@ -80,7 +80,7 @@ def test_deleted_program():
 def test_program_replaced_during_the_run():
     build("former", "program")
     build("latter", "next")
-    record(*CLOCK, "sh", "-c", "./program; mv next program; ./program")
+    record(*USER_CLOCK, "sh", "-c", "./program; mv next program; ./program")
     stacks, notices = fold()
     listing = weft("dump", "perf.data").stdout.decode().splitlines()
     last_exec = max(i for i, line in enumerate(listing) if " comm " in line)
@@ -91,7 +91,7 @@ def test_program_replaced_during_the_run():
 def test_program_overwritten_in_place():
     build("former", "program")
     build("latter", "next")
-    record(*CLOCK, "--no-buildid", "./program")
+    record(*USER_CLOCK, "--no-buildid", "./program")
     Path("program").write_bytes(Path("next").read_bytes())
     os.utime("program", (time.time() + 1,) * 2)
     assert not count(fold()[0], "latter")
@@ -99,7 +99,7 @@ def test_program_overwritten_in_place():
 
 def test_identical_rebuild_keeps_its_names():
     build("same", "program")
-    record(*CLOCK, "--no-buildid-cache", "./program")
+    record(*USER_CLOCK, "--no-buildid-cache", "./program")
     build("same", "next")
     os.replace("next", "program")
     assert count(fold()[0], ";same$")
@@ -116,7 +116,7 @@ def build_jit():
 def test_jit_in_a_pid_namespace():
     build_jit()
     Path("root/tmp/perf-2.map").write_text("1000 10 stranger\n")
-    record(*CLOCK, "unshare", "--pid", "--fork", "./generator", "root/tmp")
+    record(*USER_CLOCK, "unshare", "--pid", "--fork", "./generator", "root/tmp")
     assert os.path.exists("root/tmp/perf-1.map")
     assert count(fold("--sysroot", "root")[0], ";generated_loop$")
     os.utime("root/tmp/perf-1.map", (time.time() - 3600,) * 2)

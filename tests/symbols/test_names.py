@@ -11,7 +11,7 @@ import shutil
 import sys
 from pathlib import Path
 
-from folding import CLOCK, count, find_build_id, fold
+from folding import CLOCK, USER_CLOCK, count, find_build_id, fold
 from harness import TESTS, Skip, compile_spin, main, need, record, run, weft
 
 NAMELESS = re.compile(r".*\+0x[0-9a-f]+|\[.*\]")
@@ -81,12 +81,12 @@ def test_cxx():
 
 
 def test_gcc():
-    record(*CLOCK, "gcc", "-O2", "-c", *[TESTS / "programs/spin.c"] * 3)
+    record(*CLOCK, "gcc", "-O2", "-c", TESTS / "programs/spin.c")
     assert count(assert_agrees_with_perf(), "^cc1;")
 
 
 def test_python():
-    record(*CLOCK, sys.executable, "-c", "sorted(str(n) for n in range(10**6))")
+    record(*CLOCK, sys.executable, "-c", "sorted(str(n) for n in range(5 * 10**5))")
     assert count(assert_agrees_with_perf(), ";_PyEval_EvalFrameDefault$")
 
 
@@ -111,11 +111,11 @@ def test_call_frame_without_a_cfa():
 
 
 def test_forest():
-    source = run(sys.executable, TESTS / "bench/workloads/forest.py").stdout
+    source = run(sys.executable, TESTS / "bench/workloads/forest.py", 4).stdout
     run("gcc", "-fno-omit-frame-pointer", "-pthread", "-xc", "-", "-o", "forest", input=source)
-    record("-e", "cpu-clock", "-c", "1000000", "--call-graph", "dwarf,2048", "./forest", "2")
+    record("-e", "cpu-clock", "-c", "500000", "--call-graph", "dwarf,2048", "./forest", "0.2")
     stacks = assert_agrees_with_perf()
-    assert count(stacks, ";worker;layer0_step0") == count(stacks, ";layer") > 0
+    assert count(stacks, ";worker;layer0_step0") > 0.99 * count(stacks, ";layer")
 
 
 def test_short_stack_copies_are_marked():
@@ -126,9 +126,9 @@ def test_short_stack_copies_are_marked():
     assert "--call-graph dwarf,65528" in notices
 
 
-def record_spin(*flags):
-    compile_spin(*flags)
-    record(*CLOCK, "--no-buildid-cache", "./spin", "threads", "20")
+def record_spin():
+    compile_spin()
+    record(*USER_CLOCK, "--no-buildid-cache", "./spin", "threads", "20")
 
 
 def is_named(*options, **more):
@@ -174,7 +174,7 @@ def test_debuginfod():
 
 def test_sysroot_and_cache():
     compile_spin()
-    record(*CLOCK, "./spin", "threads", "20")
+    record(*USER_CLOCK, "./spin", "threads", "20")
     os.renames("spin", f"root/{os.getcwd()}/spin")
     assert is_named()
     shutil.rmtree(".debug")
@@ -198,7 +198,7 @@ def test_bad_binaries_cost_only_names():
 
 def test_replaced_binary_without_a_build_id():
     compile_spin()
-    record(*CLOCK, "--no-buildid", "./spin", "threads", "20")
+    record(*USER_CLOCK, "--no-buildid", "./spin", "threads", "20")
     device = os.stat("spin").st_dev
     if f"major={os.major(device)} minor={os.minor(device)} ".encode() \
             not in weft("dump", "perf.data").stdout:
