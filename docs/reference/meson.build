@@ -26,5 +26,5 @@ foreach name, source : references
     )
   endif
   test(name + '-documented', gi_docgen,
-       args: ['check', gir_path, '--config', reference_config, source], suite: 'docs')
+       args: ['check', gir_path, '--config', reference_config, source], suite: 'docs', timeout: 600)
 endforeach

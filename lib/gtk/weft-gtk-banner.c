@@ -21,7 +21,6 @@ struct _WeftGtkBanner
 
 G_DEFINE_FINAL_TYPE (WeftGtkBanner, _weft_gtk_banner, GTK_TYPE_BOX)
 
-#define LIST_WIDTH 420
 #define MAX_LIST_HEIGHT 300
 
 /* Its message, above its advice. */
@@ -107,7 +106,7 @@ make_button (WeftGtkBanner *self)
       g_object_new (GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 12, NULL);
   gtk_widget_add_css_class (GTK_WIDGET (self->list), "weft-notices");
   scroller = g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", self->list, "hscrollbar-policy",
-                           GTK_POLICY_NEVER, "width-request", LIST_WIDTH, "max-content-height",
+                           GTK_POLICY_NEVER, "propagate-natural-width", TRUE, "max-content-height",
                            MAX_LIST_HEIGHT, "propagate-natural-height", TRUE, NULL);
   self->button = g_object_ref_sink (g_object_new (
       GTK_TYPE_MENU_BUTTON, "popover", g_object_new (GTK_TYPE_POPOVER, "child", scroller, NULL),

@@ -293,16 +293,11 @@ on_tooltip (WeftGtkFlameGraph *self, int x, int y, gboolean by_keyboard, GtkTool
 {
   const WeftGtkFlame *box = by_keyboard ? NULL : find_box (self, x, y);
   g_autofree char *text = NULL;
-  WeftGtkFlameFrame frame;
-  GdkRectangle area;
 
   if (box == NULL)
     return FALSE;
-  frame = get_frame (self);
-  area = _weft_gtk_flame_get_area (box, &frame);
   text = describe (self, box);
-  gtk_tooltip_set_text (tooltip, text);
-  gtk_tooltip_set_tip_area (tooltip, &(GdkRectangle){ x, area.y, 1, area.height });
+  _weft_gtk_set_tooltip_at (tooltip, text, x, y);
   return TRUE;
 }
 

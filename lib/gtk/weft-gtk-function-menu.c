@@ -84,6 +84,7 @@ make_model (WeftFunction *function)
   const char *library = weft_function_get_library (function);
   g_autoptr (GMenu) general = g_menu_new ();
   g_autoptr (GMenu) transforms = g_menu_new ();
+  g_autoptr (GMenu) system = g_menu_new ();
   GMenu *menu = g_menu_new ();
 
   g_menu_append (general, _ ("Show _Source"), "function.activate");
@@ -95,7 +96,8 @@ make_model (WeftFunction *function)
   g_menu_append_section (menu, NULL, G_MENU_MODEL (transforms));
   if (library != NULL && library[0] != '\0')
     append_library (menu, library);
-  append_transform (menu, _ ("Hide the _Kernel and the C Library"), WEFT_TRANSFORM_HIDE_SYSTEM);
+  append_transform (system, _ ("Hide the _Kernel and the C Library"), WEFT_TRANSFORM_HIDE_SYSTEM);
+  g_menu_append_section (menu, NULL, G_MENU_MODEL (system));
   return G_MENU_MODEL (menu);
 }
 

@@ -106,6 +106,20 @@ paint_samples (const WeftGtkCanvas *self, WeftGtkPainter *painter, WeftTrack *tr
               self->columns.count, top, height);
 }
 
+/* The colour already says that a thread is blocked, so the label says where or on what. */
+static const char *
+get_label (WeftProfile *profile, const WeftSpanFacts *span)
+{
+  WeftFunction *function;
+
+  if (span->kind != WEFT_SPAN_KIND_BLOCKED)
+    return span->name;
+  function = weft_private_profile_get_own_function (profile, span);
+  if (function != NULL)
+    return weft_item_get_name (WEFT_ITEM (function));
+  return span->detail[0] != '\0' ? span->detail : span->name;
+}
+
 static void
 paint_label (const WeftGtkCanvas *self, WeftGtkPainter *painter, const WeftSpanFacts *span,
              int height)
@@ -115,8 +129,9 @@ paint_label (const WeftGtkCanvas *self, WeftGtkPainter *painter, const WeftSpanF
   double right = MIN (floor (_weft_gtk_get_x (&self->columns, span->end)), self->columns.count);
 
   if (right - left >= LEAST_LABEL_WIDTH)
-    _weft_gtk_paint_text (painter, _weft_gtk_get_ink_on (ground), span->name, left + LABEL_PADDING,
-                          0, right - left - 2 * LABEL_PADDING, height);
+    _weft_gtk_paint_text (painter, _weft_gtk_get_ink_on (ground),
+                          get_label (self->list->profile, span), left + LABEL_PADDING, 0,
+                          right - left - 2 * LABEL_PADDING, height);
 }
 
 /* Steps through the spans of a row that can be seen, and skips those that begin within @stride

@@ -139,6 +139,19 @@ _weft_gtk_listing_show_costs (WeftGtkListing *self)
     gtk_widget_queue_draw (GTK_WIDGET (self->columns[i]));
 }
 
+/* A text view that has no size yet forgets where it was to scroll. */
+static gboolean
+scroll_to_cursor (GtkWidget *widget, GdkFrameClock *clock, gpointer data)
+{
+  WeftGtkListing *self = data;
+
+  if (gtk_widget_get_mapped (widget) && gtk_widget_get_height (widget) == 0)
+    return G_SOURCE_CONTINUE;
+  gtk_text_view_scroll_to_mark (self->view, gtk_text_buffer_get_insert (self->buffer), 0, TRUE, 1,
+                                0.4);
+  return G_SOURCE_REMOVE;
+}
+
 void
 _weft_gtk_listing_go_to (WeftGtkListing *self, guint line)
 {
@@ -148,8 +161,7 @@ _weft_gtk_listing_go_to (WeftGtkListing *self, guint line)
   self->is_changing = TRUE;
   gtk_text_buffer_place_cursor (self->buffer, &place);
   self->is_changing = FALSE;
-  gtk_text_view_scroll_to_mark (self->view, gtk_text_buffer_get_insert (self->buffer), 0, TRUE, 1,
-                                0.4);
+  gtk_widget_add_tick_callback (GTK_WIDGET (self->view), scroll_to_cursor, self, NULL);
 }
 
 /* Sets @lines in bold, and no others. */

@@ -110,7 +110,7 @@ _weft_gtk_palette_get_span (const WeftGtkPalette *self, WeftSpanKind kind)
   guint known = kind < G_N_ELEMENTS (span_kinds) ? kind : WEFT_SPAN_KIND_USER;
 
   return _weft_gtk_mix (unpack (self->is_dark ? span_kinds[known].dark : span_kinds[known].light),
-                        self->ink, self->is_high_contrast ? 0.25 : 0);
+                        self->ink, self->is_high_contrast ? 0.1 : 0);
 }
 
 /* The hue tells the kind of code, and the shade only tells neighbours apart. */
@@ -139,7 +139,7 @@ GdkRGBA
 _weft_gtk_palette_get_samples (const WeftGtkPalette *self)
 {
   return _weft_gtk_mix (unpack (self->is_dark ? 0x99c1f1 : 0x1a5fb4), self->ink,
-                        self->is_high_contrast ? 0.25 : 0);
+                        self->is_high_contrast ? 0.1 : 0);
 }
 
 GdkRGBA

@@ -38,7 +38,7 @@
  */
 G_DEFINE_FINAL_TYPE (WeftGtkProfileView, weft_gtk_profile_view, WEFT_GTK_TYPE_VIEW)
 
-#define MAX_TIMELINE_SHARE 0.42
+#define MAX_TIMELINE_SHARE 0.45
 #define N_PAGE_KEYS 7
 
 enum

@@ -60,6 +60,13 @@ on_clicked (GtkWidget *button, const WeftGtkLine *line)
         self, weft_selection_with_track (_weft_gtk_get_selection (self), line->track));
 }
 
+static gboolean
+show_if_cut (GtkLabel *label, int x, int y, gboolean by_keyboard, GtkTooltip *tooltip)
+{
+  gtk_tooltip_set_text (tooltip, gtk_label_get_text (label));
+  return pango_layout_is_ellipsized (gtk_label_get_layout (label));
+}
+
 /* A long text does not widen its section, so that the columns come out alike. */
 static GtkWidget *
 new_cell (const char *text, const char *style, gboolean expands)
@@ -69,6 +76,8 @@ new_cell (const char *text, const char *style, gboolean expands)
                     PANGO_ELLIPSIZE_END, "max-width-chars", expands ? 1 : MAX_DETAIL_LETTERS, NULL);
 
   gtk_widget_add_css_class (label, style);
+  gtk_widget_set_has_tooltip (label, TRUE);
+  g_signal_connect (label, "query-tooltip", G_CALLBACK (show_if_cut), NULL);
   return label;
 }
 
@@ -91,8 +100,6 @@ new_line (const WeftGtkLine *line)
       _weft_gtk_set_accessible_name (row, line->name);
       g_signal_connect (row, "clicked", G_CALLBACK (on_clicked), (gpointer) line);
     }
-  gtk_widget_set_tooltip_text (row, line->figure != NULL || line->track != NULL ? line->name
-                                                                                : line->detail);
   gtk_widget_add_css_class (row, "weft-line");
   return row;
 }

@@ -33,7 +33,7 @@ G_DEFINE_FINAL_TYPE (WeftGtkTimeline, weft_gtk_timeline, WEFT_GTK_TYPE_VIEW)
 #define LANE_PADDING 4
 #define LABEL_ROWS 9
 #define LEAST_DURATION 200
-#define MAX_NATURAL_LANES 10
+#define MAX_NATURAL_LANES 16
 /* A revealed place is zoomed to unless it has this share of the width. */
 #define LEAST_REVEALED_SHARE 0.02
 

@@ -9,6 +9,7 @@
 /* The small widgets that several views are made of. */
 
 #define WHEEL_PIXELS 52
+#define WRAP_LETTERS 50
 #define TIP_WIDTH 64
 #define TIP_HEIGHT 32
 #define LEAST_SPLIT_WIDTH 340
@@ -90,8 +91,9 @@ _weft_gtk_new_strip (GtkWidget *child)
 GtkWidget *
 _weft_gtk_new_label (const char *text, const char *style)
 {
-  GtkWidget *label = g_object_new (GTK_TYPE_LABEL, "label", text, "xalign", 0.0, "wrap", TRUE,
-                                   "wrap-mode", PANGO_WRAP_WORD_CHAR, NULL);
+  GtkWidget *label =
+      g_object_new (GTK_TYPE_LABEL, "label", text, "xalign", 0.0, "wrap", TRUE, "wrap-mode",
+                    PANGO_WRAP_WORD_CHAR, "max-width-chars", WRAP_LETTERS, NULL);
 
   if (style != NULL)
     gtk_widget_add_css_class (label, style);

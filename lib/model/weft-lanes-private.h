@@ -73,6 +73,8 @@ GArray *weft_private_selection_list_longest_waits (WeftSelection *self, guint li
 WEFT_AVAILABLE_IN_1_1
 GPtrArray *weft_private_profile_list_stack (WeftProfile *self, int stack);
 WEFT_AVAILABLE_IN_1_1
+WeftFunction *weft_private_profile_get_own_function (WeftProfile *self, const WeftSpanFacts *span);
+WEFT_AVAILABLE_IN_1_1
 WeftTrack *weft_private_profile_get_waker (WeftProfile *self, const WeftSpanFacts *span);
 
 /* Whether a thread uses a processor during such a span. */

@@ -5,6 +5,7 @@
 #include "config.h"
 
 #include "weft-lanes-private.h"
+#include "weft-threads-private.h"
 
 /* Single values and spans of a profile with WEFT_PROFILE_FLAGS_TIMELINE. */
 
@@ -21,6 +22,7 @@ weft_private_counter_is_cumulative (WeftCounter *self)
     case WEFT_COUNTER_KIND_SPARKS_FIZZLED:
     case WEFT_COUNTER_KIND_SPARKS_OVERFLOWED:
     case WEFT_COUNTER_KIND_SPARKS_DUD:
+    case WEFT_COUNTER_KIND_SPARK_TIME:
       return TRUE;
     default:
       return FALSE;
@@ -135,4 +137,11 @@ WeftTrack *
 weft_private_profile_get_waker (WeftProfile *self, const WeftSpanFacts *span)
 {
   return span->waker_track >= 0 ? self->tracks->pdata[span->waker_track] : NULL;
+}
+
+/* The program's own function in which a span's thread was, or NULL. */
+WeftFunction *
+weft_private_profile_get_own_function (WeftProfile *self, const WeftSpanFacts *span)
+{
+  return _weft_profile_find_own_function (self, span->stack);
 }

@@ -2,7 +2,7 @@
 # SPDX-FileCopyrightText: 2026 The Weft authors
 import sys
 import gi
-gi.require_version("WeftGtk", "1")
+gi.require_versions({"Gtk": "4.0", "WeftGtk": "1"})
 from gi.repository import Gio, Gtk, WeftGtk  # noqa: E402
 
 

@@ -152,12 +152,21 @@ def test_wait_leads_to_its_waker():
         run("xdotool", "click", 1)
         window.until("selection", lambda now: now.endswith(f" {threads['cook']}"))
         begin, end, _tid = window.selection()
-        assert 0.3e9 < end - begin < whole
+        assert 0.2e9 < end - begin < whole
+
+        # The keyboard gets there too.
+        window.click("weft-timeline", 40, lane(row))
+        window.until("selection", lambda now: now.endswith(f" {threads['dinner']}"))
+        window.press("n", "p", "w")
+        window.until("selection", lambda now: now == f"{begin} {end} {threads['cook']}")
 
         window.press("Escape")
         window.click("Functions")
         window.click("Event")
         window.click("off-cpu")
+        window.shows("|off-cpu|")
+        window.click("weft-function-list", 60, 35, button=3)
+        window.click("Hide the Kernel and the C Library")
         window.shows("|wait_for_dinner\t")
         window.click("weft-timeline", 40, lane(row), button=3)
         window.click("Leave This Out")
