@@ -160,6 +160,15 @@ _weft_gtk_notices_are_alike (gconstpointer a, gconstpointer b)
                       weft_notice_get_code ((WeftNotice *) b));
 }
 
+/* A green thread is named `thread LABEL`. */
+static const char *
+get_label (WeftTrack *track)
+{
+  const char *space = strchr (_weft_gtk_get_name (track), ' ');
+
+  return space != NULL ? space + 1 : _weft_gtk_get_name (track);
+}
+
 /* A record must pass each key of a filter, so the tracks have to be named by a single one. Where
  * they are of several kinds, that is their processes'. */
 static void
@@ -179,7 +188,7 @@ add_tracks (WeftFilter *filter, const GPtrArray *tracks)
             filter, kind == WEFT_TRACK_KIND_THREAD ? WEFT_FILTER_KEY_TID : WEFT_FILTER_KEY_CAP,
             weft_track_get_number (track));
       else if (kind == WEFT_TRACK_KIND_GREEN_THREAD)
-        weft_filter_add_name (filter, WEFT_FILTER_KEY_LABEL, _weft_gtk_get_name (track));
+        weft_filter_add_name (filter, WEFT_FILTER_KEY_LABEL, get_label (track));
       else if (pid >= 0)
         weft_filter_add_number (filter, WEFT_FILTER_KEY_PID, pid);
     }

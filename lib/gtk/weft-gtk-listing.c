@@ -13,6 +13,7 @@
 #include "weft-gtk-widgets-private.h"
 
 #define N_HEATS 6
+#define CURSOR_PLACE 0.4 /* of the height, from the top */
 #define COLUMN_ROWS 3
 #define COLUMN_PADDING 4
 
@@ -40,6 +41,7 @@ struct _WeftGtkListing
   GtkTextTag *marked;
   GHashTable *costs; /* by line */
   gboolean is_changing;
+  gboolean follows_cursor;
   gboolean is_dark;
 };
 
@@ -139,17 +141,29 @@ _weft_gtk_listing_show_costs (WeftGtkListing *self)
     gtk_widget_queue_draw (GTK_WIDGET (self->columns[i]));
 }
 
-/* A text view that has no size yet forgets where it was to scroll. */
-static gboolean
-scroll_to_cursor (GtkWidget *widget, GdkFrameClock *clock, gpointer data)
+/* A text view measures its lines bit by bit, and its own scrolling does not wait for that. So this
+ * is done whenever the text's height changes, until the user takes over. */
+static void
+show_cursor (WeftGtkListing *self)
 {
-  WeftGtkListing *self = data;
+  GtkAdjustment *scroll = gtk_scrollable_get_vadjustment (GTK_SCROLLABLE (self->view));
+  GtkTextIter cursor;
+  int y;
 
-  if (gtk_widget_get_mapped (widget) && gtk_widget_get_height (widget) == 0)
-    return G_SOURCE_CONTINUE;
-  gtk_text_view_scroll_to_mark (self->view, gtk_text_buffer_get_insert (self->buffer), 0, TRUE, 1,
-                                0.4);
-  return G_SOURCE_REMOVE;
+  if (!self->follows_cursor)
+    return;
+  gtk_text_buffer_get_iter_at_mark (self->buffer, &cursor,
+                                    gtk_text_buffer_get_insert (self->buffer));
+  gtk_text_view_get_line_yrange (self->view, &cursor, &y, NULL);
+  gtk_adjustment_set_value (scroll,
+                            y - (int) (CURSOR_PLACE * gtk_adjustment_get_page_size (scroll)));
+}
+
+static gboolean
+on_scroll (WeftGtkListing *self)
+{
+  self->follows_cursor = FALSE;
+  return GDK_EVENT_PROPAGATE;
 }
 
 void
@@ -161,7 +175,8 @@ _weft_gtk_listing_go_to (WeftGtkListing *self, guint line)
   self->is_changing = TRUE;
   gtk_text_buffer_place_cursor (self->buffer, &place);
   self->is_changing = FALSE;
-  gtk_widget_add_tick_callback (GTK_WIDGET (self->view), scroll_to_cursor, self, NULL);
+  self->follows_cursor = TRUE;
+  show_cursor (self);
 }
 
 /* Sets @lines in bold, and no others. */
@@ -189,8 +204,10 @@ fill_column (GtkSourceGutterRenderer *column, GObject *lines, guint index, WeftG
 static void
 on_cursor_moved (WeftGtkListing *self)
 {
-  if (!self->is_changing)
-    g_signal_emit (self, chosen_signal, 0, get_cursor_line (self));
+  if (self->is_changing)
+    return;
+  self->follows_cursor = FALSE;
+  g_signal_emit (self, chosen_signal, 0, get_cursor_line (self));
 }
 
 static void
@@ -223,6 +240,14 @@ _weft_gtk_listing_css_changed (GtkWidget *widget, GtkCssStyleChange *change)
 }
 
 static void
+_weft_gtk_listing_dispose (GObject *object)
+{
+  WEFT_GTK_LISTING (object)->follows_cursor = FALSE;
+
+  G_OBJECT_CLASS (_weft_gtk_listing_parent_class)->dispose (object);
+}
+
+static void
 _weft_gtk_listing_finalize (GObject *object)
 {
   g_hash_table_unref (WEFT_GTK_LISTING (object)->costs);
@@ -235,6 +260,7 @@ static void
 _weft_gtk_listing_class_init (WeftGtkListingClass *klass)
 {
   gtk_source_init ();
+  G_OBJECT_CLASS (klass)->dispose = _weft_gtk_listing_dispose;
   G_OBJECT_CLASS (klass)->finalize = _weft_gtk_listing_finalize;
   GTK_WIDGET_CLASS (klass)->css_changed = _weft_gtk_listing_css_changed;
   chosen_signal = g_signal_new ("line-chosen", WEFT_GTK_TYPE_LISTING, G_SIGNAL_RUN_LAST, 0, NULL,
@@ -290,6 +316,11 @@ _weft_gtk_listing_init (WeftGtkListing *self)
   add_column (self, TOTAL, _ ("Total"));
   add_tags (self);
 
+  g_signal_connect_object (gtk_scrollable_get_vadjustment (GTK_SCROLLABLE (self->view)), "changed",
+                           G_CALLBACK (show_cursor), self, G_CONNECT_SWAPPED);
+  _weft_gtk_add_controller (GTK_WIDGET (self->view),
+                            gtk_event_controller_scroll_new (GTK_EVENT_CONTROLLER_SCROLL_VERTICAL),
+                            "scroll", G_CALLBACK (on_scroll), self);
   g_signal_connect_object (self->buffer, "notify::cursor-position", G_CALLBACK (on_cursor_moved),
                            self, G_CONNECT_SWAPPED);
   _weft_gtk_add_controller (

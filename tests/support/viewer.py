@@ -87,6 +87,11 @@ def start(*files):
 @contextlib.contextmanager
 def viewer(*files):
     need("xdotool")
+    # Tests aim at lanes and boxes, whose size follows the font's.
+    os.makedirs(".config/gtk-4.0", exist_ok=True)
+    with open(".config/gtk-4.0/settings.ini", "w") as settings:
+        settings.write("[Settings]\ngtk-font-name=Sans 10\ngtk-enable-animations=0\n")
+    os.environ.pop("XDG_CONFIG_HOME", None)
     with display(), start(*files) as running:
         running.ask("state")
         run("xdotool", "search", "--onlyvisible", "--class", "drive", "windowfocus",

@@ -59,15 +59,22 @@ print_place (GtkWidget *widget)
           (int) bounds.size.width, (int) bounds.size.height);
 }
 
+/* NULL if it cannot be seen. */
 static char *
 dup_cursor_line (GtkTextView *view)
 {
   GtkTextBuffer *buffer = gtk_text_view_get_buffer (view);
   GtkTextIter start;
   GtkTextIter end;
+  GdkRectangle visible;
+  GdkRectangle cursor;
 
   gtk_text_buffer_get_iter_at_mark (buffer, &start, gtk_text_buffer_get_insert (buffer));
   gtk_text_iter_set_line_offset (&start, 0);
+  gtk_text_view_get_visible_rect (view, &visible);
+  gtk_text_view_get_iter_location (view, &start, &cursor);
+  if (cursor.y < visible.y || cursor.y >= visible.y + visible.height)
+    return NULL;
   end = start;
   gtk_text_iter_forward_to_line_end (&end);
   return gtk_text_iter_get_text (&start, &end);

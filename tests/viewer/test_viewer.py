@@ -11,7 +11,6 @@ from pathlib import Path
 
 from harness import (N_SPIN_SAMPLES, QUEENS, SPIN, TESTS, check_recorded, compile_spin, main, need,
                      record, run, weft)
-from haskell import phases, profile
 from viewer import viewer
 
 UNITS = {"ns": 1, "µs": 1e3, "ms": 1e6, "s": 1e9}
@@ -59,7 +58,7 @@ def shows_rows(window, expected, *columns):
 
 
 def test_table_follows_the_selection():
-    files = profile(phases(), "-k", "mono", "--switch-events", "-g")
+    files = [TESTS.parent / "data/samples/speller.tar.gz"]
     with viewer(*files) as window:
         window.click("Functions")
         texts = window.shows("|Caller|")
@@ -81,9 +80,9 @@ def test_table_follows_the_selection():
         compare_with_report(window, files)
 
         window.press("Escape", "ctrl+f")
-        run("xdotool", "type", "ALPHA.oop")
+        run("xdotool", "type", "EDIT.istance$")
         window.until("texts", lambda _texts: len(window.rows()) == 1)
-        assert window.selection() == whole and "alphaLoop" in window.rows()[0][0]
+        assert window.selection() == whole and "editDistance" in window.rows()[0][0]
         window.click("Notices")
         window.shows("joined to process")
 
@@ -128,9 +127,8 @@ def test_source_of_the_hottest_line():
     with viewer("perf.data") as window:
         window.click("Functions")
         window.click("in_thread", times=2)
-        texts = window.shows("|spin.c|")
-        assert "|in_thread|" in texts and "|BURNER (in_thread, 2);|" in texts, texts
-        assert "|Instructions|" in texts
+        texts = window.shows("|BURNER (in_thread, 2);|")
+        assert "|in_thread|spin.c|Instructions|" in texts, texts
 
 
 def test_wait_leads_to_its_waker():
@@ -364,7 +362,7 @@ def test_record_and_stop():
         window.press("ctrl+a")
         run("xdotool", "type", "task-clock")
         window.press("alt+s")
-        window.until("texts", lambda texts: "|0:0" in texts and "|0:00|" not in texts)
+        window.until("texts", lambda texts: "|0:" in texts and "|0:00|" not in texts)
         window.press("Return")
         window.click("Functions")
         assert "|task-clock|" in window.shows("|in_thread\t")

@@ -3,6 +3,7 @@
 """The widgets as a host uses them, in a plain window and with no call to set them up."""
 
 import gc
+import json
 import os
 import subprocess
 import sys
@@ -11,7 +12,7 @@ from pathlib import Path
 
 import gi
 from harness import (N_SPIN_SAMPLES, QUEENS, SPIN, TESTS, compile_spin, display, main, need, record,
-                     run)
+                     run, weft)
 
 EXAMPLES = TESTS.parent / "plugin/examples"
 SAMPLES = [line.split() for line in SPIN.with_suffix(".data.expected").read_text().splitlines()]
@@ -152,6 +153,22 @@ def test_loading():
     assert Weft.error_is_damage(finish_loading(view, "cut")) and view.get_profile()
     assert finish_loading(view, "absent").matches(Gio.io_error_quark(), Gio.IOErrorEnum.NOT_FOUND)
     assert view.get_profile() is None
+
+
+def test_job_keeps_the_selected_tracks():
+    sample = TESTS.parent / "data/samples/speller.tar.gz"
+    view = WeftGtk.ProfileView()
+    view.set_option("green-threads", ["true"])
+    finish_loading(view, sample)
+    shown = view.get_profile()
+    busiest = shown.select().list_tracks()[0].get_item()
+    for track, flag in ((shown.find_track("thread index"), "--label=index"),
+                        (busiest, f"--tid={busiest.get_number()}")):
+        view.set_selection(shown.select().with_track(track))
+        exported = Weft.Profile.new()
+        view.create_job(True).load(exported, None)
+        expected = json.loads(weft("report", "--json", flag, sample).stdout)["events"][0]["samples"]
+        assert 0 < exported.select().get_n_samples() == expected < shown.select().get_n_samples()
 
 
 def test_function_leads_to_its_line():
