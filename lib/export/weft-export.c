@@ -70,7 +70,9 @@ _weft_export_refuse_samples (const WeftExport *self, GError **error)
 {
   return _weft_export_refuse (
       self, _ ("there are no samples"),
-      _ ("record with perf record -g, or run a profiled Haskell program with +RTS -p -l"), error);
+      _ ("record with perf record -g, or run a profiled Haskell program with +RTS -p -l; for a "
+         "heap profile, give --event live-bytes or --to heap"),
+      error);
 }
 
 /* A short name for where the frame's code is from; it may be empty. */

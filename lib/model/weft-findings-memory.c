@@ -219,12 +219,18 @@ _weft_find_stall (WeftFindings *self)
       culprit);
 }
 
+static guint64
+get_gain (const WeftHeapBand *band)
+{
+  return band->peak - band->climb.first_size;
+}
+
 /* A leak may be let go of at the end, so only its way up to its peak counts. */
 static gboolean
 leaks (const WeftHeapBand *band, WeftCensuses censuses)
 {
   const WeftClimb *climb = &band->climb;
-  double gain = (double) (band->peak - climb->first_size);
+  double gain = (double) get_gain (band);
 
   return climb->n_steps + 1 >= LEAST_CENSUSES && climb->n_steps >= censuses.count / 3 &&
          (double) climb->n_rises >= LEAST_STEADINESS * (double) climb->n_steps &&
@@ -236,30 +242,30 @@ static void
 find_growing_band (WeftFindings *self, WeftCensuses censuses)
 {
   g_autoptr (GListModel) bands = weft_selection_list_bands (self->selection);
-  g_autoptr (WeftHeapBand) fastest = NULL;
+  g_autoptr (WeftHeapBand) worst = NULL;
 
   for (guint i = 0; i < g_list_model_get_n_items (bands); i++)
     {
       g_autoptr (WeftHeapBand) band = g_list_model_get_item (bands, i);
 
-      if (leaks (band, censuses) && (fastest == NULL || band->growth > fastest->growth))
-        g_set_object (&fastest, band);
+      if (leaks (band, censuses) && (worst == NULL || get_gain (band) > get_gain (worst)))
+        g_set_object (&worst, band);
     }
-  if (fastest == NULL)
+  if (worst == NULL)
     return;
   _weft_findings_add (
       self, "growing-band", 0.9,
-      weft_heap_band_get_source (fastest) != NULL
+      weft_heap_band_get_source (worst) != NULL
           ? _ ("If that is a leak, look for what keeps these values alive or unevaluated, such as "
                "a lazy field.")
           : _ ("If that is a leak, build with -finfo-table-map and run with +RTS -hi -l to find "
                "its "
                "line. Thunks call for strict fields."),
       _ ("The heap band %s grows steadily, from %s to %s over %llu censuses."),
-      weft_heap_band_get_name (fastest),
-      _weft_findings_say_size (self, (double) fastest->climb.first_size),
-      _weft_findings_say_size (self, (double) fastest->peak),
-      (unsigned long long) fastest->climb.n_steps + 1);
+      weft_heap_band_get_name (worst),
+      _weft_findings_say_size (self, (double) worst->climb.first_size),
+      _weft_findings_say_size (self, (double) worst->peak),
+      (unsigned long long) worst->climb.n_steps + 1);
 }
 
 /* A major collection comes when the old data has doubled. So a heap that grows evenly has its last

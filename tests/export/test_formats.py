@@ -301,7 +301,7 @@ def test_heap_chart():
     sizes = [sum(map(int, re.findall(r"residency (\d+)", census))) for census in censuses]
     chart = ElementTree.fromstring(convert(QUEENS, "heap"))
     top_band = chart.find(f"{SVG}g[@class='band']/{SVG}path").get("d")
-    heights = [584 - float(y) for y in re.findall(r"L[\d.]+ ([\d.]+)", top_band)]
+    heights = [604 - float(y) for y in re.findall(r"L[\d.]+ ([\d.]+)", top_band)]
     scale = max(heights) / max(sizes)
     assert [round(height) for height in heights] == [round(size * scale) for size in sizes]
     assert "seconds" in "".join(chart.itertext())

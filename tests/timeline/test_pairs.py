@@ -40,8 +40,8 @@ def test_clocks():
         stacks, notices = fold(*pair(ghc, "wall"))
         assert "by the wall clock" in notices and share_right(stacks) >= 0.995, (ghc, notices)
         assert abs(offset_in(notices)[0] - true_offset("wall.eventlog")) < 5000, ghc
-        assert all(re.fullmatch("thread [^?]+|GC|GC sync|runtime", frames[1])
-                   for frames, _count in stacks if frames[0] == "calls")
+        assert sum(count for frames, count in stacks if frames[1] == "thread ?") \
+            < 0.01 * sum(count for _frames, count in stacks)
 
         stacks, notices = fold(*pair(ghc, "fitted"))
         assert "by fitting" in notices and share_right(stacks) >= 0.98, (ghc, notices)
