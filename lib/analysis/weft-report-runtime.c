@@ -13,8 +13,8 @@
 
 typedef struct
 {
-  WeftFigure figure;
   const char *key;
+  WeftFigure figure;
   gboolean is_fraction;
 } Key;
 
@@ -130,13 +130,13 @@ list_generations (WeftSelection *selection)
 static void
 add_gc (WeftSelection *selection, guint limit, GVariantDict *summary)
 {
-  static const Key keys[] = { { WEFT_FIGURE_GC_PAUSES, "count" },
-                              { WEFT_FIGURE_GC_TIME, "total" },
-                              { WEFT_FIGURE_ELAPSED, "elapsed" },
-                              { WEFT_FIGURE_COPIED, "copied" },
-                              { WEFT_FIGURE_ALLOCATION_RATE, "allocation_rate" },
-                              { WEFT_FIGURE_PRODUCTIVITY, "productivity", TRUE },
-                              { WEFT_FIGURE_WORK_BALANCE, "work_balance", TRUE },
+  static const Key keys[] = { { "count", WEFT_FIGURE_GC_PAUSES },
+                              { "total", WEFT_FIGURE_GC_TIME },
+                              { "elapsed", WEFT_FIGURE_ELAPSED },
+                              { "copied", WEFT_FIGURE_COPIED },
+                              { "allocation_rate", WEFT_FIGURE_ALLOCATION_RATE },
+                              { "productivity", WEFT_FIGURE_PRODUCTIVITY, TRUE },
+                              { "work_balance", WEFT_FIGURE_WORK_BALANCE, TRUE },
                               { 0 } };
   g_autoptr (WeftDurations) pauses =
       weft_selection_sum_durations (selection, WEFT_DURATION_KIND_PAUSES);
@@ -214,9 +214,9 @@ static void
 add_heap (WeftSelection *selection, guint limit, GVariantDict *summary)
 {
   static const Key keys[] = {
-    { WEFT_FIGURE_PEAK_SIZE, "peak_size" },     { WEFT_FIGURE_PEAK_LIVE, "peak_live" },
-    { WEFT_FIGURE_ALLOCATED, "allocated" },     { WEFT_FIGURE_CENSUSES, "censuses" },
-    { WEFT_FIGURE_PEAK_CENSUS, "peak_census" }, { 0 }
+    { "peak_size", WEFT_FIGURE_PEAK_SIZE },     { "peak_live", WEFT_FIGURE_PEAK_LIVE },
+    { "allocated", WEFT_FIGURE_ALLOCATED },     { "censuses", WEFT_FIGURE_CENSUSES },
+    { "peak_census", WEFT_FIGURE_PEAK_CENSUS }, { 0 }
   };
   g_auto (GVariantDict) dict = G_VARIANT_DICT_INIT (NULL);
 
@@ -229,13 +229,13 @@ add_heap (WeftSelection *selection, guint limit, GVariantDict *summary)
 static void
 add_sparks (WeftSelection *selection, GVariantDict *summary)
 {
-  static const Key keys[] = { { WEFT_FIGURE_SPARKS_CREATED, "created" },
-                              { WEFT_FIGURE_SPARKS_CONVERTED, "converted" },
-                              { WEFT_FIGURE_SPARKS_OVERFLOWED, "overflowed" },
-                              { WEFT_FIGURE_SPARKS_DUD, "dud" },
-                              { WEFT_FIGURE_SPARKS_COLLECTED, "collected" },
-                              { WEFT_FIGURE_SPARKS_FIZZLED, "fizzled" },
-                              { WEFT_FIGURE_SPARK_TIME, "time" },
+  static const Key keys[] = { { "created", WEFT_FIGURE_SPARKS_CREATED },
+                              { "converted", WEFT_FIGURE_SPARKS_CONVERTED },
+                              { "overflowed", WEFT_FIGURE_SPARKS_OVERFLOWED },
+                              { "dud", WEFT_FIGURE_SPARKS_DUD },
+                              { "collected", WEFT_FIGURE_SPARKS_COLLECTED },
+                              { "fizzled", WEFT_FIGURE_SPARKS_FIZZLED },
+                              { "time", WEFT_FIGURE_SPARK_TIME },
                               { 0 } };
   g_auto (GVariantDict) dict = G_VARIANT_DICT_INIT (NULL);
 
@@ -269,7 +269,7 @@ describe_capability (WeftSelection *selection, WeftTrack *track)
 static void
 add_parallelism (WeftSelection *selection, GVariantDict *summary)
 {
-  static const Key keys[] = { { WEFT_FIGURE_PARALLELISM, "mean", TRUE }, { 0 } };
+  static const Key keys[] = { { "mean", WEFT_FIGURE_PARALLELISM, TRUE }, { 0 } };
   const GPtrArray *tracks = weft_selection_get_profile (selection)->tracks;
   g_auto (GVariantDict) dict = G_VARIANT_DICT_INIT (NULL);
   GVariantBuilder list = WEFT_LIST_BUILDER_INIT;

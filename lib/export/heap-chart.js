@@ -135,7 +135,7 @@
 
     function explain(band, time) {
         const distance = i => Math.abs(times[i] - time);
-        const i = findVisible().reduce((best, next) => distance(next) < distance(best) ? next : best);
+        const i = findVisible().reduce((a, b) => distance(b) < distance(a) ? b : a);
         const share = formatShare(band.sizes[i] / (totals[i] || 1));
         return `${Number(times[i].toPrecision(6))} s: ${formatSize(band.sizes[i])} (${share})`;
     }

@@ -57,6 +57,14 @@ def by_total(page: Page, event: Summary, length: int) -> Iterator[str]:
             event[prefix + "function_count"])
 
 
+def name_process(process: Summary) -> str:
+    return f"{process['name']} {process['pid']}"
+
+
+def name_activity(activity: Summary) -> str:
+    return f"{activity['name']}: {activity['functions'][0]['name']}"
+
+
 def name_thread(thread: Summary) -> str:
     return f"{thread['name']} {thread['pid']}/{thread['tid']}" if "tid" in thread \
         else str(thread["name"])
@@ -64,9 +72,9 @@ def name_thread(thread: Summary) -> str:
 
 def owners(page: Page, event: Summary, lengths: Lengths) -> Blocks:
     for key, count, heading, name in [
-        ("processes", event["process_count"], _("process"), lambda p: f"{p['name']} {p['pid']}"),
+        ("processes", event["process_count"], _("process"), name_process),
         ("activities", event["activity_count"], _("Haskell thread or phase: hottest"),
-         lambda a: f"{a['name']}: {a['functions'][0]['name']}"),
+         name_activity),
         ("threads", event["thread_count"], _("thread"), name_thread),
     ]:
         if count > 1 or key != "processes":

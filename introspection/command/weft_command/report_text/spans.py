@@ -44,7 +44,7 @@ def slow(page: Page, length: int) -> Iterator[str]:
     tails = [(spans["tail"], spans) for spans in names
              if spans.get("tail", {}).get("count", 0) > 1]
     slowest = sorted(((span, spans) for spans in names for span in spans["slowest"]
-                      if "running" in span), key=lambda pair: -pair[0]["duration"])
+                      if "running" in span), key=lambda pair: -int(pair[0]["duration"]))
     return page.table(
         [_("time"), _("at"), _("running"), _("preempted"), _("runnable"), _("GC"), _("blocked"),
          _("slow span")],
