@@ -224,7 +224,7 @@ _weft_gtk_cell_new (const WeftGtkColumn *column)
   WeftGtkCell *self = g_object_new (WEFT_GTK_TYPE_CELL, NULL);
 
   self->column = column;
-  if (column->kind != WEFT_GTK_CELL_NAME && column->kind != WEFT_GTK_CELL_DETAIL)
+  if (_weft_gtk_column_has_figures (column))
     {
       gtk_inscription_set_xalign (GTK_INSCRIPTION (self->text), 1);
       gtk_widget_add_css_class (self->text, "weft-figure");

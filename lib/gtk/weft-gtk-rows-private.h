@@ -26,6 +26,12 @@ typedef struct
   gboolean is_optional; /* a narrow table leaves it out */
 } WeftGtkColumn;
 
+static inline gboolean
+_weft_gtk_column_has_figures (const WeftGtkColumn *self)
+{
+  return self->kind != WEFT_GTK_CELL_NAME && self->kind != WEFT_GTK_CELL_DETAIL;
+}
+
 /* The texts and the subject are lent, until the table is filled again. */
 typedef struct
 {

@@ -114,10 +114,13 @@ on_sorter_changed (WeftGtkTable *self)
 {
   g_autoptr (GObject) a = g_object_new (G_TYPE_OBJECT, NULL);
   g_autoptr (GObject) b = g_object_new (G_TYPE_OBJECT, NULL);
-  gboolean falls =
+  gboolean is_reversed =
       gtk_sorter_compare (gtk_column_view_get_sorter (self->view), a, b) == GTK_ORDERING_LARGER;
+  const WeftGtkColumn *column = g_object_get_data (a, "column");
 
-  _weft_gtk_rows_sort (self->rows, g_object_get_data (a, "column"), falls);
+  /* The first click on a heading should bring the largest figures to the top. */
+  _weft_gtk_rows_sort (self->rows, column,
+                       column != NULL && is_reversed != _weft_gtk_column_has_figures (column));
   _weft_gtk_rows_refill (self->rows);
 }
 
@@ -337,7 +340,7 @@ add_column (WeftGtkTable *self, const WeftGtkColumn *description)
                 get_column_width (self, description, NAME_WIDTH), NULL);
   gtk_column_view_append_column (self->view, column);
   /* A column has no property for this. Its heading is the last child of the view's first. */
-  if (description->kind != WEFT_GTK_CELL_NAME && description->kind != WEFT_GTK_CELL_DETAIL)
+  if (_weft_gtk_column_has_figures (description))
     gtk_widget_set_halign (gtk_widget_get_first_child (gtk_widget_get_last_child (
                                gtk_widget_get_first_child (GTK_WIDGET (self->view)))),
                            GTK_ALIGN_END);
@@ -375,7 +378,7 @@ _weft_gtk_table_sort (WeftGtkTable *self, guint column)
   g_autoptr (GtkColumnViewColumn) found =
       g_list_model_get_item (gtk_column_view_get_columns (self->view), column);
 
-  gtk_column_view_sort_by_column (self->view, found, GTK_SORT_DESCENDING);
+  gtk_column_view_sort_by_column (self->view, found, GTK_SORT_ASCENDING);
 }
 
 /* Lists the rows again. What was expanded or selected stays so. */

@@ -80,7 +80,7 @@ def test_table_follows_the_selection():
         compare_with_report(window, files)
 
         window.press("Escape", "ctrl+f")
-        run("xdotool", "type", "EDIT.istance$")
+        run("xdotool", "type", "wEDIT.istance$")
         window.until("texts", lambda _texts: len(window.rows()) == 1)
         assert window.selection() == whole and "editDistance" in window.rows()[0][0]
         window.click("Notices")
@@ -340,6 +340,8 @@ def test_importer_from_outside():
         window.click("Functions")
         shows_rows(window, [["work", "7", "8"], ["rest", "2", "2"], ["main", "1", "10"]], 0, 2, 4)
         assert window.rows(3) == [["main", "8", "80.0%"], ["main", "1", "10.0%"]]
+        window.click("Total %")
+        shows_rows(window, [["main"], ["work"], ["rest"]], 0)
 
 
 def test_links_no_decoder():

@@ -161,7 +161,7 @@ def test_job_keeps_the_selected_tracks():
     view.set_option("green-threads", ["true"])
     finish_loading(view, sample)
     shown = view.get_profile()
-    busiest = shown.select().list_tracks()[0].get_item()
+    busiest = shown.select().list_track_costs()[0].get_item()
     for track, flag in ((shown.find_track("thread index"), "--label=index"),
                         (busiest, f"--tid={busiest.get_number()}")):
         view.set_selection(shown.select().with_track(track))
