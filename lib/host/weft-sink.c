@@ -494,6 +494,9 @@ weft_sink_set_metadata (WeftSink *self, WeftMetadata key, const char *value, GEr
  * Hands over samples that a format has added up already. Their number tells how exact the sum is. A
  * sink without this method gets them as one sample.
  *
+ * A sink with %WEFT_SINK_FLAGS_SUMS may get a recording's samples in this way too, in any order,
+ * and each sum with the time of one of its samples.
+ *
  * Returns: whether it succeeded
  *
  * Since: 1.1
