@@ -118,8 +118,8 @@ blame_collections (WeftFindings *self, const WeftCollections *sums, double share
   if (balance < POOR_BALANCE && sums->parallel_copied > sums->copied / 2)
     _weft_findings_add (self, "gc-unbalanced", share,
                         _ ("Try the sequential collector with -qg, a lower -N, or a larger -A."),
-                        _ ("GC takes %.0f%% of the time, and its threads share only %.0f%% of "
-                           "their work."),
+                        _ ("GC takes %.0f%% of the time, and one of its threads does most of the "
+                           "work (the balance is %.0f%%)."),
                         100 * share, 100 * balance);
   else if (youngest->total > sums->work / 2)
     _weft_findings_add (
@@ -258,9 +258,8 @@ find_growing_band (WeftFindings *self, WeftCensuses censuses)
       weft_heap_band_get_source (worst) != NULL
           ? _ ("If that is a leak, look for what keeps these values alive or unevaluated, such as "
                "a lazy field.")
-          : _ ("If that is a leak, build with -finfo-table-map and run with +RTS -hi -l to find "
-               "its "
-               "line. Thunks call for strict fields."),
+          : _ ("If that is a leak of thunks, make the field or the container strict. From GHC 9.2 "
+               "on, -finfo-table-map and +RTS -hi -l give its line."),
       _ ("The heap band %s grows steadily, from %s to %s over %llu censuses."),
       weft_heap_band_get_name (worst),
       _weft_findings_say_size (self, (double) worst->climb.first_size),
@@ -272,7 +271,7 @@ find_growing_band (WeftFindings *self, WeftCensuses censuses)
  * in the later half of the run, long after the one before. One that is filled at the start has not.
  */
 static void
-find_growing_heap (WeftFindings *self)
+find_growing_heap (WeftFindings *self, gboolean has_bands)
 {
   const GArray *by_process = _weft_selection_get_tally (self->selection, &_weft_rises_tally);
   g_autofree guint8 *is_selected = _weft_selection_dup_processes (self->selection);
@@ -291,7 +290,9 @@ find_growing_heap (WeftFindings *self)
         continue;
       _weft_findings_add (
           self, "growing-heap", 0.8,
-          _ ("If that is a leak, run with +RTS -hT -l to see what grows."),
+          has_bands
+              ? _ ("If that is a leak, see which band grows. +RTS -i0.01 takes more censuses.")
+              : _ ("If that is a leak, run with +RTS -hT -l to see what grows."),
           _ ("Live data grows with each of %u major collections in a row, from %s to %s in %s."),
           rise->count, _weft_findings_say_size (self, rise->first),
           _weft_findings_say_size (self, rise->last),
@@ -308,5 +309,5 @@ _weft_find_leak (WeftFindings *self)
   if (censuses.count >= LEAST_CENSUSES)
     find_growing_band (self, censuses);
   else
-    find_growing_heap (self);
+    find_growing_heap (self, censuses.count > 0);
 }

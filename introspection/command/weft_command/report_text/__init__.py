@@ -20,7 +20,7 @@ ROOMIEST = 15
 # The lists that go on growing once each has had a few more rows.
 FAVOURED = ["self", "total", "waits", "notices"]
 # The lists that a screen too low for all the shortest gives up, from the first.
-DISPENSABLE = ["slow-spans", "bands", "spans", "green", "activities"]
+DISPENSABLE = ["slow-spans", "bands", "green", "activities", "spans", "total"]
 
 
 def title(page: Page) -> str:

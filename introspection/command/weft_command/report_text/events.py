@@ -12,7 +12,7 @@ from gi.repository import GLib
 
 from .page import Blocks, Lengths, Page, Summary, amount, share, unit_heading
 
-SHORTEST = {"self": 3, "total": 0, "activities": 2, "processes": 2, "threads": 0}
+SHORTEST = {"self": 3, "total": 4, "activities": 2, "processes": 2, "threads": 0}
 
 
 def name_cells(function: Summary) -> list[str]:
