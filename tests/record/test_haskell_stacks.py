@@ -106,8 +106,12 @@ def assert_callers(stacks, callee, whole):
 
 
 def notices():
+    """All the advice for each code. A C library without names has a notice of its own."""
     report = json.loads(weft("report", "--json", "perf.data").stdout)
-    return {notice["code"]: notice.get("advice") for notice in report["notices"]}
+    advice = {}
+    for notice in report["notices"]:
+        advice[notice["code"]] = advice.get(notice["code"], "") + (notice.get("advice") or "")
+    return advice
 
 
 def test_layout_is_ghcs():
