@@ -47,18 +47,20 @@ def report(*arguments):
 
 @functools.cache
 def perf_samples():
-    """Each sample's period, and its frames from the leaf: an offset, a name and a library."""
-    text = run("perf", "script", "-i", words(), "-F", "period,ip,sym,dso",
+    """Each sample's period, and its frames from the leaf: a name, an offset in it and a library.
+
+    Whether perf prints an address or a place in the file depends on its version."""
+    text = run("perf", "script", "-i", words(), "-F", "period,ip,sym,symoff,dso",
                "--no-inline").stdout.decode()
     return [(int(block.split()[0]),
-             re.findall(r"^\s+([0-9a-f]+) (\S+) \((.*)\)$", block, re.MULTILINE))
+             re.findall(r"^\s+[0-9a-f]+ (\S+?)(?:\+0x(\w+))? \((.*)\)$", block, re.MULTILINE))
             for block in text.strip("\n").split("\n\n")]
 
 
 def test_callers_and_callees():
     callers, callees = Counter(), Counter()
     for period, frames in perf_samples():
-        names = [name for _offset, name, _library in frames]
+        names = [name for name, _offset, _library in frames]
         if "find" in names[:-1]:
             callers[names[names.index("find") + 1]] += period
         if "find" in names[1:]:
@@ -106,15 +108,17 @@ def test_groups():
     assert theirs == {row["name"]: row["self"] for row in libraries if row["self"]}
     files = {Path(row["name"]).name: row["self"] for row in files}
     assert files["compare.c"] == sum(period for period, frames in perf_samples()
-                                     if frames[0][1] == "strcmp" and "words" in frames[0][2])
+                                     if frames[0][0] == "strcmp" and "words" in frames[0][2])
 
 
 def own_offsets(function=None):
-    """The weight of each of the program's addresses. It is linked so that they are offsets."""
+    """The weight of each of the program's addresses."""
+    symbols = run("nm", "--defined-only", words("words")).stdout.decode().splitlines()
+    starts = {name: int(start, 16) for start, _kind, name in map(str.split, symbols)}
     totals = Counter()
-    for period, ((offset, name, library), *_callers) in perf_samples():
-        if library == str(words("words")) and function in (None, name):
-            totals[int(offset, 16)] += period
+    for period, ((name, offset, library), *_callers) in perf_samples():
+        if library == str(words("words")) and name in starts and function in (None, name):
+            totals[starts[name] + int(offset, 16)] += period
     return totals
 
 
