@@ -21,12 +21,13 @@ sources = files(
   'weft-symtab.c',
 )
 
-# The library itself is loaded on first use.
-debuginfod_header = dependency('libdebuginfod').partial_dependency(compile_args: true)
+# Only its header is needed, which lies beside libdw's; the library is loaded on first use. Even a
+# partial dependency would link the GIR's scanner to it, and under ASan that hangs at its exit.
+dependency('libdebuginfod')
 
 binaries_layer = declare_dependency(
   include_directories: '.',
-  dependencies: [base_layer, elf_libraries, debuginfod_header],
+  dependencies: [base_layer, elf_libraries],
 )
 layers += static_library('weft-binaries', sources, dependencies: binaries_layer, kwargs: layer_options)
 weft_sources += sources
