@@ -16,11 +16,10 @@ CONTENT_TYPES = "application/x-perf-data", "application/x-ghc-eventlog"
 class WeftPage(Ide.Page):
     def __init__(self, file: Gio.File, project: Gio.File) -> None:
         super().__init__(title=file.get_basename(), icon_name="builder-profiler-symbolic")
-        view = WeftGtk.ProfileView(hexpand=True, vexpand=True)
-        view.set_option("source-dir", [project.get_path()])
-        view.connect("line-activated", open_line)
-        view.load_async([file], None, None)
-        self.add_content_widget(view)
+        self.file, self.view = file, WeftGtk.ProfileView(hexpand=True, vexpand=True)
+        self.view.set_option("source-dir", [project.get_path()])
+        self.view.connect("line-activated", open_line)
+        self.add_content_widget(self.view)
 
 
 def open_line(view: WeftGtk.ProfileView, file: Gio.File, line: int) -> bool:
@@ -42,10 +41,16 @@ class WeftWorkbenchAddin(GObject.Object, Ide.WorkbenchAddin):
     def do_open_async(self, file: Gio.File, content_type: str, line: int, column: int, flags: int,
                       position: Panel.Position, cancellable: Gio.Cancellable | None,
                       callback: Callable[..., None], data: Any) -> None:
-        page = WeftPage(file, self.workbench.get_context().ref_workdir())
-        self.workbench.get_current_workspace().add_page(page, position)
+        pages: list[Ide.Page] = []
+        self.workbench.foreach_page(pages.append)
+        page = next((p for p in pages if isinstance(p, WeftPage) and p.file.equal(file)), None)
+        if page is None:
+            page = WeftPage(file, self.workbench.get_context().ref_workdir())
+            self.workbench.get_current_workspace().add_page(page, position)
+        # A file that is open already may have been recorded anew.
+        page.view.load_async([file], None, None)
         page.raise_()
-        Gio.Task.new(self, cancellable, callback, data).return_boolean(True)
+        Gio.Task.new(self, cancellable, callback).return_boolean(True)
 
     def do_open_finish(self, result: Gio.Task) -> bool:
         return bool(result.propagate_boolean())
