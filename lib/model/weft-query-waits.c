@@ -52,7 +52,8 @@ typedef struct
   GPtrArray *pairs; /* in the order of their first waits, which decides among equals */
   GHashTable *by_key;
   guint limit;
-  GArray *latest; /* by track */
+  guint64 least_kept; /* the total that a pair has needed to stay as it is */
+  GArray *latest;     /* by track */
 } Waits;
 
 static guint
@@ -182,6 +183,7 @@ coarsen_least (Waits *self, guint n_kept)
   self->pairs = g_ptr_array_new_with_free_func (pair_free);
   g_hash_table_remove_all (self->by_key);
   g_ptr_array_sort (pairs, compare_pairs);
+  self->least_kept = ((const Pair *) pairs->pdata[n_kept])->total;
   for (guint i = 0; i < pairs->len; i++)
     {
       const Pair *pair = pairs->pdata[i];
@@ -261,6 +263,15 @@ add_span (gpointer data, const WeftSpanFacts *span)
   };
 }
 
+/* A thread with a number in its name has no namesakes to add up with. */
+static const char *
+fold_numbered (const char *name)
+{
+  return name != NULL && name[0] != '\0' && g_ascii_isdigit (name[strlen (name) - 1])
+             ? WEFT_OTHER_THREADS
+             : name;
+}
+
 static void
 add_lifetime (gpointer data, WeftProcess *process, WeftLifetime *lifetime)
 {
@@ -273,6 +284,11 @@ add_lifetime (gpointer data, WeftProcess *process, WeftLifetime *lifetime)
       int stack;
       guint64 time = weft_lifetime_get_wait (lifetime, i, &key.reason, &key.waker, &stack, &count);
 
+      if (time <= ((const Waits *) data)->least_kept)
+        {
+          key.thread = fold_numbered (key.thread);
+          key.waker = fold_numbered (key.waker);
+        }
       add_wait (data, key, stack, count, time);
     }
 }
