@@ -380,6 +380,12 @@ count_shared (WeftRow a, WeftRow b)
   guint i = _weft_row_length (a);
   guint j = _weft_row_length (b);
 
+  /* Sorting spends its time here, and narrow rows can be compared four frames at once. */
+  if (!((a.words[0] | b.words[0]) & WEFT_ROW_WIDE))
+    while (i >= 4 && j >= 4 &&
+           memcmp (a.words + WEFT_ROW_HEAD_WORDS + i - 4, b.words + WEFT_ROW_HEAD_WORDS + j - 4,
+                   4 * sizeof *a.words) == 0)
+      i -= 4, j -= 4;
   while (i > 0 && j > 0 && _weft_row_get (a, i - 1) == _weft_row_get (b, j - 1))
     i--, j--;
   return _weft_row_length (a) - i;

@@ -7,12 +7,12 @@ module Main (main, checksum) where
 
 import Control.Concurrent
 import Control.Exception (evaluate)
-import Control.Monad (forever, void)
+import Control.Monad (forever, replicateM_, void)
 import Data.Bits (xor)
 import Foreign.C
+import Foreign.ForeignPtr (mallocForeignPtrBytes)
 import GHC.Conc (labelThread)
 import System.Environment (getArgs)
-import System.Mem (performMinorGC)
 
 foreign import ccall unsafe "usleep" sleepUnsafely :: CUInt -> IO CInt
 foreign import ccall safe "usleep" sleepSafely :: CUInt -> IO CInt
@@ -24,6 +24,10 @@ checksum n = go 0 1
                  | otherwise = go (a * 31 `xor` i) (i + 1)
 {-# NOINLINE checksum #-}
 
+-- performGC might wait for the culprit's capability, and never get as far as a sync.
+allocate :: IO ()
+allocate = replicateM_ 8 (mallocForeignPtrBytes 1000000)
+
 main :: IO ()
 main = do
   [mode] <- getArgs
@@ -31,11 +35,11 @@ main = do
   ready <- newEmptyMVar
   let start cap name action = forkOn cap (myThreadId >>= (`labelThread` name) >> action)
   -- threadDelay would wait for the timer's thread, which may be queued behind the culprit.
-  _ <- start 0 "collector" (putMVar ready () >> forever (sleepSafely 2000 >> performMinorGC))
+  _ <- start 0 "collector" (putMVar ready () >> forever (sleepSafely 2000 >> allocate))
   _ <- start 1 "culprit" $ do
     takeMVar ready
     case mode of
-      "unsafe" -> void (sleepUnsafely 300000)
+      "unsafe" -> void (sleepUnsafely 500000)
       "safe" -> void (sleepSafely 300000)
       _ -> void (evaluate (checksum (200000000 + length mode)))
     putMVar done ()
