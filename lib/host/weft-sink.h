@@ -39,7 +39,8 @@ G_BEGIN_DECLS
  * @WEFT_SINK_FLAGS_DERIVED_EVENTS: the sink wants `off-cpu` and `wall` wherever a recording has the
  *   stacks for them, and not only if the filter names them; since 1.1
  * @WEFT_SINK_FLAGS_SUMS: the sink only adds up, so an importer may leave its logs out, and hand
- * over a capability's runs, or lesser green threads, as one of the same length; since 1.1
+ * over a capability's runs, a thread's spans of one kind, or lesser green threads, as one of the
+ * same length; since 1.1
  *
  * What a sink tells importers about itself.
  *

@@ -122,6 +122,9 @@ gboolean _weft_timeline_shows_root (WeftTimeline *self, guint root);
 void _weft_timeline_flush_samples (WeftTimeline *self);
 void _weft_timeline_add_sample (WeftTimeline *self, WeftSampleFacts facts, const guint *frames,
                                 guint n_frames, guint root);
+WeftSharedStack _weft_timeline_intern_stack (WeftTimeline *self, const guint *frames,
+                                             guint n_frames, guint root);
+guint _weft_timeline_declare_stack (WeftTimeline *self, WeftSharedStack stack);
 int _weft_timeline_add_stack (WeftTimeline *self, const guint *frames, guint n_frames, guint root);
 void _weft_timeline_add_sample_of_stack (WeftTimeline *self, WeftSampleFacts facts, int stack);
 void _weft_timeline_add_pending_sample (WeftTimeline *self, const WeftSampleFacts *facts,

@@ -214,19 +214,32 @@ _weft_timeline_shows_root (WeftTimeline *self, guint root)
               self, weft_frame_get_name (_weft_frame_table_get (&self->frames, root))));
 }
 
-/* For a stack whose id is needed at once. Its frames are numbered by self->frames, and @root goes
- * below them all. Returns -1 if the filter does not want it. */
-int
-_weft_timeline_add_stack (WeftTimeline *self, const guint *frames, guint n_frames, guint root)
+/* The frames are numbered by self->frames, and @root goes below them all. */
+WeftSharedStack
+_weft_timeline_intern_stack (WeftTimeline *self, const guint *frames, guint n_frames, guint root)
 {
-  if (!_weft_timeline_shows_root (self, root))
-    return -1;
   n_frames = MIN (n_frames, WEFT_STACK_TABLE_MAX_DEPTH - 1);
   memcpy (self->scratch, frames, n_frames * sizeof *frames);
   if (root != WEFT_NO_ROOT)
     self->scratch[n_frames++] = root;
-  return (int) declare_stack (self,
-                              _weft_shared_stacks_intern (&self->stacks, self->scratch, n_frames));
+  return _weft_shared_stacks_intern (&self->stacks, self->scratch, n_frames);
+}
+
+/* Returns the sink's id. */
+guint
+_weft_timeline_declare_stack (WeftTimeline *self, WeftSharedStack stack)
+{
+  return declare_stack (self, stack);
+}
+
+/* For a stack whose id is needed at once. Returns -1 if the filter does not want it. */
+int
+_weft_timeline_add_stack (WeftTimeline *self, const guint *frames, guint n_frames, guint root)
+{
+  return _weft_timeline_shows_root (self, root)
+             ? (int) declare_stack (self,
+                                    _weft_timeline_intern_stack (self, frames, n_frames, root))
+             : -1;
 }
 
 /* @stack comes from _weft_timeline_add_stack(). */

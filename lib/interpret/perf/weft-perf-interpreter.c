@@ -63,6 +63,7 @@ _weft_perf_free (WeftPerf *self)
   g_ptr_array_unref (self->cpu_tracks);
   g_clear_pointer (&self->local_tids, g_hash_table_unref);
   g_byte_array_unref (self->frame_roles);
+  g_clear_pointer (&self->memo, _weft_chain_memo_free);
   g_free (self);
 }
 
@@ -166,6 +167,8 @@ interpret_change (WeftPerf *self, const WeftPerfStorage *record)
     _weft_perf_release_process (self, pid, TRUE);
   if (process != NULL && (is_exec || kind == WEFT_PERF_KIND_EXIT))
     _weft_perf_end_life (self, &record->common);
+  if (kind == WEFT_PERF_KIND_FORK && self->follows_switches)
+    _weft_perf_vacate_tid (self, (int) record->common.tid);
   self->n_changes++;
   _weft_parcels_expect_change (self->parcels, &record->common);
   _weft_processes_apply (self->processes, &record->any);

@@ -4,6 +4,7 @@
 
 #pragma once
 
+#include "weft-chain-memo-private.h"
 #include "weft-interpreters-private.h"
 #include "weft-perf-parcels-private.h"
 #include "weft-perf-tally-private.h"
@@ -37,6 +38,7 @@ typedef struct
   guint64 wake_time; /* 0 if no wake-up has been seen */
   WeftLink wake_up;
 
+  guint64 sums[WEFT_SPAN_KIND_UNKNOWN + 1]; /* of the spans that a sink for sums has yet to get */
   guint64 unsampled; /* its time on a processor since its last sample, up to state_since */
   guint64 sample_time;
 } WeftPerfThread;
@@ -132,6 +134,7 @@ struct _WeftPerf
 
   GHashTable *local_tids; /* by the kernel's, if the recording was made in a pid namespace */
   GByteArray *frame_roles;
+  WeftChainMemo *memo; /* for the stacks that are walked at once; made on first use */
 
   guint off_cpu_event; /* these two may be WEFT_UNWANTED */
   guint wall_event;
@@ -151,8 +154,8 @@ guint _weft_perf_declare_track (WeftPerf *self, WeftThread *thread);
 const WeftRaw *_weft_perf_add_plain_samples (WeftPerf *self, const WeftRaw *raw,
                                              const WeftRaw *end);
 void _weft_perf_add_sample (WeftPerf *self, const WeftPerfSample *sample);
-const WeftStack *_weft_perf_add_sample_at_once (WeftPerf *self, const WeftPerfSample *sample,
-                                                gboolean is_own, int *id);
+WeftRow _weft_perf_add_sample_at_once (WeftPerf *self, const WeftPerfSample *sample,
+                                       WeftThread *thread, gboolean is_own, int *id);
 void _weft_perf_release_overdue (WeftPerf *self, guint64 now);
 void _weft_perf_release_process (WeftPerf *self, gint64 pid, gboolean all);
 void _weft_perf_release_deferred (WeftPerf *self, const WeftPerfCallchainDeferred *chain);
@@ -163,6 +166,7 @@ void _weft_perf_switch_by_sample (WeftPerf *self, const WeftPerfSample *sample);
 void _weft_perf_see_running (WeftPerf *self, const WeftPerfSample *sample);
 void _weft_perf_begin_life (WeftPerf *self, const WeftPerfCommon *record, gboolean is_running);
 void _weft_perf_end_life (WeftPerf *self, const WeftPerfCommon *record);
+void _weft_perf_vacate_tid (WeftPerf *self, int tid);
 void _weft_perf_wake (WeftPerf *self, WeftThread *thread, guint64 time, WeftLink waker);
 void _weft_perf_finish_states (WeftPerf *self);
 
@@ -171,6 +175,7 @@ void _weft_perf_learn_tid (WeftPerf *self, const WeftPerfSample *sample);
 void _weft_perf_wake_by_sample (WeftPerf *self, const WeftPerfSample *sample);
 
 void _weft_perf_declare_derived_events (WeftPerf *self);
+guint64 _weft_perf_measure (const WeftPerf *self, guint64 begin, guint64 end);
 guint64 _weft_perf_take_wall_time (WeftPerf *self, const WeftPerfSample *sample);
 void _weft_perf_add_run (WeftPerf *self, WeftThread *thread, guint64 end);
 void _weft_perf_add_wait (WeftPerf *self, WeftThread *thread, guint64 end);

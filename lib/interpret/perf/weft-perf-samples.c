@@ -276,17 +276,57 @@ _weft_perf_add_sample (WeftPerf *self, const WeftPerfSample *sample)
   g_queue_push_tail (&self->held, held);
 }
 
+/* Whether the stack depends only on the call chain, and that lies where a plain sample has it. */
+static inline gboolean
+suits_memo (const WeftPerfSample *sample)
+{
+  const guint64 needed = WEFT_SAMPLE_IP | WEFT_SAMPLE_TID | WEFT_SAMPLE_TIME;
+  const guint64 barred = WEFT_SAMPLE_READ | WEFT_SAMPLE_BRANCH_STACK | WEFT_SAMPLE_STACK_USER;
+
+  return (_weft_perf_any_get_event (&sample->common.any)->sample_type & (needed | barred)) ==
+         needed;
+}
+
+static WeftKnownChain
+walk_at_once (WeftPerf *self, const WeftPerfSample *sample, const WeftPerfProcess *process,
+              guint root)
+{
+  gboolean has_key = suits_memo (sample);
+  const WeftKnownChain *found = NULL;
+  const WeftStack *stack;
+  WeftKnownChain known;
+  WeftChainKey key;
+
+  if (has_key)
+    {
+      WeftSnapshot snapshot = _weft_processes_peek (self->processes, process);
+
+      if (G_UNLIKELY (self->memo == NULL))
+        self->memo = _weft_chain_memo_new ();
+      _weft_chain_key_init (&key, self->processes->walker, &snapshot, self->header,
+                            &sample->common.any.raw, root);
+      found = _weft_chain_memo_find (self->memo, &key);
+    }
+  if (found != NULL)
+    return *found;
+  stack = _weft_processes_walk (self->processes, process, sample, NULL);
+  known.stack = _weft_timeline_intern_stack (self->timeline, stack->frames, stack->n_frames, root);
+  known.verdict = _weft_stack_judge (stack);
+  if (has_key && !stack->depends_on_time)
+    _weft_chain_memo_add (self->memo, &key, &known);
+  return known;
+}
+
 /* For a sample whose stack is needed before the next record. Sets @id to that of the stack, or to
- * -1, and returns its frames. Unless @is_own, the thread that the sample is filed under did not
+ * -1, and returns its frames. Unless @is_own, @thread, which the sample is filed under, did not
  * take it. */
-const WeftStack *
-_weft_perf_add_sample_at_once (WeftPerf *self, const WeftPerfSample *sample, gboolean is_own,
-                               int *id)
+WeftRow
+_weft_perf_add_sample_at_once (WeftPerf *self, const WeftPerfSample *sample, WeftThread *thread,
+                               gboolean is_own, int *id)
 {
   WeftPerfActivity activity =
       is_own ? find_activity (self, sample) : (WeftPerfActivity){ WEFT_NO_ROOT, -1 };
-  WeftThread *thread = _weft_perf_get_thread (self, &sample->common);
-  const WeftStack *stack = _weft_processes_walk (self->processes, thread->process, sample, NULL);
+  WeftKnownChain known = walk_at_once (self, sample, thread->process, activity.root);
   WeftSampleFacts facts = { .time = _weft_perf_get_time (self, &sample->common),
                             .cpu = (int) sample->common.cpu,
                             .event = get_event_id (self, sample->common.event_index),
@@ -294,20 +334,24 @@ _weft_perf_add_sample_at_once (WeftPerf *self, const WeftPerfSample *sample, gbo
 
   *id = -1;
   if (!_weft_perf_accepts (self, thread, activity.cap))
-    return stack;
-  *id = _weft_timeline_add_stack (self->timeline, stack->frames, stack->n_frames, activity.root);
+    return known.stack.frames;
+  if (_weft_timeline_shows_root (self->timeline, activity.root))
+    *id = (int) _weft_timeline_declare_stack (self->timeline, known.stack);
   if (sample->counters.data != NULL || awaits_chain (sample))
     {
       _weft_perf_add_sample (self, sample);
-      return stack;
     }
-  if (!_weft_timeline_shows (self->timeline, 0, facts.time))
-    return stack;
-  _weft_naming_health_observe (&self->health, thread->process, stack);
-  if (count_sample (self, sample->common.event_index))
+  else if (_weft_timeline_shows (self->timeline, 0, facts.time))
     {
-      facts.track = _weft_perf_declare_track (self, thread);
-      _weft_timeline_add_sample_of_stack (self->timeline, facts, *id);
+      _weft_naming_health_count_process (&self->health, thread->process);
+      _weft_naming_health_count (&self->health,
+                                 _weft_runtimes_get (&self->health.runtimes, thread->process->pid),
+                                 known.verdict);
+      if (count_sample (self, sample->common.event_index))
+        {
+          facts.track = _weft_perf_declare_track (self, thread);
+          _weft_timeline_add_sample_of_stack (self->timeline, facts, *id);
+        }
     }
-  return stack;
+  return known.stack.frames;
 }

@@ -79,13 +79,20 @@ send_span (WeftPerf *self, WeftThread *thread, guint64 end, WeftSpanKind kind, W
                     .flags = flags,
                     .name = state_names[kind],
                     .detail = "" };
-  WeftLink link = get_link (self, known);
+  WeftLink link;
 
   known->state_since = end;
   if ((self->timeline->flags & WEFT_SINK_FLAGS_SAMPLES_ONLY) ||
       !_weft_perf_accepts (self, thread, -1) || end < self->timeline->window_begin ||
       span.begin >= self->timeline->window_end)
     return;
+  if (kind != WEFT_SPAN_KIND_BLOCKED && (self->timeline->flags & WEFT_SINK_FLAGS_SUMS))
+    {
+      _weft_perf_declare_track (self, thread);
+      known->sums[kind] += _weft_perf_measure (self, span.begin, end);
+      return;
+    }
+  link = get_link (self, known);
   if (kind != WEFT_SPAN_KIND_BLOCKED)
     link = (WeftLink){ kind != WEFT_SPAN_KIND_RUNNING ? link.stack : -1, -1, -1 };
   else if (link.waker_track >= 0)
@@ -96,6 +103,25 @@ send_span (WeftPerf *self, WeftThread *thread, guint64 end, WeftSpanKind kind, W
                                   link);
   if (kind == WEFT_SPAN_KIND_RUNNING)
     send_to_cpu (self, thread, known, span);
+}
+
+/* For a thread whose life ends at @end. Each kind goes as one span of the same length. */
+static void
+send_sums (WeftPerf *self, WeftThread *thread, guint64 end)
+{
+  WeftPerfThread *known = _weft_perf_know_thread (self, thread);
+
+  end = MIN (end, self->timeline->window_end);
+  for (guint kind = 0; kind < G_N_ELEMENTS (known->sums); kind++)
+    if (known->sums[kind] > 0)
+      _weft_timeline_add_span (self->timeline, _weft_perf_declare_track (self, thread),
+                               (WeftSpan){ .begin = end - MIN (end, known->sums[kind]),
+                                           .end = end,
+                                           .kind = kind,
+                                           .name = state_names[kind],
+                                           .detail = "" });
+  memset (known->sums, 0, sizeof known->sums);
+  _weft_perf_add_unsampled_time (self, thread, end);
 }
 
 static void
@@ -268,7 +294,7 @@ _weft_perf_switch_by_sample (WeftPerf *self, const WeftPerfSample *sample)
   if (self->has_wait_stacks && (self->wants_links || self->off_cpu_event != WEFT_UNWANTED ||
                                 self->wall_event != WEFT_UNWANTED))
     {
-      _weft_perf_add_sample_at_once (self, sample, TRUE, &known->stack);
+      _weft_perf_add_sample_at_once (self, sample, thread, TRUE, &known->stack);
       known->has_stack = TRUE;
     }
   else
@@ -356,8 +382,18 @@ _weft_perf_end_life (WeftPerf *self, const WeftPerfCommon *record)
   time = get_time (self, thread, record);
   ensure_running (self, thread, record, 0);
   end_run (self, thread, time, WEFT_SPAN_FLAGS_NONE);
-  _weft_perf_add_unsampled_time (self, thread, time);
+  send_sums (self, thread, time);
   set_state (self, thread, time, WEFT_NO_STATE);
+}
+
+/* For a tid that a new thread is about to take. The record of the old one's exit may be lost. */
+void
+_weft_perf_vacate_tid (WeftPerf *self, int tid)
+{
+  WeftThread *old = g_hash_table_lookup (self->processes->tasks.threads, GINT_TO_POINTER (tid));
+
+  if (old != NULL)
+    send_sums (self, old, _weft_perf_know_thread (self, old)->state_since);
 }
 
 static void
@@ -380,7 +416,7 @@ finish_thread (WeftPerf *self, WeftThread *thread)
                  WEFT_SPAN_FLAGS_UNFINISHED);
       _weft_perf_add_wait (self, thread, end);
     }
-  _weft_perf_add_unsampled_time (self, thread, end);
+  send_sums (self, thread, end);
 }
 
 static int

@@ -43,13 +43,14 @@ static const struct
 static FrameRole
 get_frame_role (WeftPerf *self, guint id)
 {
-  WeftFrame *frame = _weft_frame_table_get (&self->timeline->frames, id);
   GByteArray *roles = self->frame_roles;
+  WeftFrame *frame;
 
   while (roles->len <= id)
     g_byte_array_append (roles, &(guint8){ NOT_LOOKED_AT }, 1);
   if (roles->data[id] != NOT_LOOKED_AT)
     return roles->data[id];
+  frame = _weft_frame_table_get (&self->timeline->frames, id);
   roles->data[id] = NOTHING;
   for (guint i = 0; i < G_N_ELEMENTS (kernel_functions); i++)
     if (g_str_equal (weft_frame_get_name (frame), kernel_functions[i].name))
@@ -60,36 +61,40 @@ get_frame_role (WeftPerf *self, guint id)
 /* The index of the first frame from @start on whose role is @role or @other, or else the stack's
  * depth. */
 static guint
-find_frame (WeftPerf *self, const WeftStack *stack, guint start, FrameRole role, FrameRole other)
+find_frame (WeftPerf *self, WeftRow stack, guint start, FrameRole role, FrameRole other)
 {
-  while (start < stack->n_frames && get_frame_role (self, stack->frames[start]) != role &&
-         get_frame_role (self, stack->frames[start]) != other)
+  while (start < _weft_row_length (stack) &&
+         get_frame_role (self, _weft_row_get (stack, start)) != role &&
+         get_frame_role (self, _weft_row_get (stack, start)) != other)
     start++;
   return start;
 }
 
 /* A packet for the same machine is delivered in a soft interrupt, but by its sender. */
 static gboolean
-sends_local_packet (WeftPerf *self, const WeftStack *stack)
+sends_local_packet (WeftPerf *self, WeftRow stack)
 {
   guint delivery = find_frame (self, stack, 0, TAKES_LOCAL_PACKETS, TAKES_LOCAL_PACKETS);
 
-  return find_frame (self, stack, delivery, RUNS_OWN_HANDLERS, RUNS_OWN_HANDLERS) < stack->n_frames;
+  return find_frame (self, stack, delivery, RUNS_OWN_HANDLERS, RUNS_OWN_HANDLERS) <
+         _weft_row_length (stack);
 }
 
 static WeftLink
-blame_interrupt (WeftPerf *self, const WeftStack *stack)
+blame_interrupt (WeftPerf *self, WeftRow stack)
 {
   guint handler = find_frame (self, stack, 0, RUNS_TIMERS, RUNS_HANDLERS);
+  guint frames[WEFT_MAX_STACK_DEPTH + 1];
   WeftLink link = WEFT_NO_LINK;
 
   link.waker = "interrupt";
-  if (handler == stack->n_frames)
+  if (handler == _weft_row_length (stack))
     return link;
-  if (get_frame_role (self, stack->frames[handler]) == RUNS_TIMERS)
+  if (get_frame_role (self, _weft_row_get (stack, handler)) == RUNS_TIMERS)
     link.waker = "timer";
-  link.waker_stack =
-      _weft_timeline_add_stack (self->timeline, stack->frames, handler + 1, WEFT_NO_ROOT);
+  for (guint i = 0; i <= handler; i++)
+    frames[i] = _weft_row_get (stack, i);
+  link.waker_stack = _weft_timeline_add_stack (self->timeline, frames, handler + 1, WEFT_NO_ROOT);
   return link;
 }
 
@@ -151,7 +156,7 @@ _weft_perf_wake_by_sample (WeftPerf *self, const WeftPerfSample *sample)
   /* weft record files a wake-up from outside under the woken thread. */
   gboolean is_own = woken != thread || waker_tid == woken_tid;
   WeftLink link = WEFT_NO_LINK;
-  const WeftStack *stack;
+  WeftRow stack;
   int id;
 
   if (is_own)
@@ -162,9 +167,9 @@ _weft_perf_wake_by_sample (WeftPerf *self, const WeftPerfSample *sample)
     }
   else
     {
-      stack = _weft_perf_add_sample_at_once (self, sample, is_own, &id);
-      if (!self->wants_links ||
-          find_frame (self, stack, 0, FINISHES_WAKE_UPS, FINISHES_WAKE_UPS) < stack->n_frames)
+      stack = _weft_perf_add_sample_at_once (self, sample, thread, is_own, &id);
+      if (!self->wants_links || find_frame (self, stack, 0, FINISHES_WAKE_UPS, FINISHES_WAKE_UPS) <
+                                    _weft_row_length (stack))
         link = WEFT_NO_LINK;
       else if (is_in_interrupt && !sends_local_packet (self, stack))
         link = blame_interrupt (self, stack);

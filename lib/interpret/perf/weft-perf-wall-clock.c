@@ -56,8 +56,8 @@ _weft_perf_declare_derived_events (WeftPerf *self)
 }
 
 /* How much of the time lies in the filter's range. */
-static guint64
-measure (const WeftPerf *self, guint64 begin, guint64 end)
+guint64
+_weft_perf_measure (const WeftPerf *self, guint64 begin, guint64 end)
 {
   begin = MAX (begin, self->timeline->window_begin);
   end = MIN (end, self->timeline->window_end);
@@ -118,7 +118,8 @@ _weft_perf_take_wall_time (WeftPerf *self, const WeftPerfSample *sample)
   known = _weft_perf_know_thread (self, _weft_perf_get_thread (self, &sample->common));
   if (known->state != WEFT_SPAN_KIND_RUNNING)
     return 0;
-  time = known->unsampled + measure (self, MAX (known->state_since, known->sample_time), now);
+  time = known->unsampled +
+         _weft_perf_measure (self, MAX (known->state_since, known->sample_time), now);
   known->unsampled = 0;
   known->sample_time = now;
   return time;
@@ -145,8 +146,8 @@ _weft_perf_add_run (WeftPerf *self, WeftThread *thread, guint64 end)
 
   if (self->wall_event == WEFT_UNWANTED)
     return;
-  known->unsampled += measure (self, MAX (known->state_since, known->sample_time), end);
-  if (!self->has_roles[WEFT_ROLE_CPU])
+  known->unsampled += _weft_perf_measure (self, MAX (known->state_since, known->sample_time), end);
+  if (!self->has_roles[WEFT_ROLE_CPU] && !(self->timeline->flags & WEFT_SINK_FLAGS_SUMS))
     _weft_perf_add_unsampled_time (self, thread, end);
 }
 
@@ -155,7 +156,7 @@ void
 _weft_perf_add_wait (WeftPerf *self, WeftThread *thread, guint64 end)
 {
   const WeftPerfThread *known = _weft_perf_know_thread (self, thread);
-  guint64 period = measure (self, known->wait_start, end);
+  guint64 period = _weft_perf_measure (self, known->wait_start, end);
   gboolean is_covered = known->state != WEFT_NO_STATE;
   WeftSampleFacts facts;
   int stack;

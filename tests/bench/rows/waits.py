@@ -17,9 +17,9 @@ def record() -> None:
     source = Path(__file__).parent.parent / "workloads/handover.c"
     subprocess.run(["gcc", "-O1", "-fno-omit-frame-pointer", "-pthread", source, "-o", "handover"],
                    check=True)
-    # On one processor each turn is a switch, and 25 s have a million samples.
+    # On one processor each turn is a switch, and 10 s have a million samples.
     for options, run in [("-e sched:sched_switch --switch-events -o switches.data", "500000"),
-                         ("-e cpu-clock -c 25000 -o handover.data", "0 25")]:
+                         ("-e cpu-clock -c 10000 -o handover.data", "0 10")]:
         subprocess.run(f"{RECORD} {options} -- taskset -c 0 ./handover {run}".split(), check=True)
 
 
