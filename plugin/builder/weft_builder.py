@@ -13,7 +13,7 @@ from gi.repository import Gio, GObject, Ide, Panel, WeftGtk  # noqa: E402
 CONTENT_TYPES = "application/x-perf-data", "application/x-ghc-eventlog"
 
 
-class WeftPage(Ide.Page):
+class WeftPage(Ide.Page):  # type: ignore[misc]
     def __init__(self, file: Gio.File, project: Gio.File) -> None:
         super().__init__(title=file.get_basename(), icon_name="builder-profiler-symbolic")
         self.file, self.view = file, WeftGtk.ProfileView(hexpand=True, vexpand=True)
@@ -28,7 +28,7 @@ def open_line(view: WeftGtk.ProfileView, file: Gio.File, line: int) -> bool:
     return True
 
 
-class WeftWorkbenchAddin(GObject.Object, Ide.WorkbenchAddin):
+class WeftWorkbenchAddin(GObject.Object, Ide.WorkbenchAddin):  # type: ignore[misc]
     def do_load(self, workbench: Ide.Workbench) -> None:
         self.workbench = workbench
 
