@@ -33,13 +33,17 @@ def assert_agrees_with_perf():
         # perf 6.1 misnames PLT stubs, and gives the padding after a function to that function.
         if NAMELESS.fullmatch(name) or name.endswith("@plt") or name == "_init":
             return ""
+        name = re.sub(r"\([^()]*\)( const)?$", "", name)  # Weft tells overloads apart
         return list_libc_aliases().get(name.split("@")[0], name)
 
     ours = collections.Counter()
     stacks = fold()[0]
     for stack, number in stacks.items():
         ours[key(stack.rsplit(";", 1)[1])] += number
-    listing = run("perf", "script", "-G", "-F", "ip,sym").stdout.decode().splitlines()
+    # Whether perf's own demangling shows parameters depends on its version.
+    mangled = run("perf", "script", "-G", "-F", "ip,sym", "--no-demangle").stdout
+    listing = run("c++filt", "--no-params", "--no-verbose",
+                  input=mangled).stdout.decode().splitlines()
     theirs = collections.Counter(key(line.split(None, 1)[1]) for line in listing)
     share = (ours & theirs).total() / theirs.total()
     print(f"# {share:.2%} of {theirs.total()} samples agree")
