@@ -43,6 +43,7 @@ typedef struct
   char *shared_id;
 } WeftDebugFile;
 
+void _weft_elf_lend_bytes (Elf_Scn *section, gconstpointer bytes, gsize size);
 gboolean _weft_debug_file_read (WeftDebugFile *self, WeftElfFile *file);
 void _weft_debug_file_clear (WeftDebugFile *self);
 

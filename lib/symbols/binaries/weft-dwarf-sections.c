@@ -26,6 +26,22 @@ get_name (Elf *elf, Elf_Scn *section, GElf_Shdr *header)
   return name != NULL ? name : "";
 }
 
+/* Lets libdw see other @bytes in @section. Which of a section's two descriptors it reads depends on
+ * its version. */
+void
+_weft_elf_lend_bytes (Elf_Scn *section, gconstpointer bytes, gsize size)
+{
+  Elf_Data *descriptors[] = { elf_getdata (section, NULL), elf_rawdata (section, NULL) };
+
+  for (guint i = 0; i < G_N_ELEMENTS (descriptors); i++)
+    if (descriptors[i] != NULL)
+      {
+        descriptors[i]->d_buf = (gpointer) bytes;
+        descriptors[i]->d_size = size;
+        descriptors[i]->d_type = ELF_T_BYTE;
+      }
+}
+
 /* libelf reads zstd only from 0.189 on, and only if it was built so. Returns FALSE on damage. */
 static gboolean
 unpack_zstd (WeftDebugFile *self, Elf *elf, Elf_Scn *section, GElf_Shdr *header)
@@ -43,9 +59,7 @@ unpack_zstd (WeftDebugFile *self, Elf *elf, Elf_Scn *section, GElf_Shdr *header)
   if (bytes == NULL || ZSTD_decompress (bytes, packing.ch_size, (guint8 *) data->d_buf + lead,
                                         data->d_size - lead) != packing.ch_size)
     return FALSE;
-  data->d_buf = bytes;
-  data->d_size = packing.ch_size;
-  data->d_type = ELF_T_BYTE;
+  _weft_elf_lend_bytes (section, bytes, packing.ch_size);
   g_ptr_array_add (self->own_sections, g_steal_pointer (&bytes));
   header->sh_flags &= ~(GElf_Xword) SHF_COMPRESSED;
   return gelf_update_shdr (section, header);
@@ -101,12 +115,14 @@ disarm_section (WeftDebugFile *self, Elf *elf, Elf_Scn *section)
     return;
   if (is_link)
     {
-      data->d_size = 0;
+      _weft_elf_lend_bytes (section, data->d_buf, 0);
     }
   else if (((char *) data->d_buf)[data->d_size - 1] != '\0')
     {
-      data->d_buf = memcpy (g_malloc0 (data->d_size + 1), data->d_buf, data->d_size);
-      g_ptr_array_add (self->own_sections, data->d_buf);
+      gpointer ended = memcpy (g_malloc0 (data->d_size + 1), data->d_buf, data->d_size);
+
+      _weft_elf_lend_bytes (section, ended, data->d_size);
+      g_ptr_array_add (self->own_sections, ended);
     }
 }
 

@@ -30,7 +30,6 @@ typedef struct
 {
   WeftElfFile file;
   Dwarf *dwarf;
-  GString *names; /* of its sections */
 } View;
 
 struct _WeftSplitDwarf
@@ -56,7 +55,6 @@ view_free (gpointer data)
 
   dwarf_end (view->dwarf);
   _weft_elf_file_clear (&view->file);
-  g_string_free (view->names, TRUE);
   g_free (view);
 }
 
@@ -152,21 +150,53 @@ narrow_to_unit (WeftCursor index, guint64 id, WeftCursor *sections)
   return TRUE;
 }
 
-static Elf_Data *
-add_section (View *view, const char *name, WeftCursor bytes, GElf_Word type)
+static void
+add_section (Elf *elf, GString *names, const char *name, GElf_Word type)
 {
-  Elf_Scn *section = elf_newscn (view->file.elf);
+  Elf_Scn *section = elf_newscn (elf);
+  GElf_Shdr header = { .sh_name = names->len, .sh_type = type };
   Elf_Data *data = elf_newdata (section);
 
+  g_string_append_len (names, name, (gssize) strlen (name) + 1);
+  gelf_update_shdr (section, &header);
   if (data == NULL)
-    return NULL;
-  data->d_buf = (gpointer) bytes.at;
-  data->d_size = _weft_cursor_left (&bytes);
-  gelf_update_shdr (
-      section,
-      &(GElf_Shdr){ .sh_name = view->names->len, .sh_type = type, .sh_size = data->d_size });
-  g_string_append_len (view->names, name, (gssize) strlen (name) + 1);
-  return data;
+    return;
+  data->d_buf = type == SHT_STRTAB ? names->str : "";
+  data->d_size = type == SHT_STRTAB ? names->len : 1;
+}
+
+/* A file of the same make as @binary, with a view's sections and one byte in each. libdw reads only
+ * sections that have come from a file. */
+static WeftElfFile
+make_blank_file (Elf *binary)
+{
+  g_autoptr (GString) names = g_string_new_len ("", 1);
+  int fd = _weft_open_memory ("", 0);
+  Elf *elf = elf_begin (fd, ELF_C_WRITE, NULL);
+  GElf_Ehdr header;
+
+  if (gelf_getehdr (binary, &header) != NULL && gelf_newehdr (elf, gelf_getclass (binary)) != NULL)
+    {
+      for (guint i = 0; i < N_PARTS; i++)
+        add_section (elf, names, parts[i].name, SHT_PROGBITS);
+      add_section (elf, names, ".debug_addr", SHT_PROGBITS);
+      add_section (elf, names, ".debug_ranges", SHT_PROGBITS);
+      add_section (elf, names, "", SHT_STRTAB);
+      header.e_shstrndx = N_PARTS + 3;
+      header.e_phnum = 0;
+      header.e_phoff = 0;
+      gelf_update_ehdr (elf, &header);
+      elf_update (elf, ELF_C_WRITE);
+    }
+  elf_end (elf);
+  return (WeftElfFile){ .fd = fd, .elf = elf_begin (fd, ELF_C_READ, NULL) };
+}
+
+static void
+fill_section (View *view, guint index, WeftCursor bytes)
+{
+  _weft_elf_lend_bytes (elf_getscn (view->file.elf, index + 1), bytes.at,
+                        _weft_cursor_left (&bytes));
 }
 
 static guint64
@@ -185,34 +215,14 @@ view_new (Dwarf_Die *skeleton, const WeftCursor *sections)
   guint64 addresses =
       MAX (get_base (skeleton, DW_AT_addr_base), get_base (skeleton, DW_AT_GNU_addr_base));
   View *view = g_new0 (View, 1);
-  GElf_Ehdr header;
-  Elf_Data *names;
 
-  /* libelf makes a new file only for a descriptor, but writes nothing until it is told to. */
-  view->file.fd = _weft_open_memory ("", 0);
-  view->file.elf = elf_begin (view->file.fd, ELF_C_WRITE, NULL);
-  view->names = g_string_new_len ("", 1);
-  if (gelf_getehdr (binary, &header) == NULL ||
-      gelf_newehdr (view->file.elf, gelf_getclass (binary)) == NULL)
-    return view;
+  view->file = make_blank_file (binary);
   for (guint i = 0; i < N_PARTS; i++)
-    add_section (view, parts[i].name, sections[i], SHT_PROGBITS);
-  add_section (view, ".debug_addr", read_section (binary, ".debug_addr", "", addresses),
-               SHT_PROGBITS);
-  add_section (
-      view, ".debug_ranges",
-      read_section (binary, ".debug_ranges", "", get_base (skeleton, DW_AT_GNU_ranges_base)),
-      SHT_PROGBITS);
-  names = add_section (view, "", _weft_cursor (NULL, 0, FALSE), SHT_STRTAB);
-  if (names == NULL)
-    return view;
-  names->d_buf = view->names->str;
-  names->d_size = view->names->len;
-  header.e_shstrndx = N_PARTS + 3;
-  header.e_phnum = 0;
-  gelf_update_ehdr (view->file.elf, &header);
-  gelf_update_shdr (elf_getscn (view->file.elf, header.e_shstrndx),
-                    &(GElf_Shdr){ .sh_type = SHT_STRTAB, .sh_size = names->d_size });
+    fill_section (view, i, sections[i]);
+  fill_section (view, N_PARTS, read_section (binary, ".debug_addr", "", addresses));
+  fill_section (
+      view, N_PARTS + 1,
+      read_section (binary, ".debug_ranges", "", get_base (skeleton, DW_AT_GNU_ranges_base)));
   view->dwarf = dwarf_begin_elf (view->file.elf, DWARF_C_READ, NULL);
   elf_cntl (view->file.elf, ELF_C_FDDONE);
   g_close (view->file.fd, NULL);
