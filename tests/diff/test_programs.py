@@ -74,6 +74,11 @@ def test_c_after_a_rebuild():
     assert rows[0]["name"] == "checksum" and rows[0]["significant"] and rows[0]["before"] > 0, rows
     assert "different-commands" not in list_codes(summary)
 
+    record("-e", "cpu-clock:u", "./prog", 10, output="flat.data")
+    refusal = weft("diff", "flat.data", "new.data", "--fail-over", "function:parse=9%", status=1)
+    assert b"lack their callers" in refusal.stderr
+    weft("diff", "old.data", "new.data", "--fail-over", "function:parse=9%", status=4)
+
     record("-e", "cpu-clock:u", "--call-graph", "fp", "./prog", 10, output="short.data")
     for baseline in "old.pb.gz", "old.syscap":
         weft("convert", "old.data", "-o", baseline)

@@ -21,6 +21,7 @@ from .usage.diff import Gate
 OVER_LIMIT = 4
 TEXT_LIMIT = 10
 JSON_LIMIT = 100
+WITHOUT_CALLERS = ("no-stacks", "no-frame-pointers", "unwinding-failed", "haskell-stacks")
 EVENT_LISTS = {"functions": "FUNCTION_SELF", "functions_by_total": "FUNCTION_TOTAL",
                "activities": "ACTIVITY"}
 
@@ -113,18 +114,31 @@ def collect_notices(diff: Weft.Diff, runs: list[Run],
     return [*map(describe_notice, diff.get_notices()), *faults.values()]
 
 
-def judge(diff: Weft.Diff, gate: Gate) -> Summary | None:
+def lacks_callers(profile: Weft.Profile) -> bool:
+    """Whether most stacks do. A notice without a share is about all of them."""
+    return any(notice.get_code() in WITHOUT_CALLERS and not 0 <= notice.get_share() < 0.5
+               for notice in profile.get_notices())
+
+
+def judge(diff: Weft.Diff, gate: Gate, profiles: list[Weft.Profile]) -> Summary | None:
     """A gate that cannot be judged must not pass. Of several namesakes, any may fail it."""
     if gate.figure in ("TOTAL", *EVENT_LISTS.values()) \
             and diff.get_flags() & Weft.DiffFlags.SHARES_ONLY:
         say(_("--fail-over cannot judge runs that sampled different events"))
         return None
+    if gate.figure == "FUNCTION_TOTAL" and any(map(lacks_callers, profiles)):
+        say(_("--fail-over cannot judge {figure}, because most stacks lack their callers. Record "
+              "with --call-graph dwarf, or --haskell for Haskell code, or limit self:{name}.")
+            .format(figure=gate.aim, name=gate.name))
+        return None
     changes = [change for change in list_changes(diff, gate.figure) if gate.name is None
                or gate.name == change.get_name() or change.get_name().startswith(
                    (f"{gate.name}(", f"{gate.name} ("))]
     if not changes:
-        say(_("--fail-over cannot judge {figure}, which was not recorded in these runs").format(
-            figure=gate.aim))
+        text = _("--fail-over cannot judge {figure}, which was not recorded in these runs") \
+            if gate.name is None else \
+            _("--fail-over cannot judge {figure}: these runs have nothing of exactly that name")
+        say(text.format(figure=gate.aim))
         return None
     change = max(changes, key=lambda change: bool(change.exceeds(gate.growth)))
     return {"figure": gate.aim, "limit": gate.growth, "failed": change.exceeds(gate.growth),
@@ -161,7 +175,7 @@ def diff(runner: Runner, arguments: argparse.Namespace) -> int:
     if all(map(is_unsampled, profiles)):
         for gate in arguments.fail_over:
             gate.do_without_samples()
-    gates = [judge(diffs[0], gate) for gate in arguments.fail_over]
+    gates = [judge(diffs[0], gate, profiles) for gate in arguments.fail_over]
     summary: Summary = {
         "before": describe_side(arguments.before, before),
         "after": describe_side(arguments.after, after),

@@ -232,5 +232,5 @@ def write_markdown(summary: Summary, limit: int) -> None:
     lines += tabulate(list_figure_tables(summary), limit)
     lines += ["", " ".join(explain(summary))]
     for notice in summary["notices"]:
-        lines += ["", f"> {escape(describe_notice(notice | {'advice': ''}))}"]
+        lines += ["", f"> {escape(describe_notice(notice))}"]
     write_text("\n".join(lines[1:]))
