@@ -212,6 +212,16 @@ g_source_unref (GSource *source)
   AnnotateIgnoreWritesEnd (__FILE__, __LINE__);
 }
 
+/* A key's first use copies it into the table of quarks, under a lock inside GLib. */
+void
+g_object_set_data_full (GObject *object, const char *key, gpointer data, GDestroyNotify destroy)
+{
+  AnnotateIgnoreWritesBegin (__FILE__, __LINE__);
+  g_quark_from_string (key);
+  AnnotateIgnoreWritesEnd (__FILE__, __LINE__);
+  REAL (g_object_set_data_full) (object, key, data, destroy);
+}
+
 ACQUIRES (g_main_context_push_thread_default, GMainContext)
 
 typedef struct
