@@ -31,7 +31,7 @@ weft_change_finalize (GObject *object)
     g_ptr_array_unref (self->nodes[i]);
   g_free (self->nodes);
   g_clear_object (&self->function);
-  g_clear_object (&self->children);
+  _weft_list_release_children (self->children);
   g_clear_object (&self->diff);
 
   G_OBJECT_CLASS (weft_change_parent_class)->finalize (object);

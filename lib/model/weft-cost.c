@@ -57,7 +57,7 @@ weft_cost_finalize (GObject *object)
   g_clear_object (&self->item);
   g_free (self->name);
   g_clear_pointer (&self->frame, weft_frame_unref);
-  g_clear_object (&self->children);
+  _weft_list_release_children (self->children);
   g_clear_pointer (&self->tree, _weft_call_tree_unref);
 
   G_OBJECT_CLASS (weft_cost_parent_class)->finalize (object);

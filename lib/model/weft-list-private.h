@@ -7,3 +7,4 @@
 #include <gio/gio.h>
 
 GListModel *_weft_list_new_take (GType item_type, GPtrArray *items);
+void _weft_list_release_children (GListModel *children);

@@ -77,3 +77,24 @@ _weft_list_new_take (GType item_type, GPtrArray *items)
   self->items = items;
   return G_LIST_MODEL (self);
 }
+
+/* Drops a tree node's reference to its @children, which may be NULL. A tree is as deep as a stack
+ * of the recording, so the nodes that this frees queue their own children and do not recurse. */
+void
+_weft_list_release_children (GListModel *children)
+{
+  static _Thread_local GPtrArray *pending;
+
+  if (children == NULL)
+    return;
+  if (pending != NULL)
+    {
+      g_ptr_array_add (pending, children);
+      return;
+    }
+  pending = g_ptr_array_new ();
+  g_object_unref (children);
+  while (pending->len > 0)
+    g_object_unref (g_ptr_array_steal_index_fast (pending, pending->len - 1));
+  g_clear_pointer (&pending, g_ptr_array_unref);
+}
