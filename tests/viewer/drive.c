@@ -30,7 +30,7 @@ find (GtkWidget *widget, const char *name)
     return NULL;
   if (g_strcmp0 (get_text (widget), name) == 0 ||
       g_strcmp0 (gtk_widget_get_tooltip_text (widget), name) == 0 ||
-      g_str_equal (gtk_widget_get_css_name (widget), name))
+      g_strcmp0 (gtk_widget_get_css_name (widget), name) == 0)
     return widget;
   for (GtkWidget *child = gtk_widget_get_first_child (widget); child != NULL && found == NULL;
        child = gtk_widget_get_next_sibling (child))
