@@ -339,7 +339,7 @@ explain (WeftGtkSourceView *self, const Answer *answer)
 {
   GtkWidget *whole = gtk_widget_get_ancestor (GTK_WIDGET (self), WEFT_GTK_TYPE_PROFILE_VIEW);
   gboolean is_empty = gtk_widget_get_visible (GTK_WIDGET (self->emptiness));
-  g_autofree char *notices = self->shown != NULL ? describe_notices (answer) : g_strdup ("");
+  g_autofree char *notices = self->shown != NULL ? describe_notices (self->shown) : g_strdup ("");
   const char *title = self->shown != NULL ? _ ("No Source") : _ ("No Samples");
 
   if (whole != NULL && weft_gtk_profile_view_get_loading (WEFT_GTK_PROFILE_VIEW (whole)))
