@@ -362,7 +362,8 @@ show (gpointer view, gpointer data)
   g_autofree char *name = NULL;
 
   self->shown = answer != NULL && answer->function != NULL ? answer : NULL;
-  name = _weft_gtk_dup_safe (self->shown != NULL ? _weft_gtk_get_name (answer->function) : NULL);
+  name =
+      _weft_gtk_dup_safe (self->shown != NULL ? _weft_gtk_get_name (self->shown->function) : NULL);
   gtk_label_set_text (self->title, name);
   arrange (self);
   explain (self, answer);
@@ -370,8 +371,8 @@ show (gpointer view, gpointer data)
     g_clear_pointer (&self->path, g_free);
   if (self->shown != NULL)
     {
-      gboolean is_new = old == NULL || old->function != answer->function ||
-                        old->instructions->len != answer->instructions->len;
+      gboolean is_new = old == NULL || old->function != self->shown->function ||
+                        old->instructions->len != self->shown->instructions->len;
 
       fill_code (self, is_new);
       fill_source (self, is_new);
