@@ -380,7 +380,7 @@ weft_gtk_profile_view_load_async (WeftGtkProfileView *self, GFile **files, guint
  * @error: return location for an error
  *
  * Ends [method@ProfileView.load_async]. After damage the view shows what was readable, and
- * [func@Weft.error_is_damage] holds for the error.
+ * `weft_error_is_damage` holds for the error.
  *
  * Returns: whether all was read and was sound
  *

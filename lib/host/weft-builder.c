@@ -382,8 +382,8 @@ add_lifetime (WeftSink *sink, guint process, WeftLifetime *lifetime, GError **er
        !_weft_filter_accepts_activity (self->filter, weft_lifetime_get_name (lifetime))))
     return TRUE;
   if (self->interns)
-    lifetime = renumbered = _weft_lifetime_renumber_stacks (lifetime, self->stack_ids);
-  return SEND (add_lifetime, RENUMBER (PROCESS, process), lifetime);
+    renumbered = _weft_lifetime_renumber_stacks (lifetime, self->stack_ids);
+  return SEND (add_lifetime, RENUMBER (PROCESS, process), self->interns ? renumbered : lifetime);
 }
 
 static gboolean

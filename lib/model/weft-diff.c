@@ -121,10 +121,10 @@ select_like (WeftSelection *selection, const WeftEvent *wanted)
 static void
 check_events (WeftDiff *self)
 {
-  const WeftRun *last = &self->runs[self->n_runs - 1];
-
-  for (const WeftRun *run = self->runs; run < last; run++)
+  for (guint i = 0; i + 1 < self->n_runs; i++)
     {
+      const WeftRun *run = &self->runs[i];
+      const WeftRun *last = &self->runs[self->n_runs - 1];
       const WeftEvent *a = run->selection->event;
       const WeftEvent *b = last->selection->event;
       gboolean is_comparable;
@@ -197,6 +197,15 @@ check_runs (WeftDiff *self)
           _ ("Times depend on the machine. Allocation does not."));
 }
 
+static gboolean
+are_selections (WeftSelection *const *runs, guint n_runs)
+{
+  for (guint i = 0; i < n_runs; i++)
+    if (!WEFT_IS_SELECTION (runs[i]))
+      return FALSE;
+  return TRUE;
+}
+
 /**
  * weft_diff_new:
  * @before: (array length=n_before): the old runs
@@ -218,8 +227,7 @@ weft_diff_new (WeftSelection *const *before, guint n_before, WeftSelection *cons
   WeftDiff *self;
 
   g_return_val_if_fail (n_before > 0 && n_after > 0, NULL);
-  for (guint i = 0; i < n_before + n_after; i++)
-    g_return_val_if_fail (WEFT_IS_SELECTION (i < n_before ? before[i] : after[i - n_before]), NULL);
+  g_return_val_if_fail (are_selections (before, n_before) && are_selections (after, n_after), NULL);
 
   self = g_object_new (WEFT_TYPE_DIFF, NULL);
   self->n_before = n_before;

@@ -232,12 +232,11 @@ _weft_profile_get_tally (WeftProfile *profile, const WeftTallyType *type)
 gconstpointer
 _weft_selection_get_tally (WeftSelection *selection, const WeftTallyType *type)
 {
-  g_autoptr (GMutexLocker) locker = NULL;
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&selection->tallies_lock);
   const Tally *tally;
 
   if (!_weft_selection_has_time_range (selection))
     return _weft_profile_get_tally (selection->profile, type);
-  locker = g_mutex_locker_new (&selection->tallies_lock);
   if (selection->tallies == NULL)
     selection->tallies = g_ptr_array_new_with_free_func (tally_free);
   if (find_state (selection->tallies, type) != NULL)
