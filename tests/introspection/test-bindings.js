@@ -97,12 +97,15 @@ const tests = {
 
         job.add_file(Gio.File.new_for_path(SPIN));
         await job.load_async(profile, GLib.PRIORITY_DEFAULT, null);
-        for (const rows of [profile.select().list_functions(), profile.select().list_track_costs()]) {
+
+        const all = profile.select();
+
+        for (const rows of [all.list_functions(), all.list_track_costs()]) {
             same([...rows].reduce((sum, row) => sum + row.get_self_samples(), 0),
                 listing.trim().split('\n').length);
         }
 
-        const all = profile.select(), [hottest] = all.list_functions();
+        const [hottest] = all.list_functions();
         const annotation = await Weft.Annotation.new_async(all, hottest.get_item(), job,
             GLib.PRIORITY_DEFAULT, null);
 

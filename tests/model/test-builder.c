@@ -242,6 +242,7 @@ test_one_event (void)
                    "faults:u (1 sample)");
   weft_filter_add_name (weft_job_get_filter (wrong), WEFT_FILTER_KEY_EVENT, "cycles");
   output = run_job (wrong, "folded", &error);
+  g_assert_true (output == NULL || g_bytes_get_size (output) == 0);
   g_assert_error (error, WEFT_ERROR, WEFT_ERROR_INVALID_OPTION);
   assert_contains (error->message, "misses, faults:u");
 }

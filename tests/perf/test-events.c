@@ -274,7 +274,7 @@ test_kinds (void)
   static const struct
   {
     const char *name;
-    guint32 type;
+    guint64 type;
     guint64 config;
     WeftEventKind kind;
   } cases[] = {

@@ -52,7 +52,7 @@ count (const char *text)
       struct word **bucket = &buckets[hash (text) % N_BUCKETS];
 
       word = calloc (1, sizeof *word);
-      strcpy (word->text, text);
+      snprintf (word->text, sizeof word->text, "%s", text);
       word->next = *bucket;
       *bucket = word;
     }

@@ -273,7 +273,7 @@ test_branch_record_depth (void)
 {
   static const struct
   {
-    guint feature;
+    guint64 feature;
     const char *content;
     gboolean is_cut;
   } cases[] = {

@@ -70,7 +70,7 @@ unpack_zstd (WeftDebugFile *self, Elf *elf, Elf_Scn *section, GElf_Shdr *header)
 static void
 prepare_section (WeftDebugFile *self, Elf *elf, Elf_Scn *section)
 {
-  GElf_Shdr header;
+  GElf_Shdr header = { 0 };
   const char *name = get_name (elf, section, &header);
 
   if (g_str_has_prefix (name, ".debug_loc") || g_str_has_prefix (name, ".debug_mac") ||

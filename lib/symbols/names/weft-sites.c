@@ -172,7 +172,7 @@ _weft_namer_find_in_kernel (WeftNamer *self, const WeftMap *map, guint64 address
 const WeftRule *
 _weft_site_load_rule (WeftSite *self, const WeftThreadState *state)
 {
-  g_autoptr (GMutexLocker) locker = NULL;
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = NULL;
   Dwarf_Frame *frame = NULL;
   WeftRule *rule;
   guint64 address;
