@@ -77,6 +77,10 @@ weft_job_class_init (WeftJobClass *klass)
   object_class->get_property = weft_job_get_property;
   object_class->finalize = weft_job_finalize;
 
+  /* GLib sets up its C locale at the first use. A thread that has to wait for that is left with an
+   * errno, which g_ascii_string_to_unsigned() takes for a bad number. */
+  g_ascii_strtoull ("0", NULL, 10);
+
   /**
    * WeftJob:progress:
    *
