@@ -2,11 +2,12 @@
 # SPDX-FileCopyrightText: 2026 The Weft authors
 """A million switches with their stacks, against a million samples of the same program."""
 
+import json
 import os
 import subprocess
 from pathlib import Path
 
-from measuring import WEFT, Race
+from measuring import WEFT, median, take_turns
 
 RECORD = "perf record -q -g -m 2048"
 
@@ -17,11 +18,21 @@ def record() -> None:
     source = Path(__file__).parent.parent / "workloads/handover.c"
     subprocess.run(["gcc", "-O1", "-fno-omit-frame-pointer", "-pthread", source, "-o", "handover"],
                    check=True)
-    # On one processor each turn is a switch, and 10 s have a million samples.
-    for options, run in [("-e sched:sched_switch --switch-events -o switches.data", "500000"),
-                         ("-e cpu-clock -c 10000 -o handover.data", "0 10")]:
+    # On one processor each turn is a switch. The kernel may sample less often than it is asked to.
+    for options, run in [("-e sched:sched_switch --switch-events -o switches.data", "560000"),
+                         ("-e cpu-clock -c 10000 -o handover.data", "0 36")]:
         subprocess.run(f"{RECORD} {options} -- taskset -c 0 ./handover {run}".split(), check=True)
 
 
-RACES = [Race("report-switches", f"{WEFT} report switches.data", f"{WEFT} report handover.data",
-              0.5, record)]
+def count_samples(name):
+    return json.loads(subprocess.check_output([WEFT, "info", "--json", name]))["counts"]["sample"]
+
+
+def show_switches():
+    record()
+    names = "switches.data", "handover.data"
+    ours, theirs = map(median, take_turns(*(f"{WEFT} report {name}" for name in names)))
+    n_switches, n_samples = map(count_samples, names)
+    print(f"A report of {n_switches} switches takes {ours.seconds:.2f} s in {ours.megabytes:.0f} "
+          f"MB, and of {n_samples} samples {theirs.seconds:.2f} s: for each, "
+          f"{ours.seconds / n_switches / (theirs.seconds / n_samples):.1f} times as long, aim 2")
