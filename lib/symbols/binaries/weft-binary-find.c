@@ -83,7 +83,8 @@ can_compare_inodes (WeftBinary *self)
 }
 
 /* perf takes a build id from whatever is at the path when the recording ends. If that file is still
- * there, and is not the one that was mapped, the id would only lead to more copies of it. */
+ * there, and is not the one that was mapped, the id would only lead to more copies of it. perf
+ * links the file into its cache, which changes its date within a tick of the recording's. */
 static gboolean
 has_id_of_another_file (WeftBinary *self)
 {
@@ -95,7 +96,7 @@ has_id_of_another_file (WeftBinary *self)
     return FALSE;
   file = _weft_elf_file_open (self->path);
   return judge (self, &file) == WEFT_BINARY_FOUND && fstat (file.fd, &status) == 0 &&
-         _weft_microseconds (status.st_ctim) < _weft_search_get_latest_date (self->search, 0) &&
+         _weft_microseconds (status.st_ctim) <= _weft_search_get_latest_date (self->search, 0) &&
          compare_inode (self, file.fd) != WEFT_BINARY_FOUND;
 }
 
