@@ -13,7 +13,8 @@ from pathlib import Path
 
 from harness import WEFT, Skip, check_recorded, run, weft
 
-NOBODY = 65534
+# A user's recordings share one allowance of locked memory, so each test program has its own user.
+NOBODY = 50000 + os.getpid() % 10000
 
 
 @functools.cache

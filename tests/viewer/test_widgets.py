@@ -220,3 +220,6 @@ with display():
 
     GLib.log_set_always_fatal(GLib.LogLevelFlags.LEVEL_CRITICAL)
     main(globals())
+
+# GTK would end the process with status 1 if Python's cleaning up made it use the closed display.
+os._exit(0)
