@@ -28,7 +28,7 @@ descend (int depth, int n)
   if (depth > 0)
     descend (depth - 1, n);
   work (n);
-  asm ("");
+  asm("");
 }
 
 struct Parser
