@@ -19,6 +19,45 @@
  */
 G_DEFINE_FINAL_TYPE (WeftChange, weft_change, G_TYPE_OBJECT)
 
+enum
+{
+  PROP_NAME = 1,
+  PROP_BEFORE,
+  PROP_AFTER,
+  PROP_DELTA,
+  PROP_SIGNIFICANT,
+  N_PROPS
+};
+
+static GParamSpec *properties[N_PROPS];
+
+static void
+weft_change_get_property (GObject *object, guint id, GValue *value, GParamSpec *pspec)
+{
+  WeftChange *self = WEFT_CHANGE (object);
+
+  switch (id)
+    {
+    case PROP_NAME:
+      g_value_set_string (value, weft_change_get_name (self));
+      break;
+    case PROP_BEFORE:
+      g_value_set_double (value, weft_change_get_before (self));
+      break;
+    case PROP_AFTER:
+      g_value_set_double (value, weft_change_get_after (self));
+      break;
+    case PROP_DELTA:
+      g_value_set_double (value, weft_change_get_delta (self));
+      break;
+    case PROP_SIGNIFICANT:
+      g_value_set_boolean (value, weft_change_is_significant (self));
+      break;
+    default:
+      G_OBJECT_WARN_INVALID_PROPERTY_ID (object, id, pspec);
+    }
+}
+
 static void
 weft_change_finalize (GObject *object)
 {
@@ -40,7 +79,62 @@ weft_change_finalize (GObject *object)
 static void
 weft_change_class_init (WeftChangeClass *klass)
 {
-  G_OBJECT_CLASS (klass)->finalize = weft_change_finalize;
+  GObjectClass *object_class = G_OBJECT_CLASS (klass);
+
+  object_class->get_property = weft_change_get_property;
+  object_class->finalize = weft_change_finalize;
+
+  /**
+   * WeftChange:name:
+   *
+   * What has changed.
+   *
+   * Since: 1.1
+   */
+  properties[PROP_NAME] =
+      g_param_spec_string ("name", NULL, NULL, NULL, G_PARAM_READABLE | G_PARAM_STATIC_STRINGS);
+
+  /**
+   * WeftChange:before:
+   *
+   * The old value.
+   *
+   * Since: 1.1
+   */
+  properties[PROP_BEFORE] = g_param_spec_double ("before", NULL, NULL, -G_MAXDOUBLE, G_MAXDOUBLE, 0,
+                                                 G_PARAM_READABLE | G_PARAM_STATIC_STRINGS);
+
+  /**
+   * WeftChange:after:
+   *
+   * The new value.
+   *
+   * Since: 1.1
+   */
+  properties[PROP_AFTER] = g_param_spec_double ("after", NULL, NULL, -G_MAXDOUBLE, G_MAXDOUBLE, 0,
+                                                G_PARAM_READABLE | G_PARAM_STATIC_STRINGS);
+
+  /**
+   * WeftChange:delta:
+   *
+   * The new value less the old.
+   *
+   * Since: 1.1
+   */
+  properties[PROP_DELTA] = g_param_spec_double ("delta", NULL, NULL, -G_MAXDOUBLE, G_MAXDOUBLE, 0,
+                                                G_PARAM_READABLE | G_PARAM_STATIC_STRINGS);
+
+  /**
+   * WeftChange:significant: (getter is_significant)
+   *
+   * Whether the difference is more than noise.
+   *
+   * Since: 1.1
+   */
+  properties[PROP_SIGNIFICANT] = g_param_spec_boolean ("significant", NULL, NULL, FALSE,
+                                                       G_PARAM_READABLE | G_PARAM_STATIC_STRINGS);
+
+  g_object_class_install_properties (object_class, N_PROPS, properties);
 }
 
 static void

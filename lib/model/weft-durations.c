@@ -23,6 +23,17 @@
  */
 G_DEFINE_FINAL_TYPE (WeftDurations, weft_durations, G_TYPE_OBJECT)
 
+enum
+{
+  PROP_NAME = 1,
+  PROP_COUNT,
+  PROP_TOTAL,
+  PROP_LONGEST,
+  N_PROPS
+};
+
+static GParamSpec *properties[N_PROPS];
+
 /* Past this many spans, the percentiles come from an even selection. */
 #define MAX_VALUES (1 << 20)
 
@@ -32,6 +43,30 @@ typedef struct
   WeftSpanKind kind;
   const char *reason;
 } Part;
+
+static void
+weft_durations_get_property (GObject *object, guint id, GValue *value, GParamSpec *pspec)
+{
+  WeftDurations *self = WEFT_DURATIONS (object);
+
+  switch (id)
+    {
+    case PROP_NAME:
+      g_value_set_string (value, weft_durations_get_name (self));
+      break;
+    case PROP_COUNT:
+      g_value_set_uint64 (value, weft_durations_get_count (self));
+      break;
+    case PROP_TOTAL:
+      g_value_set_uint64 (value, weft_durations_get_total (self));
+      break;
+    case PROP_LONGEST:
+      g_value_set_uint64 (value, weft_durations_get_longest (self));
+      break;
+    default:
+      G_OBJECT_WARN_INVALID_PROPERTY_ID (object, id, pspec);
+    }
+}
 
 static void
 weft_durations_finalize (GObject *object)
@@ -48,7 +83,52 @@ weft_durations_finalize (GObject *object)
 static void
 weft_durations_class_init (WeftDurationsClass *klass)
 {
-  G_OBJECT_CLASS (klass)->finalize = weft_durations_finalize;
+  GObjectClass *object_class = G_OBJECT_CLASS (klass);
+
+  object_class->get_property = weft_durations_get_property;
+  object_class->finalize = weft_durations_finalize;
+
+  /**
+   * WeftDurations:name:
+   *
+   * What the spans are.
+   *
+   * Since: 1.1
+   */
+  properties[PROP_NAME] =
+      g_param_spec_string ("name", NULL, NULL, NULL, G_PARAM_READABLE | G_PARAM_STATIC_STRINGS);
+
+  /**
+   * WeftDurations:count:
+   *
+   * How many spans there are.
+   *
+   * Since: 1.1
+   */
+  properties[PROP_COUNT] = g_param_spec_uint64 ("count", NULL, NULL, 0, G_MAXUINT64, 0,
+                                                G_PARAM_READABLE | G_PARAM_STATIC_STRINGS);
+
+  /**
+   * WeftDurations:total:
+   *
+   * Their sum, in nanoseconds.
+   *
+   * Since: 1.1
+   */
+  properties[PROP_TOTAL] = g_param_spec_uint64 ("total", NULL, NULL, 0, G_MAXUINT64, 0,
+                                                G_PARAM_READABLE | G_PARAM_STATIC_STRINGS);
+
+  /**
+   * WeftDurations:longest:
+   *
+   * How long the longest lasted, in nanoseconds.
+   *
+   * Since: 1.1
+   */
+  properties[PROP_LONGEST] = g_param_spec_uint64 ("longest", NULL, NULL, 0, G_MAXUINT64, 0,
+                                                  G_PARAM_READABLE | G_PARAM_STATIC_STRINGS);
+
+  g_object_class_install_properties (object_class, N_PROPS, properties);
 }
 
 static void

@@ -16,6 +16,37 @@
  */
 G_DEFINE_FINAL_TYPE (WeftHeapBand, weft_heap_band, G_TYPE_OBJECT)
 
+enum
+{
+  PROP_NAME = 1,
+  PROP_PEAK,
+  PROP_GROWTH,
+  N_PROPS
+};
+
+static GParamSpec *properties[N_PROPS];
+
+static void
+weft_heap_band_get_property (GObject *object, guint id, GValue *value, GParamSpec *pspec)
+{
+  WeftHeapBand *self = WEFT_HEAP_BAND (object);
+
+  switch (id)
+    {
+    case PROP_NAME:
+      g_value_set_string (value, weft_heap_band_get_name (self));
+      break;
+    case PROP_PEAK:
+      g_value_set_uint64 (value, weft_heap_band_get_peak (self));
+      break;
+    case PROP_GROWTH:
+      g_value_set_double (value, weft_heap_band_get_growth (self));
+      break;
+    default:
+      G_OBJECT_WARN_INVALID_PROPERTY_ID (object, id, pspec);
+    }
+}
+
 static void
 weft_heap_band_finalize (GObject *object)
 {
@@ -31,7 +62,42 @@ weft_heap_band_finalize (GObject *object)
 static void
 weft_heap_band_class_init (WeftHeapBandClass *klass)
 {
-  G_OBJECT_CLASS (klass)->finalize = weft_heap_band_finalize;
+  GObjectClass *object_class = G_OBJECT_CLASS (klass);
+
+  object_class->get_property = weft_heap_band_get_property;
+  object_class->finalize = weft_heap_band_finalize;
+
+  /**
+   * WeftHeapBand:name:
+   *
+   * The band's name.
+   *
+   * Since: 1.1
+   */
+  properties[PROP_NAME] =
+      g_param_spec_string ("name", NULL, NULL, NULL, G_PARAM_READABLE | G_PARAM_STATIC_STRINGS);
+
+  /**
+   * WeftHeapBand:peak:
+   *
+   * Its greatest size, in bytes.
+   *
+   * Since: 1.1
+   */
+  properties[PROP_PEAK] = g_param_spec_uint64 ("peak", NULL, NULL, 0, G_MAXUINT64, 0,
+                                               G_PARAM_READABLE | G_PARAM_STATIC_STRINGS);
+
+  /**
+   * WeftHeapBand:growth:
+   *
+   * Its fitted slope, in bytes a second.
+   *
+   * Since: 1.1
+   */
+  properties[PROP_GROWTH] = g_param_spec_double ("growth", NULL, NULL, -G_MAXDOUBLE, G_MAXDOUBLE, 0,
+                                                 G_PARAM_READABLE | G_PARAM_STATIC_STRINGS);
+
+  g_object_class_install_properties (object_class, N_PROPS, properties);
 }
 
 static void

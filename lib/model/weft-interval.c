@@ -18,6 +18,37 @@
  */
 G_DEFINE_FINAL_TYPE (WeftInterval, weft_interval, G_TYPE_OBJECT)
 
+enum
+{
+  PROP_NAME = 1,
+  PROP_BEGIN,
+  PROP_END,
+  N_PROPS
+};
+
+static GParamSpec *properties[N_PROPS];
+
+static void
+weft_interval_get_property (GObject *object, guint id, GValue *value, GParamSpec *pspec)
+{
+  WeftInterval *self = WEFT_INTERVAL (object);
+
+  switch (id)
+    {
+    case PROP_NAME:
+      g_value_set_string (value, weft_interval_get_name (self));
+      break;
+    case PROP_BEGIN:
+      g_value_set_uint64 (value, weft_interval_get_begin (self));
+      break;
+    case PROP_END:
+      g_value_set_uint64 (value, weft_interval_get_end (self));
+      break;
+    default:
+      G_OBJECT_WARN_INVALID_PROPERTY_ID (object, id, pspec);
+    }
+}
+
 static void
 weft_interval_finalize (GObject *object)
 {
@@ -36,7 +67,42 @@ weft_interval_finalize (GObject *object)
 static void
 weft_interval_class_init (WeftIntervalClass *klass)
 {
-  G_OBJECT_CLASS (klass)->finalize = weft_interval_finalize;
+  GObjectClass *object_class = G_OBJECT_CLASS (klass);
+
+  object_class->get_property = weft_interval_get_property;
+  object_class->finalize = weft_interval_finalize;
+
+  /**
+   * WeftInterval:name:
+   *
+   * The span's name.
+   *
+   * Since: 1.1
+   */
+  properties[PROP_NAME] =
+      g_param_spec_string ("name", NULL, NULL, NULL, G_PARAM_READABLE | G_PARAM_STATIC_STRINGS);
+
+  /**
+   * WeftInterval:begin:
+   *
+   * Its beginning, in nanoseconds on the recording's clock.
+   *
+   * Since: 1.1
+   */
+  properties[PROP_BEGIN] = g_param_spec_uint64 ("begin", NULL, NULL, 0, G_MAXUINT64, 0,
+                                                G_PARAM_READABLE | G_PARAM_STATIC_STRINGS);
+
+  /**
+   * WeftInterval:end:
+   *
+   * Its end, in nanoseconds on the recording's clock.
+   *
+   * Since: 1.1
+   */
+  properties[PROP_END] = g_param_spec_uint64 ("end", NULL, NULL, 0, G_MAXUINT64, 0,
+                                              G_PARAM_READABLE | G_PARAM_STATIC_STRINGS);
+
+  g_object_class_install_properties (object_class, N_PROPS, properties);
 }
 
 static void

@@ -17,6 +17,16 @@
  */
 G_DEFINE_FINAL_TYPE (WeftThreadTimes, weft_thread_times, G_TYPE_OBJECT)
 
+enum
+{
+  PROP_NAME = 1,
+  PROP_LIFETIME,
+  PROP_WAITING,
+  N_PROPS
+};
+
+static GParamSpec *properties[N_PROPS];
+
 static void
 reason_clear (gpointer data)
 {
@@ -70,6 +80,27 @@ _weft_times_get_waiting (const WeftTimes *self)
 }
 
 static void
+weft_thread_times_get_property (GObject *object, guint id, GValue *value, GParamSpec *pspec)
+{
+  WeftThreadTimes *self = WEFT_THREAD_TIMES (object);
+
+  switch (id)
+    {
+    case PROP_NAME:
+      g_value_set_string (value, weft_thread_times_get_name (self));
+      break;
+    case PROP_LIFETIME:
+      g_value_set_uint64 (value, weft_thread_times_get_lifetime (self));
+      break;
+    case PROP_WAITING:
+      g_value_set_uint64 (value, weft_thread_times_get_waiting (self));
+      break;
+    default:
+      G_OBJECT_WARN_INVALID_PROPERTY_ID (object, id, pspec);
+    }
+}
+
+static void
 weft_thread_times_finalize (GObject *object)
 {
   WeftThreadTimes *self = WEFT_THREAD_TIMES (object);
@@ -83,7 +114,42 @@ weft_thread_times_finalize (GObject *object)
 static void
 weft_thread_times_class_init (WeftThreadTimesClass *klass)
 {
-  G_OBJECT_CLASS (klass)->finalize = weft_thread_times_finalize;
+  GObjectClass *object_class = G_OBJECT_CLASS (klass);
+
+  object_class->get_property = weft_thread_times_get_property;
+  object_class->finalize = weft_thread_times_finalize;
+
+  /**
+   * WeftThreadTimes:name:
+   *
+   * What the thread is called.
+   *
+   * Since: 1.1
+   */
+  properties[PROP_NAME] =
+      g_param_spec_string ("name", NULL, NULL, NULL, G_PARAM_READABLE | G_PARAM_STATIC_STRINGS);
+
+  /**
+   * WeftThreadTimes:lifetime:
+   *
+   * How long it lived within the selected time, in nanoseconds.
+   *
+   * Since: 1.1
+   */
+  properties[PROP_LIFETIME] = g_param_spec_uint64 ("lifetime", NULL, NULL, 0, G_MAXUINT64, 0,
+                                                   G_PARAM_READABLE | G_PARAM_STATIC_STRINGS);
+
+  /**
+   * WeftThreadTimes:waiting:
+   *
+   * How long it waited, in nanoseconds.
+   *
+   * Since: 1.1
+   */
+  properties[PROP_WAITING] = g_param_spec_uint64 ("waiting", NULL, NULL, 0, G_MAXUINT64, 0,
+                                                  G_PARAM_READABLE | G_PARAM_STATIC_STRINGS);
+
+  g_object_class_install_properties (object_class, N_PROPS, properties);
 }
 
 static void

@@ -16,6 +16,41 @@
  */
 G_DEFINE_FINAL_TYPE (WeftWait, weft_wait, G_TYPE_OBJECT)
 
+enum
+{
+  PROP_THREAD_NAME = 1,
+  PROP_WAKER,
+  PROP_COUNT,
+  PROP_TOTAL,
+  N_PROPS
+};
+
+static GParamSpec *properties[N_PROPS];
+
+static void
+weft_wait_get_property (GObject *object, guint id, GValue *value, GParamSpec *pspec)
+{
+  WeftWait *self = WEFT_WAIT (object);
+
+  switch (id)
+    {
+    case PROP_THREAD_NAME:
+      g_value_set_string (value, weft_wait_get_thread_name (self));
+      break;
+    case PROP_WAKER:
+      g_value_set_string (value, weft_wait_get_waker (self));
+      break;
+    case PROP_COUNT:
+      g_value_set_uint64 (value, weft_wait_get_count (self));
+      break;
+    case PROP_TOTAL:
+      g_value_set_uint64 (value, weft_wait_get_total (self));
+      break;
+    default:
+      G_OBJECT_WARN_INVALID_PROPERTY_ID (object, id, pspec);
+    }
+}
+
 static void
 weft_wait_finalize (GObject *object)
 {
@@ -32,7 +67,52 @@ weft_wait_finalize (GObject *object)
 static void
 weft_wait_class_init (WeftWaitClass *klass)
 {
-  G_OBJECT_CLASS (klass)->finalize = weft_wait_finalize;
+  GObjectClass *object_class = G_OBJECT_CLASS (klass);
+
+  object_class->get_property = weft_wait_get_property;
+  object_class->finalize = weft_wait_finalize;
+
+  /**
+   * WeftWait:thread-name:
+   *
+   * Who waited.
+   *
+   * Since: 1.1
+   */
+  properties[PROP_THREAD_NAME] = g_param_spec_string ("thread-name", NULL, NULL, NULL,
+                                                      G_PARAM_READABLE | G_PARAM_STATIC_STRINGS);
+
+  /**
+   * WeftWait:waker:
+   *
+   * Who ended the waits, or %NULL if the recording does not tell.
+   *
+   * Since: 1.1
+   */
+  properties[PROP_WAKER] =
+      g_param_spec_string ("waker", NULL, NULL, NULL, G_PARAM_READABLE | G_PARAM_STATIC_STRINGS);
+
+  /**
+   * WeftWait:count:
+   *
+   * How many waits there were.
+   *
+   * Since: 1.1
+   */
+  properties[PROP_COUNT] = g_param_spec_uint64 ("count", NULL, NULL, 0, G_MAXUINT64, 0,
+                                                G_PARAM_READABLE | G_PARAM_STATIC_STRINGS);
+
+  /**
+   * WeftWait:total:
+   *
+   * How long they took, in nanoseconds.
+   *
+   * Since: 1.1
+   */
+  properties[PROP_TOTAL] = g_param_spec_uint64 ("total", NULL, NULL, 0, G_MAXUINT64, 0,
+                                                G_PARAM_READABLE | G_PARAM_STATIC_STRINGS);
+
+  g_object_class_install_properties (object_class, N_PROPS, properties);
 }
 
 static void

@@ -115,6 +115,35 @@ def test_sink():
             assert "add_sample" in error.message and sink.count == 3
 
 
+def select(path):
+    job, profile = Weft.Job(), Weft.Profile()
+    job.add_file(file(path))
+    job.load(profile, None)
+    return profile.select()
+
+
+def test_rows_have_properties_for_list_views():
+    with open("heap.hp", "w") as heap:
+        heap.write('JOB "a"\nDATE "now"\nSAMPLE_UNIT "seconds"\nVALUE_UNIT "bytes"\n'
+                   "BEGIN_SAMPLE 1\nMap\t100\nEND_SAMPLE 1\n"
+                   "BEGIN_SAMPLE 3\nMap\t500\nEND_SAMPLE 3\n")
+    band = select("heap.hp").list_bands()[0]
+    assert (band.props.name, band.props.peak, round(band.props.growth)) == ("Map", 500, 200)
+
+    pauses = select(QUEENS).sum_durations(Weft.DurationKind.PAUSES)
+    waiting = select(TESTS / "fixtures/run-queue.data")
+    diff = Weft.Diff.new([select(SPIN)], [waiting])
+    for row in (pauses, pauses.list_longest()[0],
+                waiting.list_thread_times(Weft.TrackKind.THREAD)[0],
+                waiting.list_waits(Weft.TrackKind.THREAD)[0],
+                diff.list_changes(Weft.DiffFigure.ELAPSED)[0]):
+        names = [spec.name.replace("-", "_") for spec in row.list_properties()]
+        assert len(names) >= 3, row
+        for name in names:
+            getter = getattr(row, f"is_{name}" if name == "significant" else f"get_{name}")
+            assert row.get_property(name) == getter(), (row, name)
+
+
 def test_version():
     assert Weft.check_version(1, 0, 0) and not Weft.check_version(1, Weft.MINOR_VERSION + 1, 0)
 
