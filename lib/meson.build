@@ -97,7 +97,7 @@ weft_internal_dep = declare_dependency(
 pkgconfig.generate(
   name: 'weft-1',
   description: 'Readers for perf recordings and GHC eventlogs',
-  libraries: ['-L${libdir}', '-lweft-1'],
+  libraries: weft_lib,
   requires: 'weft-host-1',
   subdirs: 'weft-1',
 )

@@ -89,7 +89,7 @@ meson.override_dependency('weft-gtk-1', weft_gtk_dep)
 pkgconfig.generate(
   name: 'weft-gtk-1',
   description: 'GTK widgets that show Weft profiles',
-  libraries: ['-L${libdir}', '-lweft-gtk-1'],
+  libraries: gtk_lib,
   requires: ['weft-host-1', 'gtk4 >= 4.8'],
   subdirs: 'weft-1',
 )

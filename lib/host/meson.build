@@ -79,7 +79,7 @@ meson.override_dependency('weft-host-1', host_dep)
 pkgconfig.generate(
   name: 'weft-host-1',
   description: 'Interfaces for programs that load Weft plugins',
-  libraries: ['-L${libdir}', '-lweft-host-1'],
+  libraries: host_lib,
   requires: 'gio-2.0 >= 2.74',
   subdirs: 'weft-1',
   variables: ['plugindir=${libdir}/weft-1/plugins'],
