@@ -95,11 +95,10 @@ def run_c(code):
     whole = re.search(r"^(int )?main \(", code, re.MULTILINE)
     frame = "@FRAGMENT@" if whole else (TESTS / "docs/fragment.c.in").read_text()
     Path("example.c").write_text(frame.replace("@FRAGMENT@", code))
-    libraries = [BUILD / "lib", BUILD / "lib/host"]
-    folders = [folder for top in (BUILD, ROOT) for folder in (top / "lib", *top.glob("lib/*/"))]
-    gio = run("pkg-config", "--cflags", "--libs", "gio-2.0").stdout.decode().split()
-    run("gcc", "-Wall", "-Werror", "example.c", *(f"-I{folder}" for folder in folders),
-        *(f"-L{folder}" for folder in libraries), "-lweft-1", "-lweft-host-1", *gio)
+    search_path = f"{BUILD}/meson-uninstalled:{os.environ.get('PKG_CONFIG_PATH', '')}"
+    flags = run("pkg-config", "--cflags", "--libs", "weft-1",
+                env=os.environ | {"PKG_CONFIG_PATH": search_path}).stdout.decode()
+    run("gcc", "-Wall", "-Werror", "example.c", *shlex.split(flags))
     run_program(code, "./a.out")
 
 
@@ -119,7 +118,9 @@ def check_guide(blocks):
     if scripts := [code for language, code in blocks if language == "python"]:
         run("gcc", "-O1", "-g", "words.c", "-o", "words")
         weft("record", "-N", "-F", "1000", "--call-graph", "dwarf", "./words")
-        assert b"from count" in run_python("".join(scripts))
+        shutil.copy(SPIN, "old.data")
+        printed = run_python("".join(scripts))
+        assert b"from count" in printed and b"while (word != NULL" in printed, printed
     for language, code in blocks:
         if language != "python":
             RUNNERS[language](code)
