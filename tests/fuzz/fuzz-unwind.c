@@ -55,10 +55,14 @@ unwind (WeftBinary *binary, WeftThreadState state)
 
   for (guint i = 0; i < MAX_STEPS && step == WEFT_STEP_CALLER; i++)
     {
-      Dwarf_Frame *frame = _weft_binary_dup_call_frame (binary, state.pc - !state.pc_is_exact);
-      WeftRule *rule = frame != NULL ? _weft_rule_new (frame, &state) : NULL;
+      guint64 address = state.pc - !state.pc_is_exact;
+      Dwarf_Frame *frame = _weft_binary_dup_eh_frame (binary, address);
       guint64 sp = state.registers[state.sp_number];
+      WeftRule *rule;
 
+      if (frame == NULL)
+        frame = _weft_binary_dup_debug_frame (binary, address);
+      rule = frame != NULL ? _weft_rule_new (frame, &state) : NULL;
       step = _weft_unwind_step (rule, &state);
       if (step == WEFT_STEP_CALLER && !state.pc_is_exact)
         g_assert_cmpuint (state.registers[state.sp_number], >=, sp);

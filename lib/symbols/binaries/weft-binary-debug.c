@@ -140,17 +140,24 @@ load_cfi (WeftBinary *self)
     self->cfi_elf = _weft_elf_file_detach (&file);
 }
 
-/* The call frame information at @address, to be freed; or NULL. */
+/* The call frame information at @address, to be freed; or NULL. Once the binary is open, this
+ * shares nothing with its other functions. */
 Dwarf_Frame *
-_weft_binary_dup_call_frame (WeftBinary *self, guint64 address)
+_weft_binary_dup_eh_frame (WeftBinary *self, guint64 address)
 {
-  Dwarf_Frame *frame = NULL;
+  Dwarf_Frame *frame;
 
   if (!self->tried_cfi)
     load_cfi (self);
   self->tried_cfi = TRUE;
-  if (dwarf_cfi_addrframe (self->cfi, address, &frame) == 0 ||
-      dwarf_cfi_addrframe (dwarf_getcfi (get_dwarf (self)), address, &frame) == 0)
-    return frame;
-  return NULL;
+  return dwarf_cfi_addrframe (self->cfi, address, &frame) == 0 ? frame : NULL;
+}
+
+/* The same from its DWARF, for code that .eh_frame lacks. */
+Dwarf_Frame *
+_weft_binary_dup_debug_frame (WeftBinary *self, guint64 address)
+{
+  Dwarf_Frame *frame;
+
+  return dwarf_cfi_addrframe (dwarf_getcfi (get_dwarf (self)), address, &frame) == 0 ? frame : NULL;
 }

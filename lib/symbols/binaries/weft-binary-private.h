@@ -81,7 +81,8 @@ void _weft_binary_find_debug_file (WeftBinary *self, Elf *elf);
 
 void _weft_binary_find_scopes (WeftBinary *self, guint64 address, WeftDetail detail,
                                GArray *scopes);
-Dwarf_Frame *_weft_binary_dup_call_frame (WeftBinary *self, guint64 address);
+Dwarf_Frame *_weft_binary_dup_eh_frame (WeftBinary *self, guint64 address);
+Dwarf_Frame *_weft_binary_dup_debug_frame (WeftBinary *self, guint64 address);
 void _weft_binary_note_unread (WeftBinary *self, const char *path);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WeftBinary, _weft_binary_free)

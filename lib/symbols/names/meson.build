@@ -2,6 +2,7 @@ sources = files(
   'weft-demangle.c',
   'weft-file-sites.c',
   'weft-haskell-names.c',
+  'weft-site-rules.c',
   'weft-site-table.c',
   'weft-sites.c',
 )

@@ -6,6 +6,7 @@
 
 #include "weft-demangle-private.h"
 #include "weft-haskell-names-private.h"
+#include "weft-locks-private.h"
 #include "weft-sites-private.h"
 
 /* Names the code at an offset in a binary. All of it runs under the region's lock. */
@@ -196,10 +197,23 @@ name_code (WeftNamer *self, WeftRegion *region, guint64 offset, guint64 address,
   return site;
 }
 
+/* The symbol whose addresses all have the same frame as @address, or NULL. In a binary without
+ * DWARF, a function that has lost its name is still known by its call frame information. */
+static const WeftSymbol *
+find_uniform_code (WeftBinary *binary, guint64 address, const WeftSymbol *symbol)
+{
+  if (symbol != NULL)
+    return symbol->size_is_guessed ? NULL : symbol;
+  return binary->tried_dwarf && binary->debug.dwarf == NULL && !binary->symtab->mentions_haskell
+             ? _weft_binary_find_frame_range (binary, address)
+             : NULL;
+}
+
 static WeftSite *
 make_site (WeftNamer *self, WeftRegion *region, guint64 offset)
 {
   const WeftSymbol *symbol;
+  const WeftSymbol *uniform;
   Function *function;
   WeftSite *site;
   guint64 address;
@@ -212,10 +226,12 @@ make_site (WeftNamer *self, WeftRegion *region, guint64 offset)
       return site;
     }
   symbol = _weft_symtab_lookup (region->binary->symtab, address);
-  if (symbol == NULL || symbol->size_is_guessed || self->detail != WEFT_DETAIL_NONE)
+  uniform =
+      self->detail == WEFT_DETAIL_NONE ? find_uniform_code (region->binary, address, symbol) : NULL;
+  if (uniform == NULL)
     return name_code (self, region, offset, address, symbol);
 
-  function = get_function (region, symbol->name);
+  function = get_function (region, uniform->name);
   if (function->site == NULL)
     {
       function->site = site = name_code (self, region, offset, address, symbol);
@@ -230,7 +246,7 @@ make_site (WeftNamer *self, WeftRegion *region, guint64 offset)
 WeftSite *
 _weft_namer_find_in_file (WeftNamer *self, WeftRegion *region, guint64 offset)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&region->lock);
+  g_autoptr (GMutexLocker) locker = _weft_lock_briefly (&region->lock);
   WeftSite *site = _weft_site_table_find (&region->sites, offset);
 
   return site != NULL ? site : make_site (self, region, offset);

@@ -4,11 +4,11 @@
 
 #pragma once
 
-#include "weft-unwind-private.h"
+#include <glib.h>
 
 typedef struct _WeftSite WeftSite;
 
-/* Holds sites by a key, and their rules. A large program has 100,000 of them, so none is allocated
+/* Holds sites by a key. A large program has 100,000 of them, so none is allocated
  * by itself, and a lookup reads none but the one that it finds. All zero, it is empty. */
 typedef struct
 {
@@ -22,10 +22,8 @@ typedef struct
   GSList *pages; /* the newest first */
   gsize page_size;
   gsize page_used;
-  GHashTable *rules;
 } WeftSiteTable;
 
 void _weft_site_table_clear (WeftSiteTable *self);
 WeftSite *_weft_site_table_find (const WeftSiteTable *self, guint64 key);
 WeftSite *_weft_site_table_add (WeftSiteTable *self, guint64 key, gsize size);
-const WeftRule *_weft_site_table_take_rule (WeftSiteTable *self, WeftRule *rule);

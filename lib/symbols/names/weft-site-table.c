@@ -15,7 +15,6 @@ _weft_site_table_clear (WeftSiteTable *self)
 {
   g_clear_pointer (&self->slots, g_free);
   g_clear_slist (&self->pages, g_free);
-  g_clear_pointer (&self->rules, g_hash_table_unref);
 }
 
 /* The slot that has @key, or else the free one that it would get. */
@@ -73,36 +72,4 @@ _weft_site_table_add (WeftSiteTable *self, guint64 key, gsize size)
   at = find_slot (self, key);
   self->slots[at].key = key;
   return self->slots[at].site = allocate (self, size);
-}
-
-static guint
-hash_rule (gconstpointer data)
-{
-  const WeftRule *rule = data;
-
-  return g_direct_hash (rule->general) + (guint) rule->cfa_offset * 31 + rule->n_saved;
-}
-
-static gboolean
-are_rules_equal (gconstpointer a, gconstpointer b)
-{
-  /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): rules are made from zeros */
-  return memcmp (a, b, sizeof (WeftRule)) == 0;
-}
-
-/* Returns a rule that equals @rule. Few differ, and shared ones stay in the processor's cache. */
-const WeftRule *
-_weft_site_table_take_rule (WeftSiteTable *self, WeftRule *rule)
-{
-  const WeftRule *known;
-
-  if (self->rules == NULL)
-    self->rules =
-        g_hash_table_new_full (hash_rule, are_rules_equal, (GDestroyNotify) _weft_rule_free, NULL);
-  known = g_hash_table_lookup (self->rules, rule);
-  if (known == NULL)
-    g_hash_table_add (self->rules, rule);
-  else
-    _weft_rule_free (rule);
-  return known != NULL ? known : rule;
 }

@@ -10,6 +10,7 @@
 #include "weft-kernel-private.h"
 #include "weft-site-table-private.h"
 #include "weft-space-private.h"
+#include "weft-unwind-private.h"
 
 /* At most 8 bits. */
 typedef enum
@@ -45,11 +46,20 @@ typedef enum
   WEFT_REGION_KERNEL_SYMBOL, /* such as a BPF program; its path is its name */
 } WeftRegionKind;
 
+/* The distinct rules of a binary. They have a lock of their own, so that one worker can read call
+ * frame information while another reads names. */
+typedef struct
+{
+  GMutex lock; /* also for the binary's .eh_frame */
+  GHashTable *rules;
+} WeftRuleTable;
+
 /* What is mapped. Regions are interned, so each binary is read once for all processes. */
 struct _WeftRegion
 {
   WeftRegionKind kind;
   char *path;
+  WeftRuleTable rules;
   GMutex lock; /* for what follows */
   WeftBinary *binary;
   WeftSiteTable sites;   /* by offset in a file, and elsewhere by frame */
@@ -79,6 +89,9 @@ WeftSite *_weft_namer_find_in_file (WeftNamer *self, WeftRegion *region, guint64
 WeftSite *_weft_namer_find_in_kernel (WeftNamer *self, const WeftMap *map, guint64 address);
 WeftSite *_weft_namer_find_generated (WeftNamer *self, WeftRegion *region, const char *name);
 WeftSite *_weft_namer_find_unmapped (WeftNamer *self);
+
+void _weft_rule_table_init (WeftRuleTable *self);
+void _weft_rule_table_clear (WeftRuleTable *self);
 const WeftRule *_weft_site_load_rule (WeftSite *self, const WeftThreadState *state);
 
 WeftSite *_weft_region_add_site (WeftRegion *self, guint64 key, WeftSiteFlags flags,

@@ -38,6 +38,7 @@ _weft_region_new (WeftRegionKind kind, const char *path)
   self->kind = kind;
   self->path = g_strdup (path);
   g_mutex_init (&self->lock);
+  _weft_rule_table_init (&self->rules);
   self->functions = g_hash_table_new_full (NULL, NULL, NULL, _weft_function_free);
   self->helpers = g_hash_table_new_full (g_int64_hash, g_int64_equal, g_free, NULL);
   return self;
@@ -47,6 +48,7 @@ void
 _weft_region_free (WeftRegion *self)
 {
   _weft_site_table_clear (&self->sites);
+  _weft_rule_table_clear (&self->rules);
   g_hash_table_unref (self->functions);
   g_hash_table_unref (self->helpers);
   g_clear_pointer (&self->binary, _weft_binary_free);
@@ -166,27 +168,4 @@ _weft_namer_find_in_kernel (WeftNamer *self, const WeftMap *map, guint64 address
   if (symbol != NULL && (self->detail & WEFT_DETAIL_ADDRESSES))
     weft_frame_set_address (frame, address - self->kernel->shift);
   return intern_site (self, frame, region, symbol == NULL ? WEFT_SITE_UNNAMED : 0);
-}
-
-/* What _weft_site_get_rule() does the first time. */
-const WeftRule *
-_weft_site_load_rule (WeftSite *self, const WeftThreadState *state)
-{
-  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = NULL;
-  Dwarf_Frame *frame = NULL;
-  WeftRule *rule;
-  guint64 address;
-
-  if (self->region == NULL || self->region->kind != WEFT_REGION_FILE)
-    return NULL;
-  locker = g_mutex_locker_new (&self->region->lock);
-  if (g_atomic_int_get (&self->has_tried_rule))
-    return self->rule;
-  if (_weft_binary_find_address (self->region->binary, self->key, &address))
-    frame = _weft_binary_dup_call_frame (self->region->binary, address);
-  rule = frame != NULL ? _weft_rule_new (frame, state) : NULL;
-  if (rule != NULL)
-    self->rule = _weft_site_table_take_rule (&self->region->sites, rule);
-  g_atomic_int_set (&self->has_tried_rule, TRUE);
-  return self->rule;
 }
