@@ -31,7 +31,7 @@ typedef struct
  * plus a constant, and some registers are saved at constant distances from there". */
 typedef struct
 {
-  Dwarf_Frame *general; /* for any other rule */
+  GArray *general; /* for any other rule, its expressions; that of the frame's end is first */
   gint32 cfa_offset;
   guint8 cfa_register;
   guint8 return_register;

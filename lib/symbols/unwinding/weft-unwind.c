@@ -6,6 +6,7 @@
 
 #include <dwarf.h>
 
+#include "weft-arrays-private.h"
 #include "weft-unwind-private.h"
 
 #define X86_PERF_SP 7
@@ -14,6 +15,14 @@
 #define AARCH64_PERF_PC 32
 #define MIN_AARCH64_ADDRESS_BITS 36
 #define MAX_AARCH64_ADDRESS_BITS 52
+
+/* How to find one of the caller's registers, or the frame's end. */
+typedef struct
+{
+  guint number;
+  Dwarf_Op *ops;
+  gsize n_ops;
+} Expression;
 
 /* DWARF's number for each of perf's, or -1. On AArch64 they are the same. */
 static const gint8 x86_64_numbers[AARCH64_PERF_PC] = { 0,  3,  2,  1,  4,  5,  6,  7,  -1, -1, -1,
@@ -112,12 +121,46 @@ compact_register (WeftRule *self, Dwarf_Frame *frame, guint number, guint sp_num
   return TRUE;
 }
 
+static void
+expression_clear (gpointer expression)
+{
+  g_free (((Expression *) expression)->ops);
+}
+
+static void
+add_expression (GArray *expressions, guint number, const Dwarf_Op *ops, gsize n_ops)
+{
+  g_array_append_vals (expressions,
+                       &(Expression){ number, g_memdup2 (ops, n_ops * sizeof *ops), n_ops }, 1);
+}
+
+/* libdw looks each expression up in a tree that all frames share, so a rule that any thread may
+ * apply needs copies. */
+static GArray *
+copy_expressions (Dwarf_Frame *frame, const Dwarf_Op *cfa_ops, gsize n_cfa_ops, guint n_columns)
+{
+  GArray *expressions = _weft_array_new (sizeof (Expression), expression_clear);
+
+  add_expression (expressions, 0, cfa_ops, n_cfa_ops);
+  for (guint number = 0; number < n_columns; number++)
+    {
+      Dwarf_Op space[3];
+      Dwarf_Op *ops;
+      size_t n_ops;
+
+      if (dwarf_frame_register (frame, (int) number, space, &ops, &n_ops) == 0 && n_ops > 0)
+        add_expression (expressions, number, ops, n_ops);
+    }
+  return expressions;
+}
+
 /* Takes @frame. Returns NULL if it is of no use. */
 WeftRule *
 _weft_rule_new (Dwarf_Frame *frame, const WeftThreadState *state)
 {
   bool is_signal = false;
   int return_register = dwarf_frame_info (frame, NULL, NULL, &is_signal);
+  guint n_columns = MAX (state->n_registers, return_register + 1U);
   gboolean is_compact;
   WeftRule *self;
   Dwarf_Op *ops;
@@ -135,19 +178,18 @@ _weft_rule_new (Dwarf_Frame *frame, const WeftThreadState *state)
   self->cfa_register = ops->number;
   self->cfa_offset = (gint32) ops->number2;
   is_compact = n_ops == 1 && ops->atom == DW_OP_bregx && ops->number < state->n_registers;
-  for (guint number = 0; number < MAX (state->n_registers, return_register + 1U); number++)
+  for (guint number = 0; number < n_columns; number++)
     is_compact &= compact_register (self, frame, number, state->sp_number);
-  if (is_compact)
-    free (frame);
-  else
-    self->general = frame;
+  if (!is_compact)
+    self->general = copy_expressions (frame, ops, n_ops, n_columns);
+  free (frame);
   return self;
 }
 
 void
 _weft_rule_free (WeftRule *self)
 {
-  free (self->general);
+  g_clear_pointer (&self->general, g_array_unref);
   g_free (self);
 }
 
@@ -175,28 +217,24 @@ static gboolean
 apply_general (const WeftRule *rule, WeftThreadState *state)
 {
   const WeftThreadState callee = *state;
+  const Expression *expressions = (const Expression *) (gconstpointer) rule->general->data;
   gboolean is_value;
-  Dwarf_Op *ops;
-  size_t n_ops;
   guint64 cfa;
 
-  if (dwarf_frame_cfa (rule->general, &ops, &n_ops) != 0 || n_ops == 0 ||
-      !_weft_evaluate (&callee, ops, n_ops, 0, &cfa, &is_value))
+  if (!_weft_evaluate (&callee, expressions->ops, expressions->n_ops, 0, &cfa, &is_value))
     return FALSE;
   state->registers[state->sp_number] = cfa;
-  for (guint number = 0; number < MAX (state->n_registers, rule->return_register + 1U); number++)
+  for (guint i = 1; i < rule->general->len; i++)
     {
-      Dwarf_Op space[3];
+      guint64 *value = &state->registers[expressions[i].number];
       guint64 result;
 
-      if (dwarf_frame_register (rule->general, (int) number, space, &ops, &n_ops) != 0 ||
-          n_ops == 0)
-        continue;
-      if (!_weft_evaluate (&callee, ops, n_ops, cfa, &result, &is_value) ||
-          (!is_value && !restore (&callee, result, &state->registers[number])))
+      if (!_weft_evaluate (&callee, expressions[i].ops, expressions[i].n_ops, cfa, &result,
+                           &is_value) ||
+          (!is_value && !restore (&callee, result, value)))
         return FALSE;
       if (is_value)
-        state->registers[number] = result;
+        *value = result;
     }
   return TRUE;
 }
