@@ -47,7 +47,7 @@ def annotate(runner: Runner, arguments: argparse.Namespace) -> int:
         "function": describe(selection.sum_function(function)),
         "lines": list(map(describe, items(annotation.list_lines()))),
         "instructions": [
-            describe(cost) | {"address": f"{cost.get_address():#x}", "text": cost.get_name(),
+            describe(cost) | {"address": hex(cost.get_address()), "text": cost.get_name(),
                               "name": cost.get_frame().get_name()}
             for cost in items(annotation.list_instructions())],
         "complete": status == DONE,

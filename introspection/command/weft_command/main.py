@@ -29,7 +29,8 @@ def run(arguments: argparse.Namespace) -> int:
     except GLib.Error as error:
         status = report_error(error)
     except OSError as error:
-        say(f"{error.filename or _('standard output')}: {error.strerror}")
+        name = error.filename or _("standard output")
+        say(f"{name}: {error.strerror}")
         status = FAILED
     except Stopped:
         # A shell stops its loop only for a child that the signal itself has ended.
