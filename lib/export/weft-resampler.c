@@ -9,6 +9,8 @@
 
 #define PAGE_SAMPLES 16384
 #define PAGE_BYTES (PAGE_SAMPLES * sizeof (WeftWeightedSample))
+/* Folded stacks may count nanoseconds. This many samples keep their shares well enough. */
+#define MAX_WITHIN_SUMS 1000000
 
 void
 _weft_resampler_init (WeftResampler *self)
@@ -23,12 +25,17 @@ _weft_resampler_clear (WeftResampler *self)
   g_clear_object (&self->file);
 }
 
+/* @sample is the sum of @count, which is at least one. */
 gboolean
-_weft_resampler_add (WeftResampler *self, const WeftWeightedSample *sample, GError **error)
+_weft_resampler_add (WeftResampler *self, const WeftWeightedSample *sample, guint count,
+                     GError **error)
 {
+  guint64 period = count > 1 ? sample->period / count : sample->period;
+
   if (self->n_stored + self->recent->len == 0)
-    self->first_period = sample->period;
-  self->periods_differ |= sample->period != self->first_period;
+    self->first_period = period;
+  self->periods_differ |= period != self->first_period;
+  self->n_within_sums += count - 1;
   self->total += sample->period;
   if (g_array_append_vals (self->recent, sample, 1)->len < PAGE_SAMPLES)
     return TRUE;
@@ -43,12 +50,20 @@ _weft_resampler_add (WeftResampler *self, const WeftWeightedSample *sample, GErr
   return TRUE;
 }
 
+/* How many samples it gives back. */
+guint64
+_weft_resampler_count (const WeftResampler *self)
+{
+  return self->n_stored + self->recent->len + MIN (self->n_within_sums, MAX_WITHIN_SUMS);
+}
+
 gboolean
 _weft_resampler_replay (WeftResampler *self, WeftSampleFunc send, gpointer data,
                         GCancellable *cancellable, GError **error)
 {
   g_autofree WeftWeightedSample *page = g_malloc (PAGE_BYTES);
   guint64 count = self->n_stored + self->recent->len;
+  guint64 n_wanted = _weft_resampler_count (self);
   long double passed = 0;
   guint64 n_sent = 0;
 
@@ -64,10 +79,10 @@ _weft_resampler_replay (WeftResampler *self, WeftSampleFunc send, gpointer data,
           (g_cancellable_set_error_if_cancelled (cancellable, error) ||
            !_weft_scratch_read (self->file, i * sizeof *page, page, PAGE_BYTES, error)))
         return FALSE;
-      if (self->periods_differ)
+      if (self->periods_differ || (n_wanted > count && self->total > 0))
         {
           passed += sample->period;
-          n_due = (guint64) (passed / self->total * count + 0.5L);
+          n_due = (guint64) (passed / self->total * n_wanted + 0.5L);
         }
       for (; n_sent < n_due; n_sent++)
         if (!send (sample, data, error))

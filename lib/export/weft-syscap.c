@@ -152,8 +152,8 @@ list_symbols (WeftSyscap *self, const WeftWeightedSample *sample, guint *symbols
 }
 
 static gboolean
-add_sample (WeftSink *sink, guint track, guint64 time, int cpu, guint event, guint stack,
-            guint64 period, GError **error)
+add_samples (WeftSink *sink, guint track, guint64 time, int cpu, guint event, guint stack,
+             guint count, guint64 period, GError **error)
 {
   WeftSyscap *self = (WeftSyscap *) sink;
 
@@ -162,11 +162,19 @@ add_sample (WeftSink *sink, guint track, guint64 time, int cpu, guint event, gui
   return _weft_resampler_add (
       &self->samples,
       &(WeftWeightedSample){ .time = time,
-                             .period = self->parent_instance.export.by_period ? period : 1,
+                             .period =
+                                 self->parent_instance.export.by_period ? period : MAX (count, 1),
                              .track = track,
                              .stack = stack,
                              .cpu = cpu },
-      error);
+      MAX (count, 1), error);
+}
+
+static gboolean
+add_sample (WeftSink *sink, guint track, guint64 time, int cpu, guint event, guint stack,
+            guint64 period, GError **error)
+{
+  return add_samples (sink, track, time, cpu, event, stack, 1, period, error);
 }
 
 /* Sysprof's writer takes one thread, and samples are most of a capture, so they go past it. */
@@ -361,7 +369,7 @@ static gboolean
 write_facts (WeftSyscap *self, GError **error)
 {
   const WeftExport *export = &WEFT_COLLECTOR (self)->export;
-  guint64 count = self->samples.n_stored + self->samples.recent->len;
+  guint64 count = _weft_resampler_count (&self->samples);
   g_autofree char *weights = NULL;
 
   if (export->by_period && count > 0)
@@ -440,6 +448,7 @@ sink_init (WeftSinkInterface *iface)
 {
   iface->add_track = add_track;
   iface->add_sample = add_sample;
+  iface->add_samples = add_samples;
   iface->add_span = add_span;
   iface->add_instant = add_instant;
   iface->add_counter = add_counter;

@@ -130,8 +130,8 @@ add_frame (WeftSink *sink, guint id, WeftFrame *frame, GError **error)
 }
 
 static gboolean
-add_sample (WeftSink *sink, guint track, guint64 time, int cpu, guint event, guint id,
-            guint64 period, GError **error)
+add_samples (WeftSink *sink, guint track, guint64 time, int cpu, guint event, guint id, guint count,
+             guint64 period, GError **error)
 {
   WeftTrace *self = (WeftTrace *) sink;
   guint *leaf = _weft_array_reach (self->leaves, id);
@@ -158,7 +158,7 @@ add_sample (WeftSink *sink, guint track, guint64 time, int cpu, guint event, gui
       _weft_text_add_decimal (text, cpu);
     }
   _weft_text_add (text, ",\"weight\":");
-  _weft_text_add_decimal (text, self->parent_instance.export.by_period ? period : 1);
+  _weft_text_add_decimal (text, self->parent_instance.export.by_period ? period : MAX (count, 1));
   _weft_text_add (text, "}");
 
   if (self->spool == NULL)
@@ -167,6 +167,13 @@ add_sample (WeftSink *sink, guint track, guint64 time, int cpu, guint event, gui
          (_weft_text_flush_if_full (text, g_io_stream_get_output_stream (G_IO_STREAM (self->spool)),
                                     NULL, error) ||
           _weft_scratch_blame (error));
+}
+
+static gboolean
+add_sample (WeftSink *sink, guint track, guint64 time, int cpu, guint event, guint stack,
+            guint64 period, GError **error)
+{
+  return add_samples (sink, track, time, cpu, event, stack, 1, period, error);
 }
 
 /* A track's slices must nest, and the program's own spans need not. So they are asynchronous. */
@@ -508,6 +515,7 @@ sink_init (WeftSinkInterface *iface)
 {
   iface->add_frame = add_frame;
   iface->add_sample = add_sample;
+  iface->add_samples = add_samples;
   iface->add_span = add_span;
   iface->add_linked_span = add_linked_span;
   iface->add_instant = add_instant;

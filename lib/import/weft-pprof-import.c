@@ -9,7 +9,8 @@
 #include "weft-pprof-tables-private.h"
 
 /* A pprof profile is one message, whose fields come in any order. Writers put the strings last, so
- * a first pass collects the tables, and a second hands the samples over. */
+ * a first pass collects the tables, and a second hands the samples over. A sink for one event takes
+ * the first that has a sample, so any events but the default wait for a third. */
 
 #define MAX_FIELD_MIB 16
 #define MAX_COLUMNS 256
@@ -63,6 +64,8 @@ typedef struct
   Column columns[MAX_COLUMNS];
   guint n_columns;
   guint count_column; /* which says how many samples another's value is the sum of */
+  guint n_events;
+  gboolean has_sent_default;
   WeftStackTable processes;
   guint n_processes;
   WeftStackTable tracks;
@@ -199,7 +202,6 @@ declare_events (Pprof *self)
 {
   const char *default_name = get_string (self, self->numbers[WEFT_PPROF_DEFAULT_TYPE]);
   guint first = self->n_columns - 1;
-  guint n_events = 1;
 
   if (self->n_columns == 2 &&
       g_str_equal (get_string (self, self->columns[0].type[TYPE_NAME]), "samples"))
@@ -208,10 +210,10 @@ declare_events (Pprof *self)
     if (i != self->count_column &&
         g_str_equal (get_string (self, self->columns[i].type[TYPE_NAME]), default_name))
       first = i;
-  declare_event (self, &self->columns[first], 0);
+  declare_event (self, &self->columns[first], self->n_events++);
   for (guint i = 0; i < self->n_columns; i++)
     if (i != first && i != self->count_column)
-      declare_event (self, &self->columns[i], n_events++);
+      declare_event (self, &self->columns[i], self->n_events++);
 }
 
 static void
@@ -284,17 +286,31 @@ find_track (Pprof *self, const Labels *labels)
   return track;
 }
 
+/* A heap profile has pairs of columns, objects and their bytes, both scaled up from samples that
+ * were taken once in a period of bytes. An object that is larger than that is sampled only once. */
+static gboolean
+is_heap_pair (Pprof *self, guint first)
+{
+  return first + 1 < self->n_columns && self->numbers[WEFT_PPROF_PERIOD] > 0 &&
+         g_str_equal (get_string (self, self->period_type[TYPE_UNIT]), "bytes") &&
+         g_str_equal (get_string (self, self->columns[first].type[TYPE_UNIT]), "count") &&
+         g_str_equal (get_string (self, self->columns[first + 1].type[TYPE_UNIT]), "bytes");
+}
+
 /* How many samples went into a value. Where nothing tells, each entry counts as one. */
 static guint64
 count_samples (Pprof *self, const guint64 *values, guint column, const Labels *labels)
 {
   guint64 period = self->numbers[WEFT_PPROF_PERIOD];
   const guint64 *type = self->columns[column].type;
+  guint pair = column - column % 2;
 
   if (self->count_column != NO_COLUMN)
     return values[self->count_column];
   if (labels->count > 0)
     return labels->count;
+  if (is_heap_pair (self, pair))
+    return MIN (values[pair], values[pair + 1] / period);
   if (period > 0 && type[TYPE_UNIT] == self->period_type[TYPE_UNIT])
     return values[column] / period;
   return g_str_equal (get_string (self, type[TYPE_UNIT]), "count") ? values[column] : 1;
@@ -311,7 +327,8 @@ send_values (Pprof *self, const guint64 *values, const Labels *labels)
       _weft_import_fail (self->import, WEFT_ERROR_UNSUPPORTED,
                          _ ("it has negative values, as the difference of two profiles does; give "
                             "those two to weft diff"));
-    else if (values[i] > 0 && i != self->count_column)
+    else if (values[i] > 0 && i != self->count_column &&
+             (self->columns[i].event != 0) == self->has_sent_default)
       WEFT_IMPORT_SEND (self->import, add_samples, track, 0, -1, self->columns[i].event, stack,
                         MIN (count_samples (self, values, i, labels), G_MAXUINT),
                         values[i] * self->columns[i].scale);
@@ -357,7 +374,7 @@ _weft_import_pprof (WeftImport *import)
   Pprof self = { .import = import, .tables = tables, .count_column = NO_COLUMN, .frames = frames };
 
   _weft_import_refuse_time_filter (import);
-  _weft_import_begin_pass (import, 0, 2);
+  _weft_import_begin_pass (import, 0, 3);
   read_fields (&self, collect);
   if (self.n_columns == 0 ||
       !_weft_pprof_tables_has_string (tables, self.columns[0].type[TYPE_NAME]))
@@ -372,8 +389,14 @@ _weft_import_pprof (WeftImport *import)
   declare_events (&self);
   send_comment (&self, "command: ", WEFT_METADATA_COMMAND);
   send_comment (&self, "host: ", WEFT_METADATA_HOST);
-  _weft_import_begin_pass (import, 1, 2);
+  _weft_import_begin_pass (import, 1, 3);
   read_fields (&self, add_sample);
+  self.has_sent_default = TRUE;
+  if (self.n_events > 1)
+    {
+      _weft_import_begin_pass (import, 2, 3);
+      read_fields (&self, add_sample);
+    }
   WEFT_IMPORT_SEND (
       import, set_time_range, 0, 0,
       self.numbers[WEFT_PPROF_DURATION] <= G_MAXINT64 ? self.numbers[WEFT_PPROF_DURATION] : 0);

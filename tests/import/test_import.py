@@ -69,6 +69,22 @@ def test_uneven_weights_come_back_from_a_capture():
         "alloc_space", "bytes", sum(int(row[0].removesuffix("B")) for row in rows))
 
 
+def test_sums_are_taken_apart_for_a_capture():
+    weights = {"hot": 9000, "warm": 700, "cold": 300}
+    for factor, weight in (1, "period"), (1, "samples"), (10 ** 5, "period"):
+        Path("sums.folded").write_text(
+            "".join(f"main;{name} {count * factor}\n" for name, count in weights.items()))
+        weft("convert", "sums.folded", "--weight", weight, "-o", "stored.syscap")
+        stored = costs("stored.syscap")
+        for name, count in weights.items():
+            assert abs(stored[name][0] / stored["main"][1] - count / 10000) < 1e-5, stored
+        assert Path("stored.syscap").stat().st_size < 100 << 20
+
+    Path("sums.folded").write_text("main;hot 9000\nmain;warm 700\n")
+    trace = weft("convert", "sums.folded", "--to", "trace", "--weight", "samples", "-o", "-").stdout
+    assert [sample["weight"] for sample in json.loads(trace)["samples"]] == [9000, 700]
+
+
 def test_folded_as_people_save_it():
     text = "main;größe;a b 7\nmain;rest 2\nmain;größe;a b 1\n"
     for variant in (text, text.rstrip(), "\ufeff" + text, text.replace("\n", "\r\n"),
@@ -117,6 +133,23 @@ def test_pprof_layouts():
     packed = message((1, varint(1) + varint(2 ** 40)), (2, varint(2)))
     apart = message((1, 1), (1, 2 ** 40), (2, 3))
     assert fold(profile(packed, apart)) == ["libz.so;outer;inner;libz.so+0x120 5000000"]
+
+
+def test_heap_profile_as_go_writes_it():
+    """Go scales one sample of a 16-byte object up to 32,768 objects and 512 KiB."""
+    strings = [b"", b"alloc_objects", b"count", b"alloc_space", b"bytes", b"inuse_objects",
+               b"inuse_space", b"space", b"small", b"large"]
+    data = message(
+        *[(6, text) for text in strings],
+        *[(1, message((1, name), (2, unit))) for name, unit in ((1, 2), (3, 4), (5, 2), (6, 4))],
+        (11, message((1, 7), (2, 4))), (12, 1 << 19),
+        *[(5, message((1, name), (2, name))) for name in (8, 9)],
+        *[(4, message((1, name), (4, message((1, name))))) for name in (8, 9)],
+        (2, message((1, 8), (2, 3 * 32768), (2, 3 << 19), (2, 0), (2, 0))),
+        (2, message((1, 9), (2, 2), (2, 2 << 30), (2, 1), (2, 1 << 30))))
+    assert fold(data) == [f"large {1 << 30}"]
+    assert {event["name"]: event["samples"] for event in report("-", input=data)["events"]} \
+        == {"inuse_space": 1, "inuse_objects": 1, "alloc_space": 5, "alloc_objects": 5}
 
 
 def test_pprof_with_faults():
