@@ -192,6 +192,13 @@ def test_mirrored_folders():
         assert len(list_files("runs")) == 4
 
 
+def test_folder_of_stored_profiles():
+    os.mkdir("stored")
+    weft("convert", SPIN, "-o", "stored/run.pb.gz")
+    weft("convert", "stored", "--to", "folded", "-d", "again")
+    assert os.listdir("again") == ["run.folded"]
+
+
 def test_bad_links_and_unreadable_folders():
     os.makedirs("runs/locked", mode=0)
     os.chmod("runs", 0o700)

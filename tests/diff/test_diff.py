@@ -102,6 +102,12 @@ def test_different_events():
 def test_gate_with_nothing_to_judge():
     done = weft("diff", SPIN, SPIN, "--comm", "misspelt", "--fail-over", "5%", status=1)
     assert b"cannot judge" in done.stderr
+    done = weft("diff", SPIN, SPIN, "--fail-over", "band:Map=5%", status=1)
+    assert b"was not recorded" in done.stderr
+
+    Path("cut.data").write_bytes(SPIN.read_bytes()[:SPIN.stat().st_size // 2])
+    for sides in ("cut.data", SPIN), (SPIN, "cut.data"):
+        assert diff(*sides, "--fail-over", "5%", status=3)["gates"] == []
 
 
 def test_weights_that_are_periods():

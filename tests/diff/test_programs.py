@@ -55,11 +55,14 @@ def test_gates_on_eventlogs():
     limits = {f"allocation={100 * growth - 1:.1f}%": True,
               f"allocation={100 * growth + 1:.1f}%": False,
               "peak-live=100%": True, "p99:request=15%": True, "label:parser=50%": True,
-              "label:renderer=0%": False, "band:MUT_ARR_PTRS_CLEAN=0%": False, "15%": True}
+              "label:thread renderer=0%": False,
+              "band:MUT_ARR_PTRS_CLEAN=0%": False, "15%": True}
     gates = diff(*LOGS, *(f"--fail-over={limit}" for limit in limits), status=4)["gates"]
     assert [gate["failed"] for gate in gates] == list(limits.values())
     assert gates[-1]["figure"] == "elapsed"
-    weft("diff", *reversed(LOGS), "--fail-over", "allocation=0%")
+    done = weft("diff", *reversed(LOGS), "--fail-over", "allocation=0%", "--markdown",
+                "-o", "a.svg")
+    assert b"Passed" in done.stdout and b"a.svg was not drawn" in done.stderr
     assert b"p99:reqest" in weft("diff", *LOGS, "--fail-over", "p99:reqest=5%", status=1).stderr
 
 

@@ -13,13 +13,14 @@ from gi.repository import GLib, Weft
 
 from .runner import Runner, has_code, open_input, say
 
-INPUT_EXTENSIONS = (".gz", ".zst", ".xz", ".bz2", ".tar", ".tgz", ".zip", ".data", ".eventlog")
+INPUT_EXTENSIONS = (".gz", ".zst", ".xz", ".bz2", ".tar", ".tgz", ".zip", ".data", ".eventlog",
+                    ".pb", ".folded", ".syscap")
 # An output with one of these could be the only copy of a run, so none is ever replaced.
 RECORDING_EXTENSIONS = (".data", ".eventlog")
 
 
 class Kind(enum.Enum):
-    INPUT, ARCHIVE, OTHER = range(3)
+    INPUT, ARCHIVE, STORED, OTHER = range(4)
 
 
 def classify(path: str) -> Kind:
@@ -34,7 +35,7 @@ def classify(path: str) -> Kind:
     # Weft also reads some of its outputs, and those of an earlier batch are not wanted.
     is_output = importer.get_name() != "weft" and path.endswith(
         tuple(exporter.get_extension() for exporter in registry.get_exporters()))
-    return Kind.OTHER if is_output else Kind.INPUT
+    return Kind.STORED if is_output else Kind.INPUT
 
 
 def is_input(path: str) -> bool:
@@ -75,7 +76,7 @@ def find_inputs(runner: Runner, path: str) -> list[str]:
         return [path]
     found = search(runner, path)
     # Beside recordings, an archive is mostly a copy of them or their symbols.
-    return found[Kind.INPUT] or found[Kind.ARCHIVE] or [path]
+    return found[Kind.INPUT] or found[Kind.ARCHIVE] or found[Kind.STORED] or [path]
 
 
 def find_root(given: list[str], found: list[str]) -> str:

@@ -131,12 +131,11 @@ def judge(diff: Weft.Diff, gate: Gate, profiles: list[Weft.Profile]) -> Summary 
               "with --call-graph dwarf, or --haskell for Haskell code, or limit self:{name}.")
             .format(figure=gate.aim, name=gate.name))
         return None
-    changes = [change for change in list_changes(diff, gate.figure) if gate.name is None
-               or gate.name == change.get_name() or change.get_name().startswith(
-                   (f"{gate.name}(", f"{gate.name} ("))]
+    recorded = list_changes(diff, gate.figure)
+    changes = [change for change in recorded if gate.aims_at(change.get_name())]
     if not changes:
         text = _("--fail-over cannot judge {figure}, which was not recorded in these runs") \
-            if gate.name is None else \
+            if gate.name is None or not recorded else \
             _("--fail-over cannot judge {figure}: these runs have nothing of exactly that name")
         say(text.format(figure=gate.aim))
         return None
@@ -175,7 +174,9 @@ def diff(runner: Runner, arguments: argparse.Namespace) -> int:
     if all(map(is_unsampled, profiles)):
         for gate in arguments.fail_over:
             gate.do_without_samples()
-    gates = [judge(diffs[0], gate, profiles) for gate in arguments.fail_over]
+    if status != DONE and arguments.fail_over:
+        say(_("--fail-over cannot judge runs that are cut or damaged"))
+    gates = [judge(diffs[0], gate, profiles) for gate in arguments.fail_over if status == DONE]
     summary: Summary = {
         "before": describe_side(arguments.before, before),
         "after": describe_side(arguments.after, after),
@@ -195,7 +196,10 @@ def diff(runner: Runner, arguments: argparse.Namespace) -> int:
     elif arguments.output != "-":
         write = write_markdown if arguments.markdown else write_plain
         write(summary, arguments.top or TEXT_LIMIT)
-    if arguments.output:
+    if arguments.output not in (None, "-") and diffs[0].build_call_tree() is None:
+        say(_("{path} was not drawn, because a flame graph needs samples in every run")
+            .format(path=arguments.output))
+    elif arguments.output:
         draw(diffs[0], arguments.output)
     if any(gate and gate["failed"] for gate in gates):
         return OVER_LIMIT

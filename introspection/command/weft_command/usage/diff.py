@@ -30,8 +30,15 @@ class Gate:
                 figures=", ".join([*FIGURES, *(f"{word}:NAME" for word in NAMED_FIGURES)])))
         self.aim = aim or "total"
         self.figure = figures[kind]
-        self.name = f"thread {name}" if kind == "label" else name if colon else None
+        self.name = name if colon else None
         self.growth = float(limit[:-1]) / 100
+
+    def aims_at(self, name: str) -> bool:
+        """A Haskell thread may be given by its label, and a function without what tells it from
+        its namesakes."""
+        if self.figure == NAMED_FIGURES["label"]:
+            return name in (self.name, f"thread {self.name}")
+        return self.name in (None, name) or name.startswith((f"{self.name}(", f"{self.name} ("))
 
     def do_without_samples(self) -> None:
         """The total of runs that are only eventlogs is the time that they took."""
