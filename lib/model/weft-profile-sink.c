@@ -83,12 +83,11 @@ get_flags (WeftSink *sink)
 {
   WeftProfileFlags flags = WEFT_PROFILE (sink)->flags;
 
-  return WEFT_SINK_FLAGS_THREAD_SAFE |
+  return WEFT_SINK_FLAGS_THREAD_SAFE | WEFT_SINK_FLAGS_DERIVED_EVENTS |
          (flags & WEFT_PROFILE_FLAGS_TIMELINE ? 0 : WEFT_SINK_FLAGS_SUMS) |
          (flags & WEFT_PROFILE_FLAGS_ONE_EVENT ? WEFT_SINK_FLAGS_ONE_EVENT : 0) |
-         (flags & WEFT_PROFILE_FLAGS_SAMPLES_ONLY
-              ? WEFT_SINK_FLAGS_SAMPLES_ONLY
-              : WEFT_SINK_FLAGS_LINKS | WEFT_SINK_FLAGS_DERIVED_EVENTS) |
+         (flags & WEFT_PROFILE_FLAGS_SAMPLES_ONLY ? WEFT_SINK_FLAGS_SAMPLES_ONLY
+                                                  : WEFT_SINK_FLAGS_LINKS) |
          (flags & (WEFT_PROFILE_FLAGS_SAMPLES_ONLY | WEFT_PROFILE_FLAGS_NO_LIFETIMES)
               ? 0
               : WEFT_SINK_FLAGS_LIFETIMES);
