@@ -6,9 +6,12 @@ import functools
 import gzip
 import json
 import re
+import subprocess
+import sys
 import tempfile
 from collections import Counter
 from pathlib import Path
+from time import sleep
 
 from harness import TESTS, Skip, check_recorded, main, need, run, weft
 
@@ -118,6 +121,33 @@ def test_every_output_takes_the_derived_events():
             data = weft("convert", record_locks(), "--event", event, "--to", output,
                         "-o", "-").stdout
             assert b"long_sleep" in (gzip.decompress(data) if output == "pprof" else data)
+
+
+def test_pprof_keeps_the_derived_events():
+    weft("convert", record_locks(), "-o", "stored.pb.gz")
+    totals = [{event["name"]: event["total"] for event in report(file)["events"]}
+              for file in ("stored.pb.gz", record_locks())]
+    assert totals[0]["off-cpu"] == totals[1]["off-cpu"] and totals[0]["wall"] == totals[1]["wall"]
+
+
+def test_threads_that_never_run():
+    script = ("import sys, threading, time; thread = threading.Thread(target=sys.stdin.read); "
+              "thread.start(); time.sleep(0.2); print(thread.native_id, flush=True)\n"
+              "while thread.is_alive(): time.sleep(0.01) if sys.argv[1:] else thread.join()")
+    for others_run in ["yes"], []:
+        with subprocess.Popen([sys.executable, "-c", script, *others_run], stdin=subprocess.PIPE,
+                              stdout=subprocess.PIPE) as program:
+            tid = int(program.stdout.readline())
+            while any(") S " not in Path(f"/proc/{task}/stat").read_text()
+                      for task in (tid, program.pid)):
+                sleep(0.01)
+            record("-p", program.pid, "sleep", 0.5)
+        summary = report("perf.data")
+        notice, = (notice for notice in summary["notices"] if notice["code"] == "silent-threads")
+        assert notice["count"] == 2 - len(others_run), notice
+        if others_run:
+            hung, = (thread for thread in summary["off_cpu"]["threads"] if thread["tid"] == tid)
+            assert hung["unknown"] > 0.3e9 and hung["running"] == 0, hung
 
 
 def test_run_queue_agrees_with_schedstat():

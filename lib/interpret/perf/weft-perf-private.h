@@ -125,6 +125,7 @@ struct _WeftPerf
 
   gboolean follows_switches;
   gboolean wants_links;
+  gboolean is_system_wide;
   guint64 first_time;
   GPtrArray *cpu_tracks; /* ids plus one */
   guint cpu_process;

@@ -267,6 +267,7 @@ _weft_perf_switch_by_record (WeftPerf *self, const WeftPerfSwitch *record)
   WeftThread *thread =
       record->common.tid > 0 ? _weft_perf_get_thread (self, &record->common) : NULL;
 
+  self->is_system_wide |= (record->common.any.present & WEFT_PERF_SWITCH_HAS_OTHER_PID) != 0;
   if (thread == NULL || !self->has_switch_records)
     return;
   if (record->is_out)
@@ -288,6 +289,7 @@ _weft_perf_switch_by_sample (WeftPerf *self, const WeftPerfSample *sample)
   WeftThread *next;
 
   _weft_perf_learn_tid (self, sample);
+  self->is_system_wide |= thread->tid == 0;
   /* With sched_switch, a sample of context-switches comes when the thread is known to have left. */
   if (is_followed (thread, &sample->common) && (is_the_switch || self->has_switch_records))
     ensure_running (self, thread, &sample->common, 0);
@@ -426,12 +428,46 @@ compare_threads (gconstpointer a, gconstpointer b)
          (((const WeftThread *) a)->tid < ((const WeftThread *) b)->tid);
 }
 
+/* A thread that waits from before the recording until after it leaves no record, and it may be the
+ * one that hangs. On a whole system, most threads are like that. */
+static void
+add_silent_threads (WeftPerf *self, const GList *threads)
+{
+  g_autoptr (GHashTable) active = g_hash_table_new (NULL, NULL);
+  guint64 count = 0;
+
+  for (const GList *item = threads; item != NULL; item = item->next)
+    if (_weft_perf_know_thread (self, item->data)->has_run)
+      g_hash_table_add (active, ((WeftThread *) item->data)->process);
+  for (const GList *item = threads; item != NULL; item = item->next)
+    {
+      WeftThread *thread = item->data;
+      const WeftPerfThread *known = _weft_perf_know_thread (self, thread);
+
+      if (known->state != WEFT_NO_STATE || known->has_run || thread->has_exited ||
+          thread->name == NULL ||
+          (g_hash_table_size (active) > 0 && !g_hash_table_contains (active, thread->process)))
+        continue;
+      count += _weft_perf_accepts (self, thread, -1);
+      end_wait (self, thread, self->last_time, FALSE);
+    }
+  if (count > 0)
+    _weft_job_take_notice (
+        self->timeline->job, "silent-threads", count,
+        g_strdup_printf (_ ("threads that never ran during the recording, so that nothing shows "
+                            "where they wait: %llu"),
+                         (unsigned long long) count),
+        _ ("If one of them hangs, record from before it does, or look at it with a debugger."));
+}
+
 void
 _weft_perf_finish_states (WeftPerf *self)
 {
   g_autoptr (GList) threads =
       g_list_sort (g_hash_table_get_values (self->processes->tasks.threads), compare_threads);
 
+  if (self->follows_switches && !self->is_system_wide)
+    add_silent_threads (self, threads);
   for (GList *item = threads; item != NULL; item = item->next)
     finish_thread (self, item->data);
   if (self->n_unseen_returns > 0)
