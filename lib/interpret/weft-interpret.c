@@ -60,6 +60,23 @@ start (WeftTimeline *timeline, WeftRecordings *recordings, GError **error)
   return check_events (timeline, recordings, error);
 }
 
+static void
+note_separate_runs (WeftRecordings *recordings)
+{
+  gboolean are_separate = FALSE;
+
+  WEFT_FOR_EACH_STRAND (strand, recordings)
+    WEFT_FOR_EACH_STRAND (other, recordings)
+      are_separate |= strand->format == WEFT_FORMAT_PERF && other->format == WEFT_FORMAT_PERF &&
+                      _weft_perf_comes_after (strand->consumer, other->consumer);
+  if (are_separate)
+    _weft_job_take_notice (
+        recordings->job, "separate-runs", 0,
+        g_strdup (_ ("the recordings do not overlap in time, so the figures are "
+                     "the sums of separate runs, and the duration spans the gap")),
+        _ ("To compare two runs, use weft diff."));
+}
+
 static gboolean
 run (WeftTimeline *timeline, WeftRecordings *recordings, GError **error)
 {
@@ -82,6 +99,7 @@ run (WeftTimeline *timeline, WeftRecordings *recordings, GError **error)
       else
         _weft_perf_finish (strand->consumer);
     }
+  note_separate_runs (recordings);
   if (recordings->failure == NULL &&
       (timeline->n_shown == 0 || (timeline->chooses_threads && !timeline->has_found_thread)) &&
       !weft_filter_is_empty (timeline->filter))

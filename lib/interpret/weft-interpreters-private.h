@@ -37,6 +37,7 @@ WeftPerf *_weft_perf_new (WeftTimeline *timeline, WeftRecordings *recordings, We
 gboolean _weft_perf_can_derive_events (const WeftPerf *self);
 void _weft_perf_interpret (WeftPerf *self, const WeftRun *run);
 void _weft_perf_finish (WeftPerf *self);
+gboolean _weft_perf_comes_after (const WeftPerf *self, const WeftPerf *other);
 void _weft_perf_free (WeftPerf *self);
 
 gboolean _weft_interpret (WeftJob *job, WeftSink *sink, GCancellable *cancellable, GError **error);

@@ -122,6 +122,14 @@ def test_separate_logs_add_up():
     assert both["heap"]["peak_live"] == max(first["heap"]["peak_live"], second["heap"]["peak_live"])
 
 
+def test_separate_recordings_are_named():
+    first, second = unpack(GHCS[0], "wall.data", "fitted.data")
+    Path("copy.data").write_bytes(Path(first).read_bytes())
+    for other, is_separate in (second, True), ("copy.data", False):
+        codes = [notice["code"] for notice in report(first, other)["notices"]]
+        assert ("separate-runs" in codes) == is_separate, codes
+
+
 def test_forked_child():
     for ghc in GHCS:
         files = unpack(ghc, "forks.data", "parent.eventlog", "child.eventlog", "forks")[:3]

@@ -290,3 +290,10 @@ _weft_perf_finish (WeftPerf *self)
       &self->health, self->timeline->job, self->processes,
       weft_perf_reader_get_header (WEFT_PERF_READER (self->strand->reader)));
 }
+
+/* Whether both have records, and @self's first is later than @other's last. */
+gboolean
+_weft_perf_comes_after (const WeftPerf *self, const WeftPerf *other)
+{
+  return other->last_time != 0 && self->first_time > other->last_time;
+}
