@@ -13,7 +13,8 @@ typedef struct _WeftBinaryCache WeftBinaryCache;
 char *_weft_dup_vdso_build_id (void);
 WeftBinaryCache *_weft_binary_cache_new (void);
 void _weft_binary_cache_free (WeftBinaryCache *self);
-void _weft_binary_cache_note (WeftBinaryCache *self, const char *path, const char *build_id);
+void _weft_binary_cache_note (WeftBinaryCache *self, const char *path, const char *build_id,
+                              int pid);
 void _weft_binary_cache_fill (WeftBinaryCache *self, const char *recording, WeftPlan *plan);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WeftBinaryCache, _weft_binary_cache_free)

@@ -34,6 +34,7 @@ typedef struct
   char *build_id;
   int fd;  /* held since it was mapped, or -1 */
   int pid; /* of a process that mapped it */
+  gboolean is_the_systems;
   gboolean is_sampled;
   gboolean is_outdated; /* a copy that the cache has will not do */
 } Binary;
@@ -116,6 +117,14 @@ open_binary (const char *path, const char *build_id)
 }
 
 static int
+open_in_container (const Binary *binary)
+{
+  g_autofree char *path = g_strdup_printf ("/proc/%d/root%s", binary->pid, binary->path);
+
+  return open_binary (path, binary->build_id);
+}
+
+static int
 open_vdso (void)
 {
   g_autoptr (GBytes) image = _weft_dup_own_vdso ();
@@ -135,17 +144,23 @@ _weft_dup_vdso_build_id (void)
 }
 
 /* For a binary that has just been mapped. One that is not the system's is held open, because it
- * may be gone by the end, as that of `go run` is. */
+ * may be gone by the end, as that of `go run` or of a container is. */
 void
-_weft_binary_cache_note (WeftBinaryCache *self, const char *path, const char *build_id)
+_weft_binary_cache_note (WeftBinaryCache *self, const char *path, const char *build_id, int pid)
 {
   Binary *binary = add_binary (self, path, build_id);
 
-  g_hash_table_insert (self->by_path, g_strdup (path), binary);
-  if (binary->fd >= 0 || self->n_held == MAX_HELD || path[0] != '/' ||
-      g_str_has_prefix (path, "/usr/"))
+  if (!g_hash_table_contains (self->by_path, path))
+    g_hash_table_insert (self->by_path, g_strdup (path), binary);
+  if (binary->fd >= 0 || binary->is_the_systems || self->n_held == MAX_HELD || path[0] != '/')
     return;
+  binary->pid = pid;
   binary->fd = open_binary (path, build_id);
+  binary->is_the_systems = binary->fd >= 0 && g_str_has_prefix (path, "/usr/");
+  if (binary->is_the_systems)
+    close (g_steal_fd (&binary->fd));
+  else if (binary->fd < 0)
+    binary->fd = open_in_container (binary);
   self->n_held += binary->fd >= 0;
 }
 
@@ -260,7 +275,6 @@ get_kind (const Binary *binary)
 static int
 open_original (const Binary *binary)
 {
-  g_autofree char *in_container = g_strdup_printf ("/proc/%d/root%s", binary->pid, binary->path);
   int fd;
 
   if (g_str_equal (binary->path, WEFT_KERNEL_NAME))
@@ -268,7 +282,7 @@ open_original (const Binary *binary)
   if (g_str_equal (binary->path, WEFT_VDSO_NAME))
     return open_vdso ();
   fd = open_binary (binary->path, binary->build_id);
-  return fd >= 0 ? fd : open_binary (in_container, binary->build_id);
+  return fd >= 0 ? fd : open_in_container (binary);
 }
 
 static gboolean

@@ -17,6 +17,7 @@
 
 /* In a record of the kernel's, with the sample_type that Weft asks for. */
 #define SAMPLE_TIME_OFFSET 24
+#define MMAP2_PID_OFFSET 8
 #define MMAP2_ID_LENGTH_OFFSET 40
 #define MMAP2_ID_OFFSET 44
 #define MMAP2_INODE_OFFSET 48
@@ -99,7 +100,7 @@ void
 _weft_tee_add_build_id (WeftTee *self, const char *path, const char *build_id, WeftPerfCpuMode mode)
 {
   if (build_id != NULL && self->cache != NULL)
-    _weft_binary_cache_note (self->cache, path, build_id);
+    _weft_binary_cache_note (self->cache, path, build_id, 0);
   if (build_id != NULL)
     _weft_tee_add_fields (
         self, "header-build-id",
@@ -158,11 +159,17 @@ note_map (WeftTee *self, const guint8 *map, guint16 misc)
   g_autofree char *build_id = NULL;
 
   if (!(misc & WEFT_MISC_MMAP_BUILD_ID))
-    note_binary (self, path, _weft_load (map + MMAP2_INODE_OFFSET, 8, FALSE));
-  else if (g_hash_table_add (self->binaries, g_strdup (path)))
-    build_id = _weft_slice_dup_digest (
-        &(WeftSlice){ map + MMAP2_ID_OFFSET, .length = map[MMAP2_ID_LENGTH_OFFSET] });
-  _weft_tee_add_build_id (self, path, build_id, WEFT_PERF_CPU_MODE_USER);
+    {
+      note_binary (self, path, _weft_load (map + MMAP2_INODE_OFFSET, 8, FALSE));
+      return;
+    }
+  build_id = _weft_slice_dup_digest (
+      &(WeftSlice){ map + MMAP2_ID_OFFSET, .length = map[MMAP2_ID_LENGTH_OFFSET] });
+  if (build_id != NULL && self->cache != NULL)
+    _weft_binary_cache_note (self->cache, path, build_id,
+                             (int) _weft_load (map + MMAP2_PID_OFFSET, 4, FALSE));
+  if (g_hash_table_add (self->binaries, g_strdup (path)))
+    _weft_tee_add_build_id (self, path, build_id, WEFT_PERF_CPU_MODE_USER);
 }
 
 /* A WeftRingFunc. */

@@ -7,7 +7,7 @@ import re
 import shutil
 from pathlib import Path
 
-from harness import check_recorded, compile_spin, main, need, run, weft
+from harness import Skip, check_recorded, compile_spin, main, need, run, weft
 
 SPINNING = "./spin threads 100"
 
@@ -34,6 +34,19 @@ def test_names_outlast_the_binary():
     assert os.path.abspath("spin").encode() in run("perf", "buildid-cache", "--list").stdout
     [kept] = Path(".debug").glob("**/spin/*/elf")
     assert kept.read_bytes() == Path("saved").read_bytes()
+
+
+def test_binary_of_a_container_is_kept():
+    need("unshare")
+    if run("unshare", "--mount", "true", status=None).returncode != 0:
+        raise Skip("this user cannot make namespaces")
+    compile_spin()
+    os.mkdir("box")
+    record("unshare", "--mount", "sh", "-c",
+           "mount -t tmpfs none box; mv spin box; box/spin threads 90000 & "
+           "until ls -l /proc/$PPID/fd | grep -q /spin; do sleep 0.05; done; "
+           "box/spin threads 100; kill $!", timeout=120)
+    assert has_names() and not list(Path("box").iterdir())
 
 
 def test_only_sampled_binaries_are_kept():
