@@ -271,6 +271,17 @@ def test_interrupt():
         os.remove("perf.data")
 
 
+def test_pipe_that_nobody_reads():
+    compile_spin()
+    record("-o", "/dev/null", "true")
+    with running(WEFT, "record", "-o", "-", "--call-graph", "dwarf,65528", *ENDLESS,
+                 stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as recorder:
+        recorder.stdout.read(1 << 20)
+        time.sleep(0.5)
+        recorder.terminate()
+        assert recorder.wait(60) == -signal.SIGTERM
+
+
 def test_killed_recorder():
     compile_spin()
     record("-o", "/dev/null", "true")

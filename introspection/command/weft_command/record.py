@@ -82,6 +82,7 @@ def record(runner: Runner, arguments: argparse.Namespace) -> int:
             raise
         arguments.parser.error(error.message)
     runner.on_stop = recorder.stop
+    runner.may_stall = arguments.output == "-" or not os.path.isfile(arguments.output)
     runner.watch_signals()
     early = recorder.dup_notices()
     say_notices(early)

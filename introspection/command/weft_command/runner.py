@@ -20,6 +20,8 @@ DONE, FAILED, DAMAGED = 0, 1, 3
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 # How long a cancelled call gets to clean up. One that is stuck in a write would never end.
 GRACE_SECONDS = 0.5
+# A recorded command gets five and a half to end.
+RECORDING_GRACE_SECONDS = 8
 GETTERS = {"b": "get_boolean", "d": "get_double", "i": "get_int32", "u": "get_uint32",
            "x": "get_int64", "t": "get_uint64"}
 
@@ -149,6 +151,7 @@ class Runner:
     def __init__(self) -> None:
         self.stop_signal = 0
         self.on_stop: Callable[[], None] | None = None  # takes the place of cancelling
+        self.may_stall = False  # on_stop waits for whoever reads the output
         self._cancellable = Gio.Cancellable()
         self._n_running = 0
         self._results: list[tuple[Any, Gio.AsyncResult]] = []
@@ -171,12 +174,14 @@ class Runner:
 
     def _stop(self, number: int, _frame: object) -> None:
         signal.signal(number, signal.SIG_DFL)  # a second one ends the process at once
+        signal.signal(signal.SIGALRM, lambda *_arguments: signal.raise_signal(number))
         if self.on_stop:
             self.on_stop()
+            if self.may_stall and number != signal.SIGINT:
+                signal.setitimer(signal.ITIMER_REAL, RECORDING_GRACE_SECONDS)
             return
         self.stop_signal = number
         self._cancellable.cancel()
-        signal.signal(signal.SIGALRM, lambda *_arguments: signal.raise_signal(number))
         signal.setitimer(signal.ITIMER_REAL, GRACE_SECONDS)
         if self._n_running == 0:
             signal.raise_signal(number)
