@@ -14,6 +14,7 @@ typedef struct
   const char *tool; /* such as "perf record" */
   char **words;     /* of the command line; Weft writes only those of the recorded command */
   guint stack_size; /* that each sample copies, or 0 */
+  guint max_stack;  /* the most frames of a sample, or 0 */
   gboolean has_branch_stacks;
   gboolean has_cpu_clock;
 } WeftRecordedWith;

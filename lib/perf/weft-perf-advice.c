@@ -21,6 +21,7 @@ learn_event (WeftRecordedWith *self, WeftPerfEvent *event)
   if (event->sample_type & WEFT_SAMPLE_STACK_USER)
     g_variant_lookup (attr, "sample_stack_user", "t", &stack_size);
   self->stack_size = MAX (self->stack_size, stack_size);
+  self->max_stack = MAX (self->max_stack, event->max_stack);
   self->has_branch_stacks |= (event->branch_sample_type & WEFT_BRANCH_CALL_STACK) != 0;
   self->has_cpu_clock |= event->type == TYPE_SOFTWARE && event->config <= CONFIG_TASK_CLOCK;
 }

@@ -12,6 +12,7 @@
 #include "weft-child-private.h"
 #include "weft-haskell-stacks-private.h"
 #include "weft-kernel-private.h"
+#include "weft-log-support-private.h"
 #include "weft-outputs-private.h"
 #include "weft-session-private.h"
 #include "weft-system-private.h"
@@ -183,6 +184,8 @@ record (Run *self, GOutputStream *live)
   drain (self);
   add_losses (self);
   _weft_tee_finish (&self->tee);
+  if (self->haskell != NULL && self->plan->eventlog)
+    _weft_log_support_explain_refusals (self->plan, self->tee.binaries);
   if (self->tee.error != NULL && self->outputs.path != NULL)
     {
       g_autofree char *name = g_filename_display_name (self->outputs.path);

@@ -366,6 +366,10 @@ walk_haskell_chain (Walk *walk, const WeftSlice *chain, guint start, guint end)
       is_in_haskell |= running != NULL;
       if (!is_hidden && !push_user (walk->stack, cached))
         return;
+      /* Below this, a child of forkProcess has what is left of its parent's thread. */
+      if (last == WEFT_HASKELL_CHAIN_CUT &&
+          g_str_equal (cached->site->name, "rts_evalStableIOMain"))
+        return;
     }
   if (last == WEFT_HASKELL_CHAIN_TOO_DEEP)
     walk->stack->end = WEFT_STACK_HASKELL_TOO_DEEP;
@@ -582,6 +586,8 @@ _weft_walker_walk (WeftWalker *self, const WeftSnapshot *snapshot, const WeftPer
         stack->end = WEFT_STACK_TOO_DEEP;
     }
 
+  if (stack->end == WEFT_STACK_HASKELL_CUT && event->type == WEFT_PERF_PMU_TRACEPOINT)
+    stack->end = WEFT_STACK_HASKELL_NOT_COPIED;
   stack->depends_on_time = walk.depends_on_time;
   if (stack->n_frames == 0)
     push_label (&walk, "[unknown]");

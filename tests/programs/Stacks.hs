@@ -17,6 +17,7 @@ import System.Environment
 import System.Exit
 import System.IO
 import System.Mem
+import System.Posix.Process
 
 foreign import ccall unsafe "c_outer" unsafeOuter :: CLong -> IO CLong
 foreign import ccall safe "c_outer" safeOuter :: CLong -> IO CLong
@@ -92,6 +93,8 @@ main = do
       _ <- forkOn 1 (forever (performMinorGC >> threadDelay 500))
       inThreads [("safe", rounds viaSafe)]
     "names" -> rounds (\seed -> (+ viaLocal seed) <$> viaTransaction seed)
+    "fork" -> forkProcess (rounds (\seed -> pure (length (show [1 .. 100 * seed]))))
+                >>= Control.Monad.void . getProcessStatus True False
     "calm" -> do
       counts <- forM [1 .. read count] (\seed -> evaluate (large seed) >> countDisturbances)
       print (sum counts)

@@ -8,6 +8,7 @@ import json
 import os
 import platform
 import re
+import shlex
 import shutil
 import signal
 import struct
@@ -327,6 +328,29 @@ def test_other_programs():
                   "i=0; while [ $i -lt 200000 ]; do i=$((i + 1)); done").stderr
     assert b"no sample was in Haskell code" in said and not Path("perf.eventlog").exists()
     assert b"haskell,FRAMES" in record("--call-graph", "haskell,8001", "true", status=2).stderr
+
+
+def test_child_that_cannot_log():
+    if ghc_version() >= (9, 4):
+        raise Skip("this GHC's programs can all write an eventlog")
+    logging, other = (shlex.join(map(str, command))
+                      for command in (plain("shares", 1), with_dwarf("shares", 1)))
+    said = record("-N", "--haskell", "sh", "-c", f"{logging}; {other}", plain()[3], status=1).stderr
+    assert f"{with_dwarf()[3]} was linked without -eventlog".encode() in said
+
+
+def test_forked_child():
+    stacks, _said = profile(plain("fork", 300, rts=["-A64k"]), "--call-graph", "haskell",
+                            user=as_root())
+    assert count(stacks, "^rts_evalStableIOMain;.*;GarbageCollect") > 0, stacks
+    assert not count(stacks, r"truncated.*rts_evalStableIOMain"), stacks
+
+
+def test_waits_need_no_advice():
+    record("-N", "--haskell", "--off-cpu", "-m", "32M", *plain("shares", 20), **as_root())
+    report = json.loads(weft("report", "--json", "--event", "sched:sched_switch").stdout)
+    assert report["events"][0]["samples"] > 0
+    assert "haskell-stacks-cut" not in [notice["code"] for notice in report["notices"]]
 
 
 def test_advice_for_a_flat_profile():

@@ -19,6 +19,7 @@
  * few break. */
 #define USUAL_SHARE_OF_BROKEN_IN_JVM 0.05
 #define MAX_STACK_COPY 65528
+#define MAX_HASKELL_FRAMES 8000
 
 static gboolean
 is_outermost_function (const char *name)
@@ -149,9 +150,12 @@ _weft_naming_health_report_stacks (const WeftNamingHealth *self, WeftJob *job,
       job, "haskell-stacks", self->ends[WEFT_STACK_IN_HASKELL], self->n_samples,
       _ ("stacks truncated in Haskell code, whose callers perf cannot see"),
       _ ("Use weft record --haskell, which needs no other build."));
-  _weft_job_add_sample_notice (job, "deep-stacks", self->ends[WEFT_STACK_HASKELL_TOO_DEEP],
-                               self->n_samples, _ ("Haskell stacks truncated at the depth limit"),
-                               _ ("Keep more frames with weft record --call-graph haskell,8000."));
+  _weft_job_add_sample_notice (
+      job, "deep-stacks", self->ends[WEFT_STACK_HASKELL_TOO_DEEP], self->n_samples,
+      _ ("Haskell stacks truncated at the depth limit"),
+      with->max_stack > MAX_HASKELL_FRAMES
+          ? NULL
+          : _ ("Keep more frames with weft record --call-graph haskell,8000."));
   _weft_job_add_sample_notice (
       job, "haskell-stacks-cut", self->ends[WEFT_STACK_HASKELL_CUT], self->n_samples,
       _ ("stacks truncated because the Haskell stack could not be read"),

@@ -27,6 +27,9 @@
 #define BPF_INTERVAL_MILLISECONDS 10
 #define PTRACE_INTERVAL_MILLISECONDS 3
 #define PTRACE_FREQUENCY 1000
+/* The copies of deep stacks would overflow the ring, so they are taken less often. */
+#define BPF_FREQUENCY 4000
+#define MAX_FRAMES_PER_SECOND (BPF_FREQUENCY * 1024)
 /* How long a switch stays here, in case a stop turns out to have caused it. */
 #define PTRACE_DELAY_NANOSECONDS 30000000
 /* The first fits the copies of deep stacks, and the second is what any user may lock. */
@@ -95,8 +98,9 @@ _weft_haskell_stacks_new (WeftPlan *plan, GError **error)
   self->handled = create_entries ();
   _weft_haskell_unwinder_init (&self->unwinder, plan->stack_depth, plan->stack_size);
 
-  if (plan->frequency == 0 && self->bpf == NULL)
-    plan->frequency = PTRACE_FREQUENCY;
+  if (plan->frequency == 0)
+    plan->frequency = MIN (self->bpf != NULL ? BPF_FREQUENCY : PTRACE_FREQUENCY,
+                           MAX_FRAMES_PER_SECOND / plan->stack_depth);
   if (plan->buffer_size == 0 && !plan->off_cpu)
     plan->buffer_size = self->bpf != NULL ? BPF_RING_SIZE : PTRACE_RING_SIZE;
   plan->eventlog = plan->eventlog && _weft_log_support_check (plan);

@@ -7,3 +7,4 @@
 #include "weft-plan-private.h"
 
 gboolean _weft_log_support_check (WeftPlan *plan);
+void _weft_log_support_explain_refusals (WeftPlan *plan, GHashTable *paths);

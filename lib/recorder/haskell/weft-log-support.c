@@ -108,3 +108,28 @@ _weft_log_support_check (WeftPlan *plan)
             : _ ("Name the Haskell program itself in the command, or set GHCRTS=-l."));
   return support == CAN_LOG;
 }
+
+/* The request for a log is inherited, and nothing can be known of a command's children until they
+ * have been started. @paths is the set of files that were mapped. */
+void
+_weft_log_support_explain_refusals (WeftPlan *plan, GHashTable *paths)
+{
+  GHashTableIter iter;
+  const char *path;
+
+  g_hash_table_iter_init (&iter, paths);
+  while (g_hash_table_iter_next (&iter, (gpointer *) &path, NULL))
+    if (judge_program (path) == CANNOT_LOG)
+      {
+        g_autofree char *name = g_filename_display_name (path);
+
+        _weft_plan_take_notice (
+            plan, "eventlog-refused",
+            g_strdup_printf (_ ("%s was linked without -eventlog, and does not start while GHCRTS "
+                                "asks for a log"),
+                             name),
+            _ ("Record with --call-graph haskell --switch-events, and ask only your program for a "
+               "log, with +RTS -l."));
+        return;
+      }
+}
