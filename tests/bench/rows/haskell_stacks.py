@@ -25,10 +25,10 @@ TRUE_SHARES = {"viaParse": 10, "viaCheck": 30, "viaPrint": 60}
 DEEP = 1000
 
 
-def build(name):
-    built = subprocess.run(["ghc", "-v0", "-O", "-threaded", "-eventlog", "-rtsopts", "-outputdir",
-                            f"{name}.o", TESTS / f"bench/workloads/{name}.hs", "-o", name.lower()],
-                           stderr=subprocess.DEVNULL)
+def build(name, *flags):
+    built = subprocess.run(["ghc", "-v0", "-O", "-threaded", "-eventlog", "-rtsopts", *flags,
+                            "-outputdir", f"{name}.o", TESTS / f"bench/workloads/{name}.hs",
+                            "-o", name.lower()], stderr=subprocess.DEVNULL)
     return built.returncode == 0
 
 
@@ -43,7 +43,8 @@ def run_server(command):
 
 
 def list_programs():
-    if build("Stages"):
+    # The body of leafWork is a local loop, which has a name only in DWARF.
+    if build("Stages", "-g"):
         yield run, ["./stages", "1500"]
     if build("Json"):
         yield run, ["./json", "400"]
@@ -83,7 +84,8 @@ def show_haskell_stacks():
 
 def describe_callers(program, stacks):
     if program == "./stages":
-        found = {name: count(stacks, lambda stack: name in stack) for name in TRUE_SHARES}
+        found = {name: count(stacks, re.compile(rf"{name};Main\.(\$w)?leafWork").search)
+                 for name in TRUE_SHARES}
         error = max(abs(100 * found[name] / sum(found.values()) - share)
                     for name, share in TRUE_SHARES.items())
         return f"within {error:.1f} points of the truth (aim 3)"
@@ -99,7 +101,7 @@ def show_haskell_slowdown():
         said = run([*prefix, "./stages", "500", "+RTS", "-t", "--machine-readable"]).stderr
         return float(re.search(r'"total_wall_seconds", "([\d.]+)"', said)[1])
 
-    build("Stages")
+    build("Stages", "-g")
     rounds = [[measure(), *(measure(*prefix, *RECORD, "--") for prefix in WAYS.values())]
               for _ in range(9)]
     for index, way in enumerate(WAYS, 1):
