@@ -25,6 +25,7 @@ enum
   PROP_BEFORE,
   PROP_AFTER,
   PROP_DELTA,
+  PROP_MARGIN,
   PROP_SIGNIFICANT,
   N_PROPS
 };
@@ -49,6 +50,9 @@ weft_change_get_property (GObject *object, guint id, GValue *value, GParamSpec *
       break;
     case PROP_DELTA:
       g_value_set_double (value, weft_change_get_delta (self));
+      break;
+    case PROP_MARGIN:
+      g_value_set_double (value, weft_change_get_margin (self));
       break;
     case PROP_SIGNIFICANT:
       g_value_set_boolean (value, weft_change_is_significant (self));
@@ -123,6 +127,16 @@ weft_change_class_init (WeftChangeClass *klass)
    */
   properties[PROP_DELTA] = g_param_spec_double ("delta", NULL, NULL, -G_MAXDOUBLE, G_MAXDOUBLE, 0,
                                                 G_PARAM_READABLE | G_PARAM_STATIC_STRINGS);
+
+  /**
+   * WeftChange:margin:
+   *
+   * How far the true difference may be from the measured one.
+   *
+   * Since: 1.1
+   */
+  properties[PROP_MARGIN] = g_param_spec_double ("margin", NULL, NULL, 0, G_MAXDOUBLE, 0,
+                                                 G_PARAM_READABLE | G_PARAM_STATIC_STRINGS);
 
   /**
    * WeftChange:significant: (getter is_significant)

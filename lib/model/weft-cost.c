@@ -23,6 +23,9 @@ enum
   PROP_NAME = 1,
   PROP_SELF,
   PROP_TOTAL,
+  PROP_SELF_SHARE,
+  PROP_TOTAL_SHARE,
+  PROP_LIBRARY,
   N_PROPS
 };
 
@@ -43,6 +46,15 @@ weft_cost_get_property (GObject *object, guint id, GValue *value, GParamSpec *ps
       break;
     case PROP_TOTAL:
       g_value_set_uint64 (value, weft_cost_get_total (self));
+      break;
+    case PROP_SELF_SHARE:
+      g_value_set_double (value, weft_cost_get_self_share (self));
+      break;
+    case PROP_TOTAL_SHARE:
+      g_value_set_double (value, weft_cost_get_total_share (self));
+      break;
+    case PROP_LIBRARY:
+      g_value_set_string (value, weft_cost_get_library (self));
       break;
     default:
       G_OBJECT_WARN_INVALID_PROPERTY_ID (object, id, pspec);
@@ -100,6 +112,36 @@ weft_cost_class_init (WeftCostClass *klass)
    */
   properties[PROP_TOTAL] = g_param_spec_uint64 ("total", NULL, NULL, 0, G_MAXUINT64, 0,
                                                 G_PARAM_READABLE | G_PARAM_STATIC_STRINGS);
+
+  /**
+   * WeftCost:self-share:
+   *
+   * The self cost, as a part of the selection's total.
+   *
+   * Since: 1.1
+   */
+  properties[PROP_SELF_SHARE] = g_param_spec_double ("self-share", NULL, NULL, 0, 1, 0,
+                                                     G_PARAM_READABLE | G_PARAM_STATIC_STRINGS);
+
+  /**
+   * WeftCost:total-share:
+   *
+   * The total cost, as a part of the selection's total.
+   *
+   * Since: 1.1
+   */
+  properties[PROP_TOTAL_SHARE] = g_param_spec_double ("total-share", NULL, NULL, 0, 1, 0,
+                                                      G_PARAM_READABLE | G_PARAM_STATIC_STRINGS);
+
+  /**
+   * WeftCost:library:
+   *
+   * The binary that holds the code, or %NULL.
+   *
+   * Since: 1.1
+   */
+  properties[PROP_LIBRARY] =
+      g_param_spec_string ("library", NULL, NULL, NULL, G_PARAM_READABLE | G_PARAM_STATIC_STRINGS);
 
   g_object_class_install_properties (object_class, N_PROPS, properties);
 }

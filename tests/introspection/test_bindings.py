@@ -133,7 +133,7 @@ def test_rows_have_properties_for_list_views():
     pauses = select(QUEENS).sum_durations(Weft.DurationKind.PAUSES)
     waiting = select(TESTS / "fixtures/run-queue.data")
     diff = Weft.Diff.new([select(SPIN)], [waiting])
-    for row in (pauses, pauses.list_longest()[0],
+    for row in (pauses, pauses.list_longest()[0], select(QUEENS).list_functions()[0],
                 waiting.list_thread_times(Weft.TrackKind.THREAD)[0],
                 waiting.list_waits(Weft.TrackKind.THREAD)[0],
                 diff.list_changes(Weft.DiffFigure.ELAPSED)[0]):
