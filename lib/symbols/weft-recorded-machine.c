@@ -6,6 +6,7 @@
 
 #include <sys/utsname.h>
 
+#include "weft-dates-private.h"
 #include "weft-processes-private.h"
 
 /* What a recording's header says about its machine, and whether that is this one. */
@@ -13,6 +14,8 @@
 #define FEATURE_CPUID 9
 #define FEATURE_CPU_PMU_CAPS 28
 #define FEATURE_PMU_CAPS 31
+#define ATTR_USES_CLOCK_ID (G_GUINT64_CONSTANT (1) << 25)
+#define ATTR_CLOCK_ID_OFFSET 92
 #define MAX_MICROSECONDS_TO_FINISH (G_GINT64_CONSTANT (120) * G_USEC_PER_SEC)
 
 static char *
@@ -78,6 +81,18 @@ get_elf_machine (const char *arch)
   return g_str_equal (arch, "x86_64") ? EM_X86_64 : g_str_equal (arch, "aarch64") ? EM_AARCH64 : 0;
 }
 
+/* The kernel lets only events of one clock share a ring, so the first speaks for all. */
+static int
+get_clock (const WeftPerfHeader *header)
+{
+  const WeftPerfEvent *event = header->events->len > 0 ? header->events->pdata[0] : NULL;
+  const guint8 *id = event != NULL && (event->flags & ATTR_USES_CLOCK_ID) != 0
+                         ? g_bytes_get_region (event->attr, 4, ATTR_CLOCK_ID_OFFSET, 1)
+                         : NULL;
+
+  return id != NULL ? (int) (_weft_load (id, 4, event->swap) & G_MAXINT) : WEFT_CLOCK_OF_PERF;
+}
+
 /* Samples are timed from boot. If the last one falls just before the file was finished, by this
  * boot's reckoning, then the file has not been made elsewhere or copied since. */
 static gboolean
@@ -107,6 +122,7 @@ _weft_processes_learn_machine (WeftProcesses *self, const WeftPerfHeader *header
   search->release_is_unknown = release == NULL;
   _weft_cursor_u64 (&times);
   search->last_sample_time = _weft_cursor_u64 (&times);
+  search->clock = get_clock (header);
   search->same_boot = is_of_this_boot (search);
   self->machine = (WeftMachine){ get_elf_machine (arch), count_branch_records (header) };
 }

@@ -131,4 +131,89 @@ def test_jit_in_a_container_that_runs():
         assert count(fold()[0], ";generated_loop$")
 
 
+def build_both():
+    """They differ in one name of the same length, so only dates tell them apart."""
+    build("former", "first")
+    build("latter", "second")
+
+
+def need_birth_dates():
+    if run("stat", "-c", "%W", ".").stdout.strip() in (b"0", b"?"):
+        raise Skip("this file system does not keep when a file was made")
+
+
+def assert_refused():
+    stacks, notices = fold()
+    assert count(stacks, r";program\+0x") and not count(stacks, "latter"), stacks
+    assert "has been replaced" in notices
+
+
+def assert_trusted():
+    stacks, notices = fold()
+    assert count(stacks, ";former$") and "/program" not in notices, notices
+
+
+def test_program_overwritten_during_the_run():
+    need_birth_dates()
+    build_both()
+    for options in [], ["-N"], ["--no-buildid"], ["-k", "monotonic"]:
+        record(*USER_CLOCK, *options, "sh", "-c",
+               "rm -f program; cp first program; ./program; sleep 0.05; cp second program")
+        assert_refused()
+
+
+def test_program_made_during_the_run_keeps_its_names():
+    need_birth_dates()
+    build_both()
+    for options in [], ["-N"], ["--no-buildid"], ["-k", "monotonic"]:
+        record(*USER_CLOCK, *options, "sh", "-c", "rm -f program; cp first program; ./program")
+        assert_trusted()
+
+
+def test_program_overwritten_with_an_old_date():
+    need_birth_dates()
+    build_both()
+    os.utime("second", (time.time() - 60,) * 2)
+    shutil.copy("first", "program")
+    record(*USER_CLOCK, "--no-buildid", "./program")
+    time.sleep(0.05)
+    run("cp", "-p", "second", "program")
+    assert_refused()
+
+
+def test_mapping_tells_a_larger_program():
+    build("former", "program")
+    Path("padding.s").write_text(".text\n.skip 200000\n")
+    run("gcc", "-O1", "-DNAME=latter", TESTS / "programs/named.c", "padding.s", "-o", "second")
+    record(*USER_CLOCK, "--no-buildid", "./program")
+    time.sleep(0.05)
+    run("cp", "-p", "second", "program")
+    assert_refused()
+
+
+def test_chmod_does_not_hide_a_replacement():
+    need_birth_dates()
+    build_both()
+    shutil.copy("first", "program")
+    record(*USER_CLOCK, "-N", "sh", "-c", "./program; cp second next; mv next program")
+    time.sleep(0.05)
+    os.chmod("program", 0o700)
+    assert_refused()
+
+
+def test_harmless_changes_keep_the_names():
+    build("former", "program")
+    record(*USER_CLOCK, "-N", "./program", output="with-ids.data")
+    record(*USER_CLOCK, "--no-buildid", "./program")
+    time.sleep(0.05)
+    os.chmod("program", 0o700)
+    stacks, notices = fold()
+    assert count(stacks, ";former$") and "may have changed" in notices
+    assert b"/program" not in weft("convert", "with-ids.data", "-o", "out.folded").stderr
+
+    record(*USER_CLOCK, "./program", output="later.data")
+    assert os.stat("program").st_nlink == 2
+    assert_trusted()
+
+
 main(globals())

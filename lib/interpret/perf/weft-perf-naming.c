@@ -191,6 +191,12 @@ advise_on_symbols (const WeftBinary *binary)
              : _ ("Install its debug symbols, or set DEBUGINFOD_URLS.");
 }
 
+static gboolean
+gets_ids_from_kernel (const Report *self)
+{
+  return self->with.is_by_weft || _weft_recorded_with_flag (&self->with, "--buildid-mmap");
+}
+
 static Cause
 find_cause (const Report *self, const WeftBinary *binary)
 {
@@ -209,8 +215,7 @@ find_cause (const Report *self, const WeftBinary *binary)
     case WEFT_BINARY_REPLACED:
       return (Cause){ "replaced-binary",
                       _ ("samples with no name because %s has been replaced since it was recorded"),
-                      self->with.is_by_weft ||
-                              _weft_recorded_with_flag (&self->with, "--buildid-mmap")
+                      gets_ids_from_kernel (self)
                           ? _ ("If it is the same program, give --sysroot /. Link it with "
                                "-Wl,--build-id.")
                           : _ ("If it is the same program, give --sysroot /. Record with perf "
@@ -263,6 +268,30 @@ report_unnamed (const Report *self, GList *regions)
         others += count;
     }
   report_samples (self, "no-symbols", others, _ ("samples with no name in further binaries"), NULL);
+}
+
+static void
+report_doubts (const Report *self, GList *regions)
+{
+  guint n_listed = 0;
+
+  for (GList *item = regions; item != NULL && n_listed < MAX_BINARIES_LISTED; item = item->next)
+    {
+      const WeftRegion *region = item->data;
+      guint64 count = get_tally (self->health, region).n_samples;
+      g_autofree char *what = NULL;
+
+      if (count == 0 || region->binary == NULL || !region->binary->is_doubtful ||
+          self->processes->search.sysroot != NULL)
+        continue;
+      n_listed++;
+      what = g_strdup_printf (
+          _ ("samples whose names may be wrong, because %s may have changed since it ran"),
+          get_path (region));
+      report_samples (self, "doubtful-binary", count, what,
+                      gets_ids_from_kernel (self) ? _ ("Link it with -Wl,--build-id.")
+                                                  : _ ("Record with perf record --buildid-mmap."));
+    }
 }
 
 /* A binary that holds only callers costs names too. */
@@ -416,6 +445,7 @@ _weft_naming_health_report (const WeftNamingHealth *self, WeftJob *job, WeftProc
   lose_less = _weft_advise_on_losses (&report.with);
   report_archive_beside (&report);
   report_unnamed (&report, regions);
+  report_doubts (&report, regions);
   report_callers (&report, regions);
   report_debug_files (&report, regions);
   report_generated_code (&report);

@@ -1,7 +1,9 @@
 sources = files(
   'weft-binary-debug.c',
   'weft-binary-find.c',
+  'weft-binary-identity.c',
   'weft-binary.c',
+  'weft-dates.c',
   'weft-debuginfod.c',
   'weft-dwarf-names.c',
   'weft-dwarf-sections.c',

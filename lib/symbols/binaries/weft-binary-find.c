@@ -5,12 +5,8 @@
 #include "config.h"
 
 #include <elfutils/libdwelf.h>
-#include <linux/fs.h>
-#include <linux/magic.h>
 #include <sys/auxv.h>
-#include <sys/ioctl.h>
 #include <sys/stat.h>
-#include <sys/statfs.h>
 #include <unistd.h>
 #include <zlib.h>
 
@@ -18,9 +14,6 @@
 
 /* Finds the very file that was recorded, and its debug file. What is at the recorded path today may
  * be another: the host's in place of a container's, or a later build. */
-
-/* File times are only as exact as the kernel's tick. */
-#define DATE_SLACK_MICROSECONDS 20000
 
 static WeftBinaryState
 judge (WeftBinary *self, const WeftElfFile *file)
@@ -46,58 +39,24 @@ judge (WeftBinary *self, const WeftElfFile *file)
 }
 
 static gboolean
-is_in_memory (int fd)
-{
-  struct statfs system;
-
-  return fstatfs (fd, &system) == 0 && system.f_type == TMPFS_MAGIC;
-}
-
-/* Devices alone prove little: btrfs and overlays show programs other ones than the recorder sees,
- * and an overlay changes an inode's top bits too. But every tmpfs counts its inodes from the same
- * start. A rebuilt file often gets the old one's inode, with a new generation. */
-static WeftBinaryState
-compare_inode (WeftBinary *self, int fd)
-{
-  const WeftEvidence *recorded = &self->evidence;
-  long generation = 0;
-  struct stat status;
-
-  if (fstat (fd, &status) != 0)
-    return WEFT_BINARY_MISSING;
-  if ((guint32) status.st_ino != (guint32) recorded->inode ||
-      (status.st_dev != recorded->device && is_in_memory (fd)) ||
-      (recorded->generation != 0 && ioctl (fd, FS_IOC_GETVERSION, &generation) == 0 &&
-       (guint32) generation != (guint32) recorded->generation))
-    return status.st_dev == recorded->device ? WEFT_BINARY_REPLACED : WEFT_BINARY_ELSEWHERE;
-  return _weft_microseconds (status.st_mtim) - DATE_SLACK_MICROSECONDS >
-                 _weft_search_get_latest_date (self->search, recorded->time)
-             ? WEFT_BINARY_REPLACED
-             : WEFT_BINARY_FOUND;
-}
-
-static gboolean
 can_compare_inodes (WeftBinary *self)
 {
   return self->evidence.inode != 0 && self->search->same_host;
 }
 
 /* perf takes a build id from whatever is at the path when the recording ends. If that file is still
- * there, and is not the one that was mapped, the id would only lead to more copies of it. perf
- * links the file into its cache, which changes its date within a tick of the recording's. */
+ * there, and is not the one that was mapped, the id would only lead to more copies of it. */
 static gboolean
 has_id_of_another_file (WeftBinary *self)
 {
   g_auto (WeftElfFile) file = { -1 };
-  struct stat status;
 
   if (self->build_id == NULL || !self->evidence.id_is_by_path || !can_compare_inodes (self) ||
       !self->search->same_boot)
     return FALSE;
   file = _weft_elf_file_open (self->path);
-  return judge (self, &file) == WEFT_BINARY_FOUND && fstat (file.fd, &status) == 0 &&
-         _weft_microseconds (status.st_ctim) <= _weft_search_get_latest_date (self->search, 0) &&
-         compare_inode (self, file.fd) != WEFT_BINARY_FOUND;
+  return judge (self, &file) == WEFT_BINARY_FOUND &&
+         _weft_binary_was_replaced_while_recording (self, &file);
 }
 
 /* With no build id, a file that @is_trusted needs no other proof. */
@@ -108,7 +67,7 @@ try_path (WeftBinary *self, const char *path, gboolean is_trusted)
   WeftBinaryState state = judge (self, &file);
 
   if (state == WEFT_BINARY_FOUND && self->build_id == NULL && !is_trusted)
-    state = compare_inode (self, file.fd);
+    state = _weft_binary_compare_file (self, &file);
   if (state == WEFT_BINARY_FOUND)
     self->found_path = g_strdup (path);
   if (state == WEFT_BINARY_FOUND || self->state == WEFT_BINARY_MISSING)

@@ -48,6 +48,7 @@ typedef struct
   WeftEvidence evidence;
 
   WeftBinaryState state;
+  gboolean is_doubtful; /* the file that was found may have been written since it was mapped */
   char *found_path;
   char *debug_path;
   char *unread_debug_path; /* debug information that is needed, but missing or of no use */
@@ -76,6 +77,8 @@ const WeftSymbol *_weft_binary_find_frame_range (WeftBinary *self, guint64 addre
 
 WeftBinaryState _weft_binary_probe (const WeftSearch *search, const char *path,
                                     const char *build_id);
+WeftBinaryState _weft_binary_compare_file (WeftBinary *self, const WeftElfFile *file);
+gboolean _weft_binary_was_replaced_while_recording (WeftBinary *self, const WeftElfFile *file);
 void _weft_binary_find_file (WeftBinary *self);
 void _weft_binary_find_debug_file (WeftBinary *self, Elf *elf);
 

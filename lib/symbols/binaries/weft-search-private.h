@@ -13,6 +13,7 @@
 
 /* In hexadecimal digits. */
 #define WEFT_MAX_RECORDED_ID_LENGTH 40
+#define WEFT_CLOCK_OF_PERF (-1)
 
 /* Where binaries, debug files and symbol lists are looked for. Paths come from the recording, so
  * only regular files are opened. */
@@ -23,6 +24,7 @@ typedef struct
   GPtrArray *debug_dirs;
   char *recording_path;
   guint64 last_sample_time; /* 0 if the header does not say */
+  int clock;                /* of the records: a clockid_t, or WEFT_CLOCK_OF_PERF */
   gboolean same_host;       /* the recording does not say that another machine made it */
   gboolean same_release;    /* and it names the running kernel's release */
   gboolean release_is_unknown;
@@ -35,7 +37,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (Elf, elf_end)
 
 void _weft_search_init (WeftSearch *self);
 void _weft_search_clear (WeftSearch *self);
-gint64 _weft_search_get_latest_date (const WeftSearch *self, guint64 time);
 int _weft_open_regular (const char *path);
 FILE *_weft_fopen_regular (const char *path);
 #define WEFT_VDSO_NAME "[vdso]"

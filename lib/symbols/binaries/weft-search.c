@@ -108,22 +108,6 @@ _weft_search_dup_rooted (const WeftSearch *self, const char *path)
   return g_build_filename (self->sysroot != NULL ? self->sysroot : "/", path, NULL);
 }
 
-/* A time of the recording in microseconds since 1970, or a little later: its file was still being
- * written after the last sample. G_MAXINT64 if it is not in a file. */
-gint64
-_weft_search_get_latest_date (const WeftSearch *self, guint64 time)
-{
-  struct stat status;
-
-  if (self->recording_path == NULL || stat (self->recording_path, &status) != 0 ||
-      !S_ISREG (status.st_mode))
-    return G_MAXINT64;
-  return _weft_microseconds (status.st_mtim) -
-         (gint64) (time != 0 && time < self->last_sample_time
-                       ? (self->last_sample_time - time) / 1000
-                       : 0);
-}
-
 static char *
 dup_by_id (const char *folder, const char *build_id, const char *suffix)
 {
