@@ -88,7 +88,7 @@ instruction_clear (gpointer data)
 
 static GArray *
 disassemble (WeftAnnotation *self, WeftSelection *selection, WeftFunction *function, WeftJob *job,
-             char **binary, GCancellable *cancellable)
+             WeftCodeOrigin *origin, GCancellable *cancellable)
 {
   GArray *instructions = _weft_array_new (sizeof (WeftInstruction), instruction_clear);
   g_autoptr (GArray) addresses = _weft_list_addresses (selection, function, FALSE);
@@ -100,7 +100,7 @@ disassemble (WeftAnnotation *self, WeftSelection *selection, WeftFunction *funct
     warn (self, "no-instructions",
           g_strdup_printf (_ ("the profile has no addresses in %s"), function->item.name), NULL);
   else if (!disassembler->disassemble (job, function->frame, addresses, starts, instructions,
-                                       binary, cancellable, &error))
+                                       origin, cancellable, &error))
     warn (self, "no-instructions", g_strdup (error->message), NULL);
   return instructions;
 }
@@ -142,8 +142,8 @@ read_source (WeftAnnotation *self, Source *source, const char *path, const char 
 
 /* A large function has code from hundreds of headers, so only the files with a cost are read. */
 static void
-read_sources (WeftAnnotation *self, WeftFunction *function, WeftJob *job, const char *binary,
-              GCancellable *cancellable)
+read_sources (WeftAnnotation *self, WeftFunction *function, WeftJob *job,
+              const WeftCodeOrigin *origin, GCancellable *cancellable)
 {
   for (guint i = 0; i < self->lines->len; i++)
     {
@@ -154,13 +154,13 @@ read_sources (WeftAnnotation *self, WeftFunction *function, WeftJob *job, const 
           g_hash_table_contains (self->sources, path))
         continue;
       g_hash_table_insert (self->sources, g_strdup (path), source = g_new0 (Source, 1));
-      read_source (self, source, path, weft_frame_get_build_id (function->frame), job, binary,
+      read_source (self, source, path, weft_frame_get_build_id (function->frame), job, origin->path,
                    cancellable);
     }
   if (g_hash_table_size (self->sources) == 0)
     warn (self, "no-lines",
           g_strdup_printf (_ ("the source lines of %s are not known"), function->item.name),
-          _ ("Build it with -g, or install its debug symbols."));
+          origin->advice_on_lines);
 }
 
 /**
@@ -184,15 +184,16 @@ weft_annotation_new (WeftSelection *selection, WeftFunction *function, WeftJob *
 {
   g_autoptr (WeftAnnotation) self = NULL;
   g_autoptr (GArray) instructions = NULL;
-  g_autofree char *binary = NULL;
+  WeftCodeOrigin origin = { NULL };
 
   g_return_val_if_fail (_weft_selection_owns (selection, FUNCTION, function) && WEFT_IS_JOB (job),
                         NULL);
 
   self = g_object_new (WEFT_TYPE_ANNOTATION, NULL);
-  instructions = disassemble (self, selection, function, job, &binary, cancellable);
+  instructions = disassemble (self, selection, function, job, &origin, cancellable);
   _weft_annotation_add_up (self, selection, function, instructions);
-  read_sources (self, function, job, binary, cancellable);
+  read_sources (self, function, job, &origin, cancellable);
+  g_free (origin.path);
   return g_cancellable_set_error_if_cancelled (cancellable, error) ? NULL : g_steal_pointer (&self);
 }
 

@@ -14,6 +14,13 @@ typedef struct
   GPtrArray *frames; /* at the address, innermost first; may be empty */
 } WeftInstruction;
 
+/* What was learnt of a function's binary. Each part may be NULL. */
+typedef struct
+{
+  char *path;
+  const char *advice_on_lines; /* what would give it some */
+} WeftCodeOrigin;
+
 /* What Weft's own importer does beside importing. Hosts link no decoder, so an annotation finds it
  * among the registry's importers. */
 typedef struct _WeftDisassembler WeftDisassembler;
@@ -24,9 +31,9 @@ typedef struct
 
   /* Appends to @instructions those of each function in the binary of @frame that has one of
    * @addresses, in their order. @addresses and @starts are sorted, and @starts are known to begin
-   * an instruction. Sets @binary to the file's path if it has one. */
+   * an instruction. Fills @origin if it finds the binary. */
   gboolean (*disassemble) (WeftJob *job, WeftFrame *frame, const GArray *addresses,
-                           const GArray *starts, GArray *instructions, char **binary,
+                           const GArray *starts, GArray *instructions, WeftCodeOrigin *origin,
                            GCancellable *cancellable, GError **error);
   /* Returns the path of a copy, or NULL. */
   char *(*download_source) (const char *build_id, const char *path, GCancellable *cancellable);

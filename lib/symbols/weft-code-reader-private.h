@@ -14,6 +14,7 @@ WeftCodeReader *_weft_code_reader_new (WeftJob *job, const char *library, const 
                                        GCancellable *cancellable, GError **error);
 void _weft_code_reader_free (WeftCodeReader *self);
 const char *_weft_code_reader_get_path (WeftCodeReader *self);
+const char *_weft_code_reader_advise_on_lines (WeftCodeReader *self, guint64 address);
 guint _weft_code_reader_get_machine (WeftCodeReader *self);
 GBytes *_weft_code_reader_dup_function (WeftCodeReader *self, guint64 address, guint64 *start);
 GPtrArray *_weft_code_reader_dup_frames (WeftCodeReader *self, guint64 address);

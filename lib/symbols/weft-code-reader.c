@@ -91,6 +91,23 @@ _weft_code_reader_dup_frames (WeftCodeReader *self, guint64 address)
   return frames;
 }
 
+/* What would give lines to the code at @address. NULL if no other build would, or if its debug
+ * information is there and cannot be read, which has a notice of its own. */
+const char *
+_weft_code_reader_advise_on_lines (WeftCodeReader *self, guint64 address)
+{
+  WeftBinary *binary = self->region->binary;
+  g_auto (WeftElfFile) file = _weft_binary_open_file (binary);
+  GElf_Shdr section;
+
+  g_ptr_array_unref (_weft_code_reader_dup_frames (self, address));
+  if (binary->unread_debug_path != NULL || binary->path[0] != '/')
+    return NULL;
+  return _weft_elf_find_section (file.elf, ".go.buildinfo", &section) != NULL
+             ? _ ("Build it without -ldflags=-s or -w, and do not strip it.")
+             : _ ("Build it with -g, or install its debug symbols.");
+}
+
 static guint64
 find_end (WeftBinary *binary, guint64 start)
 {

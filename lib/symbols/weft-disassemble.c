@@ -180,7 +180,8 @@ refuse (const char *format, const char *subject, GError **error)
 
 static gboolean
 disassemble (WeftJob *job, WeftFrame *frame, const GArray *addresses, const GArray *starts,
-             GArray *instructions, char **binary, GCancellable *cancellable, GError **error)
+             GArray *instructions, WeftCodeOrigin *origin, GCancellable *cancellable,
+             GError **error)
 {
   static GOnce loaded = G_ONCE_INIT;
   const char *library = weft_frame_get_library (frame);
@@ -194,7 +195,9 @@ disassemble (WeftJob *job, WeftFrame *frame, const GArray *addresses, const GArr
 
   if (reader == NULL)
     return FALSE;
-  *binary = g_strdup (_weft_code_reader_get_path (reader));
+  origin->path = g_strdup (_weft_code_reader_get_path (reader));
+  origin->advice_on_lines =
+      _weft_code_reader_advise_on_lines (reader, g_array_index (addresses, guint64, 0));
   machine = _weft_code_reader_get_machine (reader);
   for (guint i = 0; i < G_N_ELEMENTS (machines); i++)
     if (machines[i].machine == machine)

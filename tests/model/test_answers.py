@@ -221,4 +221,12 @@ def test_long_names():
         assert shorten(name, width) == expected, shorten(name, width)
 
 
+def test_no_advice_on_lines_without_a_binary():
+    Path("a.folded").write_text("main;hot 3\nmain;script_[j] 2\n")
+    for function in "hot", "script":
+        said = weft("annotate", "a.folded", "--function", function, status=None).stderr
+        assert b"are not known" in said and b"-g" not in said, said
+    assert b"-g" not in weft("report", "a.folded", "--lines").stdout
+
+
 main(globals())

@@ -8,7 +8,7 @@ import re
 from pathlib import Path
 
 from folding import USER_CLOCK, count, fold
-from harness import TESTS, Skip, main, need, record, run
+from harness import TESTS, Skip, main, need, record, run, weft
 
 NAMED = ["-O1", "-g", "-DNAME=work", TESTS / "programs/named.c"]
 DWARF = ["--no-buildid-cache", "--call-graph", "dwarf,2048"]
@@ -109,6 +109,30 @@ def test_32_bit_x86_is_unwound():
     stacks = fold()[0]
     # The kernel cannot always copy the stack, as when its page is being moved.
     assert count(stacks, "^program;_start;.*;main;work") > 0.9 * count(stacks, ";work")
+
+
+def test_damaged_dwarf():
+    run("gcc", *NAMED, "-o", "whole")
+    run("cp", "whole", "program")
+    record(*USER_CLOCK, "--no-buildid-cache", "./program")
+    assert b"damaged" not in weft("report", "--lines").stdout
+    for section in "line", "abbrev", "info":
+        for junk in b"\xff" * 200, bytes(range(7, 207)), b"junk" * 50:
+            Path("junk").write_bytes(junk)
+            run("objcopy", "--update-section", f".debug_{section}=junk", "whole", "program")
+            text = b" ".join(weft("report", "--lines").stdout.split())
+            assert b"/program is damaged" in text and b"needs -g" not in text, (section, text)
+        said = weft("annotate", status=None).stderr
+        assert b"/program is damaged" in said and b"with -g" not in said, said
+
+
+def test_frames_alone_are_no_damage():
+    run("gcc", *NAMED, "-fno-asynchronous-unwind-tables", "-o", "program")
+    run("objcopy", "-R", ".debug_info", "program")
+    record(*USER_CLOCK, "--no-buildid-cache", "./program")
+    text = weft("report", "--lines").stdout
+    assert b"damaged" not in text and b"needs -g" in text
+    assert b"Build it with -g" in weft("annotate", status=None).stderr
 
 
 main(globals())

@@ -59,6 +59,14 @@ def make_tree(selection: Weft.Selection, arguments: argparse.Namespace,
         | {"inverted": inverted, "cut": arguments.cut}
 
 
+def lacks_debug_info(cost: Weft.Cost) -> bool:
+    """No compiler's flag gives lines to the kernel, to generated code or to what has no binary."""
+    frame = cost.get_frame()
+    return bool(not cost.get_line() and (cost.get_library() or "").startswith("/")
+                and frame.get_kind() != Weft.FrameKind.KERNEL
+                and frame.get_category() != Weft.FrameCategory.JIT)
+
+
 def answer(selection: Weft.Selection, arguments: argparse.Namespace, limit: int,
            functions: dict[str, Weft.Function]) -> Answers:
     """For one event. functions has those that --callers and --callees name."""
@@ -78,7 +86,9 @@ def answer(selection: Weft.Selection, arguments: argparse.Namespace, limit: int,
         costs = list(items(selection.list_lines(None)))
         known = [cost for cost in costs if cost.get_line()]
         answers |= {"lines": describe_list(known, limit), "line_count": len(known),
-                    "without_line": sum(cost.get_self() for cost in costs if not cost.get_line())}
+                    "without_line": sum(cost.get_self() for cost in costs if not cost.get_line()),
+                    "without_debug_info": sum(cost.get_self() for cost in costs
+                                              if lacks_debug_info(cost))}
     return answers
 
 

@@ -343,17 +343,21 @@ report_debug_files (const Report *self, GList *regions)
       guint64 count = wants_lines ? tally.n_samples : tally.n_unnamed;
       g_autofree char *message = NULL;
       g_autoptr (WeftNotice) notice = NULL;
+      gboolean is_own;
 
       if (unread == NULL || (count == 0 && !wants_lines))
         continue;
       n_listed++;
-      message = g_strdup_printf (_ ("debug information for %s is left out, because %s is missing, "
-                                    "damaged or of another build"),
-                                 region->binary->path, unread);
+      is_own = g_str_equal (unread, region->binary->path);
+      message = is_own ? g_strdup_printf (_ ("the debug information in %s is damaged"), unread)
+                       : g_strdup_printf (_ ("debug information for %s is left out, because %s is "
+                                             "missing, damaged or of another build"),
+                                          region->binary->path, unread);
       notice = weft_notice_new_full (
           "unreadable-debug-info", WEFT_SEVERITY_WARNING, count,
           (double) count / (double) MAX (self->health->n_samples, 1), message,
-          g_str_has_suffix (unread, ".dwo")
+          is_own ? _ ("Build or install it again.")
+          : g_str_has_suffix (unread, ".dwo")
               ? _ ("Put the .dwo files, or the .dwp file, beside the binary or in a --debug-dir.")
               : _ ("Give the right debug file with --debug-dir."));
       weft_job_add_notice (self->job, notice);

@@ -19,6 +19,12 @@ _weft_binary_note_unread (WeftBinary *self, const char *path)
   self->unread_debug_path = g_strdup (path);
 }
 
+static void
+note_damage (WeftBinary *self)
+{
+  _weft_binary_note_unread (self, self->debug_path != NULL ? self->debug_path : self->path);
+}
+
 /* Where the file that has the DWARF really is. Relative links start from there. */
 static char *
 dup_debug_folder (WeftBinary *self)
@@ -79,7 +85,7 @@ get_dwarf (WeftBinary *self)
       _weft_elf_find_section (file.elf, ".debug_info", &section) != NULL)
     debug->is_damaged = TRUE;
   if (debug->is_damaged)
-    _weft_binary_note_unread (self, self->debug_path != NULL ? self->debug_path : self->path);
+    note_damage (self);
   if (debug->shared_path != NULL && load_shared_debug (self, debug->shared_path, debug->shared_id))
     dwarf_setalt (debug->dwarf, self->shared_debug.dwarf);
   else
@@ -101,6 +107,8 @@ _weft_binary_find_scopes (WeftBinary *self, guint64 address, WeftDetail detail, 
                                       _weft_split_dwarf_new (self->search, self->path, folder));
     }
   _weft_binary_note_unread (self, _weft_dwarf_lookup (self->scopes, address, detail, scopes));
+  if (_weft_dwarf_is_damaged (self->scopes))
+    note_damage (self);
 }
 
 /* Takes the segment that leads to the call frame information out of libelf's copy of the headers.

@@ -54,6 +54,7 @@ WeftDwarf *_weft_dwarf_new (Dwarf *dwarf, WeftSplitDwarf *split);
 void _weft_dwarf_free (WeftDwarf *self);
 const char *_weft_dwarf_lookup (WeftDwarf *self, guint64 address, WeftDetail detail,
                                 GArray *scopes);
+gboolean _weft_dwarf_is_damaged (const WeftDwarf *self);
 
 guint64 _weft_dwarf_find_function_end (WeftDwarf *self, guint64 address);
 

@@ -31,6 +31,7 @@ typedef struct
   int language;
   GArray *functions;
   const char *module_symbol;
+  gboolean is_damaged;
 } Unit;
 
 struct _WeftDwarf
@@ -38,7 +39,8 @@ struct _WeftDwarf
   WeftSplitDwarf *split;
   GArray *ranges; /* clang writes no .debug_aranges, so libdw's own lookup would miss its units */
   GHashTable *units;
-  GHashTable *texts; /* made here, by the address of the path or entry that they were made from */
+  GHashTable *texts;   /* made here, by the address of the path or entry that they were made from */
+  gboolean is_damaged; /* in a part that has been read */
 };
 
 /* Steps through the ranges of an entry's code. It begins all zero, but for @die and @unit_base. */
@@ -64,13 +66,24 @@ next_range (RangeIter *iter)
   return iter->position > 0;
 }
 
-static void
+/* Returns FALSE on damage. */
+static gboolean
 add_ranges (GArray *ranges, RangeIter iter, const Dwarf_Die *owner)
 {
   /* Code that the linker dropped is left at address 0. */
   while (next_range (&iter))
     if (iter.start != 0 && iter.start < iter.end)
       g_array_append_vals (ranges, &(Range){ iter.start, iter.end, *owner }, 1);
+  return iter.position == 0;
+}
+
+static gboolean
+is_unit (Dwarf_Die *die)
+{
+  int tag = dwarf_tag (die);
+
+  return tag == DW_TAG_compile_unit || tag == DW_TAG_partial_unit || tag == DW_TAG_type_unit ||
+         tag == DW_TAG_skeleton_unit;
 }
 
 static Dwarf_Die *
@@ -95,17 +108,26 @@ unit_free (gpointer data)
 WeftDwarf *
 _weft_dwarf_new (Dwarf *dwarf, WeftSplitDwarf *split)
 {
-  WeftDwarf *self = g_new (WeftDwarf, 1);
+  WeftDwarf *self = g_new0 (WeftDwarf, 1);
   Dwarf_CU *unit = NULL;
+  GElf_Shdr section;
   Dwarf_Die die;
+  int result;
 
   self->split = split;
   self->ranges = g_array_new (FALSE, FALSE, sizeof (Range));
   self->units = g_hash_table_new_full (NULL, NULL, NULL, unit_free);
   self->texts = g_hash_table_new_full (NULL, NULL, NULL, g_free);
-  while (dwarf_get_units (dwarf, unit, &unit, NULL, NULL, &die, NULL) == 0)
-    if (die.addr != NULL)
-      add_ranges (self->ranges, (RangeIter){ &die }, &die);
+  while ((result = dwarf_get_units (dwarf, unit, &unit, NULL, NULL, &die, NULL)) == 0)
+    if (die.addr == NULL || !is_unit (&die) ||
+        !add_ranges (self->ranges, (RangeIter){ &die }, &die))
+      self->is_damaged = TRUE;
+  /* libdw fails alike for a file that has only call frame information. */
+  if (result < 0 &&
+      (_weft_elf_find_section (dwarf_getelf (dwarf), ".debug_info", &section) != NULL ||
+       _weft_elf_find_section (dwarf_getelf (dwarf), ".zdebug_info", &section) != NULL) &&
+      section.sh_size > 0)
+    self->is_damaged = TRUE;
   g_array_sort (self->ranges, _weft_compare_u64);
   return self;
 }
@@ -161,8 +183,9 @@ list_functions (Unit *unit, Dwarf_Die *parent, const Dwarf_Die *function, guint 
 {
   gboolean is_haskell = unit->language == DW_LANG_Haskell;
   Dwarf_Die child;
+  int last;
 
-  for (int last = dwarf_child (parent, &child); last == 0 && depth < MAX_DEPTH;
+  for (last = dwarf_child (parent, &child); last == 0 && depth < MAX_DEPTH;
        last = dwarf_siblingof (&child, &child))
     {
       gboolean is_function = dwarf_tag (&child) == DW_TAG_subprogram;
@@ -175,6 +198,7 @@ list_functions (Unit *unit, Dwarf_Die *parent, const Dwarf_Die *function, guint 
         unit->module_symbol = get_linkage_name (&child);
       list_functions (unit, &child, owner, depth + 1);
     }
+  unit->is_damaged |= last < 0;
 }
 
 /* A lookup finds the range that began last. So where an inner range ends, the outer one must begin
@@ -231,6 +255,7 @@ get_unit (WeftDwarf *self, Dwarf_Die *die)
       unit->language = dwarf_srclang (&unit->contents);
       list_functions (unit, &unit->contents, NULL, 0);
     }
+  self->is_damaged |= unit->is_damaged;
   g_array_sort (unit->functions, _weft_compare_u64);
   if (unit->language == DW_LANG_Haskell)
     flatten (unit->functions);
@@ -401,6 +426,18 @@ enter (const Unit *unit, Dwarf_Die *die, guint64 address)
   return FALSE;
 }
 
+/* A table that is junk can also read as an empty one, but a unit that has functions has lines. */
+static gboolean
+has_damaged_lines (Unit *unit)
+{
+  Dwarf_Lines *lines;
+  size_t count;
+
+  return dwarf_hasattr (&unit->die, DW_AT_stmt_list) &&
+         (dwarf_getsrclines (&unit->die, &lines, &count) != 0 ||
+          (count == 0 && unit->functions->len > 0 && unit->language != DW_LANG_Haskell));
+}
+
 /* Adds the function at @address to @scopes, and then what is inlined there, outermost first. A
  * line that belongs to no function gets a scope without a symbol. Returns the path of a file that
  * has more to tell and could not be read, or NULL. */
@@ -435,12 +472,20 @@ _weft_dwarf_lookup (WeftDwarf *self, guint64 address, WeftDetail detail, GArray 
       Dwarf_Line *line = dwarf_getsrc_die (&unit->die, address);
       int number = 0;
 
+      self->is_damaged |= line == NULL && has_damaged_lines (unit);
       dwarf_lineno (line, &number);
       scope.file = get_path (self, unit, dwarf_linesrc (line, NULL, NULL));
       scope.line = number;
     }
   g_array_append_val (scopes, scope);
   return unit->missing_file;
+}
+
+/* Whether any part that has been read so far made no sense. */
+gboolean
+_weft_dwarf_is_damaged (const WeftDwarf *self)
+{
+  return self->is_damaged;
 }
 
 /* Where the code ends that belongs, with no other function between, to the one at @address; or 0.

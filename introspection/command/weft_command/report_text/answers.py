@@ -89,9 +89,16 @@ def lines(page: Page, event: Summary, length: int) -> Iterator[str]:
         [_("self"), unit_heading(event), _("total"), _("line")],
         [[*self_and_total(row, event), f"{os.path.basename(row['file'])}:{row['line']}",
           row["name"]] for row in event["lines"][:length]], event["line_count"])
-    if event["without_line"] * 100 >= event["total"]:
+    # Where debug information is damaged, Health has the better advice.
+    is_damaged = any(notice["code"] == "unreadable-debug-info"
+                     for notice in page.summary["notices"])
+    curable = 0 if is_damaged else event["without_debug_info"]
+    if curable * 100 >= event["total"]:
         yield from page.wrap(_("{} is in code without lines, which needs -g or its debug symbols.")
-                             .format(share(event["without_line"], event["total"])))
+                             .format(share(curable, event["total"])))
+    if (rest := event["without_line"] - curable) * 100 >= event["total"]:
+        yield from page.wrap(_("{} is in other code whose lines are not known.")
+                             .format(share(rest, event["total"])))
 
 
 def lay_out(page: Page, length: int) -> Blocks:
