@@ -181,8 +181,9 @@ intern_file (WeftProcesses *self, const WeftPerfMmap *mmap, const char *path)
   g_autofree char *inode = g_strdup_printf (
       "%s %u:%u %" G_GUINT64_FORMAT " %" G_GUINT64_FORMAT, listed_id != NULL ? listed_id : "",
       (guint) mmap->major, (guint) mmap->minor, mmap->inode, mmap->inode_generation);
-  WeftRegion *region = intern_region (self, WEFT_REGION_FILE, is_other_vdso ? "[vdso32]" : path,
-                                      own_id != NULL ? own_id : inode);
+  WeftRegion *region =
+      intern_region (self, WEFT_REGION_FILE, is_other_vdso ? WEFT_VDSO32_NAME : path,
+                     own_id != NULL ? own_id : inode);
   WeftEvidence *evidence;
 
   if (region->binary == NULL)

@@ -439,10 +439,34 @@ get_context (const WeftPerfSample *sample)
     }
 }
 
+static gboolean
+is_in_unread_vdso (WeftSite *site, const WeftThreadState *state)
+{
+  return state->machine == EM_386 && site->region != NULL &&
+         g_str_has_prefix (site->region->path, "[vdso") &&
+         _weft_site_get_rule (site, state) == NULL;
+}
+
+/* Nothing keeps a copy of the 32-bit vdso. Its entry to the kernel is known by the call that its
+ * return address follows, and its other functions mostly keep a frame pointer. */
+static WeftStep
+leave_unread_vdso (Walk *walk, WeftThreadState *state)
+{
+  guint64 sp = state->registers[state->sp_number];
+  guint64 word;
+
+  for (guint i = 0;
+       i <= WEFT_VSYSCALL_PUSHES && _weft_thread_state_load (state, sp + 4ULL * i, &word); i++)
+    if (word != 0 && _weft_site_follows_vsyscall (find (walk, word, FALSE)->site))
+      return _weft_unwind_vsyscall (state, i);
+  return _weft_unwind_step (NULL, state);
+}
+
 static void
 unwind (Walk *walk, WeftThreadState *state)
 {
   WeftStep step = WEFT_STEP_CALLER;
+  gboolean lacks_table = FALSE;
 
   if (state->machine == EM_AARCH64)
     _weft_thread_state_set_extent (state, _weft_space_get_end (&walk->snapshot->user));
@@ -467,7 +491,10 @@ unwind (Walk *walk, WeftThreadState *state)
           walk->stack->end = WEFT_STACK_IN_HASKELL;
           return;
         }
-      if (cached->flags & WEFT_SITE_SIGRETURN)
+      lacks_table = is_in_unread_vdso (cached->site, state);
+      if (lacks_table)
+        step = leave_unread_vdso (walk, state);
+      else if (cached->flags & WEFT_SITE_SIGRETURN)
         step = _weft_unwind_aarch64_signal (state);
       else if ((cached->flags & WEFT_SITE_PYTHON_STUB) && !state->pc_is_exact)
         step = _weft_unwind_python_stub (state);
@@ -475,7 +502,7 @@ unwind (Walk *walk, WeftThreadState *state)
         step = _weft_unwind_step (_weft_site_get_rule (cached->site, state), state);
     }
   if (step == WEFT_STEP_LOST && !ends_at_entry_point (walk))
-    walk->stack->end = WEFT_STACK_UNWIND_FAILED;
+    walk->stack->end = lacks_table ? WEFT_STACK_NO_UNWIND_TABLE : WEFT_STACK_UNWIND_FAILED;
 }
 
 /* In call-stack mode the branch records are the calls that have not returned, newest first. */

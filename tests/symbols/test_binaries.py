@@ -135,4 +135,17 @@ def test_frames_alone_are_no_damage():
     assert b"Build it with -g" in weft("annotate", status=None).stderr
 
 
+def test_32_bit_system_calls_are_unwound():
+    source = b"""#include <unistd.h>
+        __attribute__ ((noinline)) void ask (void) { for (int i = 0; i < 400000; i++) getppid (); }
+        int main (void) { ask (); return 0; }"""
+    if platform.machine() != "x86_64" or run("gcc", "-m32", "-O1", "-xc", "-", "-o", "program",
+                                             input=source, status=None).returncode != 0:
+        raise Skip("gcc-multilib is not installed")
+    record(*USER_CLOCK, *DWARF, "./program")
+    stacks, notices = fold()
+    whole = count(stacks, r"^program;_start;.*;main;ask;getppid;\[vdso32]")
+    assert whole > 0.9 * count(stacks, "vdso32") and "--debug-dir" not in notices, (stacks, notices)
+
+
 main(globals())

@@ -197,11 +197,23 @@ gets_ids_from_kernel (const Report *self)
   return self->with.is_by_weft || _weft_recorded_with_flag (&self->with, "--buildid-mmap");
 }
 
+/* It is no file, and a 64-bit process cannot copy it. */
+static gboolean
+is_32_bit_vdso (const WeftBinary *binary)
+{
+  return binary != NULL && g_str_equal (binary->path, WEFT_VDSO32_NAME);
+}
+
 static Cause
 find_cause (const Report *self, const WeftBinary *binary)
 {
   const char *find_it = _weft_advise_on_binaries (&self->processes->search);
 
+  if (is_32_bit_vdso (binary))
+    return (Cause){ "no-symbols",
+                    _ ("samples in %s, the kernel's code for system calls and clocks in 32-bit "
+                       "programs, which has no names"),
+                    NULL };
   switch (binary != NULL ? binary->state : WEFT_BINARY_FOUND)
     {
     case WEFT_BINARY_MISSING:
@@ -307,7 +319,7 @@ report_callers (const Report *self, GList *regions)
       const WeftRegion *region = item->data;
 
       if (region->binary == NULL || region->binary->state <= WEFT_BINARY_FOUND ||
-          get_tally (self->health, region).n_unnamed > 0)
+          is_32_bit_vdso (region->binary) || get_tally (self->health, region).n_unnamed > 0)
         continue;
       if (count == 0)
         first = find_cause (self, region->binary);

@@ -65,6 +65,7 @@ typedef struct
   WeftDwarf *scopes;
   Elf *cfi_elf;
   Dwarf_CFI *cfi;
+  GHashTable *vsyscalls; /* by offset: whether a call of the kernel ends there; may be NULL */
 } WeftBinary;
 
 WeftBinary *_weft_binary_new (const WeftSearch *search, const char *path, const char *build_id);
@@ -74,6 +75,7 @@ WeftElfFile _weft_binary_open_file (WeftBinary *self);
 gboolean _weft_binary_find_address (WeftBinary *self, guint64 offset, guint64 *address);
 gboolean _weft_binary_find_offset (WeftBinary *self, guint64 address, guint64 *offset);
 const WeftSymbol *_weft_binary_find_frame_range (WeftBinary *self, guint64 address);
+gboolean _weft_binary_ends_vsyscall (WeftBinary *self, guint64 offset);
 
 WeftBinaryState _weft_binary_probe (const WeftSearch *search, const char *path,
                                     const char *build_id);

@@ -4,6 +4,8 @@
 
 #include "config.h"
 
+#include <unistd.h>
+
 #include "weft-binary-private.h"
 #include "weft-ghc-code-private.h"
 
@@ -43,6 +45,7 @@ _weft_binary_free (WeftBinary *self)
   g_clear_pointer (&self->scopes, _weft_dwarf_free);
   _weft_debug_file_clear (&self->debug);
   _weft_debug_file_clear (&self->shared_debug);
+  g_clear_pointer (&self->vsyscalls, g_hash_table_unref);
   dwarf_cfi_end (self->cfi);
   elf_end (self->cfi_elf);
   g_free (self);
@@ -179,4 +182,31 @@ _weft_binary_find_frame_range (WeftBinary *self, guint64 address)
       _weft_symtab_finish (self->frame_ranges, TRUE);
     }
   return _weft_symtab_lookup (self->frame_ranges, address);
+}
+
+static gboolean
+read_vsyscall (WeftBinary *self, guint64 offset)
+{
+  static const guint8 call[] = { 0x65, 0xff, 0x15, 0x10, 0, 0, 0 }; /* call *%gs:0x10 */
+  g_auto (WeftElfFile) file = _weft_binary_open_file (self);
+  guint8 code[sizeof call];
+
+  return pread (file.fd, code, sizeof code, (off_t) (offset + 1 - sizeof code)) == sizeof code &&
+         memcmp (code, call, sizeof call) == 0;
+}
+
+/* Whether the byte at @offset is the last of a 32-bit x86 program's call of __kernel_vsyscall. */
+gboolean
+_weft_binary_ends_vsyscall (WeftBinary *self, guint64 offset)
+{
+  gpointer answer;
+
+  if (self->vsyscalls == NULL)
+    self->vsyscalls = g_hash_table_new (NULL, NULL);
+  if (!g_hash_table_lookup_extended (self->vsyscalls, GSIZE_TO_POINTER (offset), NULL, &answer))
+    {
+      answer = GINT_TO_POINTER (read_vsyscall (self, offset));
+      g_hash_table_insert (self->vsyscalls, GSIZE_TO_POINTER (offset), answer);
+    }
+  return GPOINTER_TO_INT (answer);
 }

@@ -40,6 +40,7 @@ void _weft_search_clear (WeftSearch *self);
 int _weft_open_regular (const char *path);
 FILE *_weft_fopen_regular (const char *path);
 #define WEFT_VDSO_NAME "[vdso]"
+#define WEFT_VDSO32_NAME "[vdso32]"
 
 GBytes *_weft_dup_own_vdso (void);
 char *_weft_elf_dup_build_id (Elf *elf);

@@ -86,3 +86,15 @@ _weft_site_load_rule (WeftSite *self, const WeftThreadState *state)
   g_atomic_int_set (&self->has_tried_rule, TRUE);
   return self->rule;
 }
+
+/* Whether __kernel_vsyscall returns to a caller's site. */
+gboolean
+_weft_site_follows_vsyscall (const WeftSite *self)
+{
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = NULL;
+
+  if (self->region == NULL || self->region->kind != WEFT_REGION_FILE)
+    return FALSE;
+  locker = _weft_lock_briefly (&self->region->lock);
+  return _weft_binary_ends_vsyscall (self->region->binary, self->key);
+}

@@ -10,6 +10,7 @@
 
 #define WEFT_N_REGISTERS 32
 #define WEFT_MAX_SAVED 12
+#define WEFT_VSYSCALL_PUSHES 3
 
 /* A thread as it was sampled, in DWARF's register numbers. All its machines are little-endian. */
 typedef struct
@@ -56,6 +57,7 @@ WeftRule *_weft_rule_new (Dwarf_Frame *frame, const WeftThreadState *state);
 void _weft_rule_free (WeftRule *self);
 WeftStep _weft_unwind_aarch64_signal (WeftThreadState *state);
 WeftStep _weft_unwind_python_stub (WeftThreadState *state);
+WeftStep _weft_unwind_vsyscall (WeftThreadState *state, guint n_pushed);
 WeftStep _weft_unwind_step (const WeftRule *rule, WeftThreadState *state);
 gboolean _weft_evaluate (const WeftThreadState *state, const Dwarf_Op *ops, gsize n_ops,
                          guint64 cfa, guint64 *result, gboolean *is_value);

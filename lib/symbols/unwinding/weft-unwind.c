@@ -271,6 +271,20 @@ _weft_unwind_python_stub (WeftThreadState *state)
   return _weft_unwind_step (has_frame ? NULL : &one_word, state);
 }
 
+/* __kernel_vsyscall pushes ecx, edx and ebp, of which @n_pushed are on the stack. */
+WeftStep
+_weft_unwind_vsyscall (WeftThreadState *state, guint n_pushed)
+{
+  const WeftRule rule = { .cfa_register = 4,
+                          .cfa_offset = 4 * ((gint32) n_pushed + 1),
+                          .return_register = 8,
+                          .n_saved = n_pushed + 1,
+                          .saved_registers = { 8, 1, 2, 5 },
+                          .saved_offsets = { -4, -8, -12, -16 } };
+
+  return _weft_unwind_step (&rule, state);
+}
+
 /* The kernel's signal trampoline for AArch64 has no rule; the frame that it pops is a siginfo of
  * 128 bytes and a ucontext, whose registers begin at byte 184. */
 WeftStep
