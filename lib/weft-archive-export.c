@@ -113,9 +113,9 @@ begin (Packing *self)
   return FALSE;
 }
 
-/* Leaves @input at its start again. */
+/* Leaves @input at its start again. @date is in seconds. */
 static gboolean
-add_member (Packing *self, const char *name, WeftInput *input)
+add_dated_member (Packing *self, const char *name, WeftInput *input, time_t date)
 {
   g_autofree guint8 *buffer = g_malloc (COPY_SIZE);
   struct archive_entry *entry;
@@ -126,7 +126,7 @@ add_member (Packing *self, const char *name, WeftInput *input)
   entry = archive_entry_new ();
   archive_entry_set_pathname (entry, name);
   archive_entry_set_mode (entry, AE_IFREG | S_IRUSR | S_IWUSR);
-  archive_entry_set_mtime (entry, g_get_real_time () / G_USEC_PER_SEC, 0);
+  archive_entry_set_mtime (entry, date, 0);
   archive_entry_set_size (entry, weft_input_get_size (input));
   check (self, archive_write_header (self->archive, entry));
   archive_entry_free (entry);
@@ -135,6 +135,12 @@ add_member (Packing *self, const char *name, WeftInput *input)
                                        &self->failure)) > 0)
     check (self, archive_write_data (self->archive, buffer, count));
   return self->failure == NULL && weft_input_seek (input, 0, self->cancellable, &self->failure);
+}
+
+static gboolean
+add_member (Packing *self, const char *name, WeftInput *input)
+{
+  return add_dated_member (self, name, input, g_get_real_time () / G_USEC_PER_SEC);
 }
 
 static WeftJob *
@@ -240,9 +246,11 @@ add_symbol_file (Packing *self, const char *name)
   g_autofree char *shown = g_filename_display_name (path);
   g_autoptr (GInputStream) stream = fd >= 0 ? g_unix_input_stream_new (fd, TRUE) : NULL;
   g_autoptr (WeftInput) input = stream != NULL ? weft_input_new_for_stream (stream, shown) : NULL;
+  struct stat status;
 
-  if (input != NULL)
-    return add_member (self, name, input);
+  /* A binary's date tells whether a source file has changed since it was built. */
+  if (input != NULL && fstat (fd, &status) == 0)
+    return add_dated_member (self, name, input, status.st_mtime);
   self->failure = g_error_new (G_IO_ERROR, G_IO_ERROR_NOT_FOUND,
                                _ ("%s has gone while the archive was being made"), shown);
   return FALSE;

@@ -4,7 +4,9 @@
 
 #include "config.h"
 
+#include <gio/gfiledescriptorbased.h>
 #include <glib/gi18n-lib.h>
+#include <sys/stat.h>
 
 #include "weft-archive-private.h"
 #include "weft-eventlog-source-private.h"
@@ -177,12 +179,21 @@ dup_symbol_name (Unpacking *unpacking, const char *name)
                                                                                   : "elf");
 }
 
+static void
+set_date (GFileIOStream *scratch, time_t date)
+{
+  GInputStream *stream = g_io_stream_get_input_stream (G_IO_STREAM (scratch));
+
+  futimens (g_file_descriptor_based_get_fd (G_FILE_DESCRIPTOR_BASED (stream)),
+            (struct timespec[]){ { .tv_sec = date }, { .tv_sec = date } });
+}
+
 static void unpack (Unpacking *unpacking, WeftInput *input, GError **error);
 
 /* Leaves other files, such as sources and notes, unread. */
 static void
-take_member (Unpacking *unpacking, WeftInput *member, const char *name, gboolean is_outer,
-             GError **error)
+take_member (Unpacking *unpacking, WeftInput *member, const char *name, time_t date,
+             gboolean is_outer, GError **error)
 {
   g_autofree char *symbol_name = dup_symbol_name (unpacking, name);
   g_autofree char *shown = g_filename_display_name (name);
@@ -191,6 +202,8 @@ take_member (Unpacking *unpacking, WeftInput *member, const char *name, gboolean
   if (symbol_name != NULL)
     {
       scratch = extract (unpacking, member, error);
+      if (*error == NULL && date > 0)
+        set_date (scratch, date);
       if (*error == NULL)
         _weft_symbol_files_add_scratch (unpacking->self->symbols, symbol_name, scratch);
     }
@@ -218,7 +231,8 @@ unpack (Unpacking *unpacking, WeftInput *input, GError **error)
       g_autoptr (WeftInput) member = weft_input_new_for_stream (
           G_INPUT_STREAM (members), weft_input_get_name (unpacking->input));
 
-      take_member (unpacking, member, name, input == unpacking->input, error);
+      take_member (unpacking, member, name, _weft_members_get_date (members),
+                   input == unpacking->input, error);
       _weft_members_restore_error (members, error);
     }
 }

@@ -16,4 +16,5 @@ typedef gboolean (*WeftCountFunc) (gpointer data, gsize size, GError **error);
 gboolean _weft_members_recognize (WeftInput *input, GCancellable *cancellable, GError **error);
 WeftMembers *_weft_members_new (WeftInput *input, WeftCountFunc count, gpointer count_data);
 const char *_weft_members_next (WeftMembers *self, GCancellable *cancellable, GError **error);
+time_t _weft_members_get_date (WeftMembers *self);
 void _weft_members_restore_error (WeftMembers *self, GError **error);

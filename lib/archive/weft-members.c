@@ -27,6 +27,7 @@ struct _WeftMembers
   struct archive *archive;
   gboolean is_open;
   gboolean is_in_member;
+  time_t date;               /* of that member */
   GCancellable *cancellable; /* during a call */
   GError *failure;           /* the first; every later call fails alike */
   guint8 *buffer;
@@ -208,10 +209,18 @@ _weft_members_next (WeftMembers *self, GCancellable *cancellable, GError **error
           break;
         }
       self->is_in_member = TRUE;
+      self->date = archive_entry_mtime (entry);
       if (archive_entry_filetype (entry) == AE_IFREG && archive_entry_hardlink (entry) == NULL)
         return archive_entry_pathname (entry) != NULL ? archive_entry_pathname (entry) : "?";
     }
   return NULL;
+}
+
+/* When the present member was last modified, or 0. */
+time_t
+_weft_members_get_date (WeftMembers *self)
+{
+  return self->date;
 }
 
 /* An input that reads a member puts its own name before an error. This takes that back. */

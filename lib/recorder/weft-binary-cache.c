@@ -8,6 +8,7 @@
 #include <gio/gunixinputstream.h>
 #include <gio/gunixoutputstream.h>
 #include <glib/gi18n-lib.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "weft-binary-cache-private.h"
@@ -258,10 +259,15 @@ copy_to (int fd, const char *path, GError **error)
   g_autoptr (GInputStream) from = g_unix_input_stream_new (fd, FALSE);
   g_autoptr (GOutputStream) to =
       output != NULL ? g_unix_output_stream_new (output->fd, FALSE) : NULL;
+  struct stat status;
 
   lseek (fd, 0, SEEK_SET);
-  return to != NULL && g_output_stream_splice (to, from, 0, NULL, error) >= 0 &&
-         _weft_output_file_commit (output, error);
+  if (to == NULL || g_output_stream_splice (to, from, 0, NULL, error) < 0)
+    return FALSE;
+  /* A binary's date tells whether a source file has changed since it was built. */
+  if (fstat (fd, &status) == 0)
+    futimens (output->fd, (struct timespec[]){ status.st_atim, status.st_mtim });
+  return _weft_output_file_commit (output, error);
 }
 
 static const char *

@@ -7,13 +7,14 @@ import json
 import os
 import re
 import shutil
+import struct
 import sys
 import tempfile
 from collections import Counter
 from pathlib import Path
 
 import gi
-from harness import QUEENS, TESTS, main, need, record, run, weft
+from harness import QUEENS, TESTS, check_recorded, main, need, record, run, weft
 
 sys.path.append(str(TESTS.parent / "introspection/command"))
 
@@ -227,6 +228,24 @@ def test_no_advice_on_lines_without_a_binary():
         said = weft("annotate", "a.folded", "--function", function, status=None).stderr
         assert b"are not known" in said and b"-g" not in said, said
     assert b"-g" not in weft("report", "a.folded", "--lines").stdout
+
+
+def test_copies_keep_the_date_of_a_binary():
+    shutil.copy(TESTS / "programs/named.c", ".")
+    run("gcc", "-O1", "-g", "-DNAME=work", "named.c", "-o", "program")
+    built = os.stat("program").st_mtime - 1000
+    os.utime("program", (built, built))
+    check_recorded(weft("record", "-e", "cpu-clock:u", "-o", "perf.data", "./program", status=None))
+    archives = ["run.tar", "run.zip"]
+    for archive in archives:
+        weft("archive", "perf.data", "-o", archive)
+    os.remove("program")
+    for later in -100, 100:
+        os.utime("named.c", (built + later,) * 2)
+        for file in "perf.data", *archives:
+            done = weft("annotate", file, "--function", "work")
+            assert b"sum = sum + i" in done.stdout
+            assert (b"newer than the binary" in done.stderr) == (later > 0), (file, done.stderr)
 
 
 main(globals())
