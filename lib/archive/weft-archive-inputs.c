@@ -90,8 +90,10 @@ _weft_job_unpack_inputs (WeftJob *job, GError **damage, GCancellable *cancellabl
         return NULL;
       if (archive == NULL)
         {
-          if (_weft_input_get_symbols (input, WEFT_SYMBOLS_ARCHIVED) == NULL)
-            _weft_input_set_symbols (input, WEFT_SYMBOLS_ARCHIVED, loose_symbols);
+          WeftSymbolFiles *own = _weft_input_get_symbols (input, WEFT_SYMBOLS_ARCHIVED);
+
+          /* An annotation needs them after the input has been closed. */
+          _weft_input_set_symbols (input, WEFT_SYMBOLS_ARCHIVED, own != NULL ? own : loose_symbols);
           g_ptr_array_add (inputs, g_object_ref (input));
           continue;
         }
@@ -105,6 +107,9 @@ _weft_job_unpack_inputs (WeftJob *job, GError **damage, GCancellable *cancellabl
       if (recordings->len == 0)
         _weft_symbol_files_add_all (loose_symbols, _weft_archive_get_symbols (archive));
       _weft_input_set_symbols (input, WEFT_SYMBOLS_ARCHIVED, _weft_archive_get_symbols (archive));
+      for (guint j = 0; j < recordings->len; j++)
+        _weft_input_set_symbols (recordings->pdata[j], WEFT_SYMBOLS_ARCHIVED,
+                                 _weft_archive_get_symbols (archive));
       g_ptr_array_extend (inputs, recordings, (GCopyFunc) (GCallback) g_object_ref, NULL);
       if (weft_archive_get_damage (archive) != NULL)
         note_damage (job, weft_archive_get_damage (archive), damage);

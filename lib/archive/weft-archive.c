@@ -11,6 +11,7 @@
 #include "weft-archive-private.h"
 #include "weft-eventlog-source-private.h"
 #include "weft-expansion-private.h"
+#include "weft-input-private.h"
 #include "weft-members-private.h"
 #include "weft-packing-private.h"
 #include "weft-perf-source-private.h"
@@ -103,7 +104,8 @@ _weft_input_new_for_scratch (GFileIOStream *scratch, const char *name)
       weft_input_new_for_stream (g_io_stream_get_input_stream (G_IO_STREAM (scratch)), name);
 
   g_seekable_seek (G_SEEKABLE (scratch), 0, G_SEEK_SET, NULL, NULL);
-  g_object_set_data_full (G_OBJECT (input), "weft-scratch", g_object_ref (scratch), g_object_unref);
+  g_object_set_data_full (G_OBJECT (input), WEFT_INPUT_BACKING, g_object_ref (scratch),
+                          g_object_unref);
   return input;
 }
 
@@ -247,7 +249,7 @@ name_recordings (WeftArchive *self, const char *archive)
       g_autofree char *name = g_strconcat (archive, "/", weft_input_get_name (recording), NULL);
 
       weft_input_set_name (recording, self->recordings->len > 1 ? name : archive);
-      _weft_input_set_symbols (recording, WEFT_SYMBOLS_ARCHIVED, self->symbols);
+      _weft_input_lend_symbols (recording, self->symbols);
     }
 }
 

@@ -8,5 +8,8 @@
 
 #include "weft-input.h"
 
+/* Object data under this key is dropped when the input is closed. */
+#define WEFT_INPUT_BACKING "weft-backing"
+
 gboolean _weft_input_has_left_start (WeftInput *self);
 gboolean _weft_input_is_file (WeftInput *self, const struct stat *file);

@@ -232,6 +232,7 @@ weft_input_close (GInputStream *stream, GCancellable *cancellable, GError **erro
   g_byte_array_set_size (self->peeked, 0);
   g_clear_object (&self->base);
   g_clear_object (&self->spool);
+  g_object_set_data (G_OBJECT (self), WEFT_INPUT_BACKING, NULL);
   if (self->unpacker != NULL)
     self->damage = g_steal_pointer (&self->unpacker->damage);
   g_clear_pointer (&self->unpacker, _weft_unpacker_free);

@@ -5,7 +5,10 @@
 import gc
 import gzip
 import json
+import os
 import sys
+import tarfile
+import tempfile
 
 import gi
 from harness import N_SPIN_SAMPLES, QUEENS, SPIN, TESTS, main
@@ -169,6 +172,22 @@ def test_slips_get_a_message():
     job.get_filter().add_name(Weft.FilterKey.KIND, "gc-start")
     assert "only a reader" in refusal(job.load, Weft.Report())
     assert not hasattr(Weft.PerfSample, "unref") and hasattr(Weft.PerfComm, "is_exec")
+
+
+def test_reader_lets_go_of_an_archive():
+    def count_unpacked():
+        links = (os.path.realpath(f"/proc/self/fd/{fd}") for fd in os.listdir("/proc/self/fd"))
+        return sum(link.startswith(f"{os.path.realpath(tempfile.gettempdir())}/weft-")
+                   for link in links)
+
+    with tarfile.open("run.tar", "w") as archive:
+        archive.add(SPIN, "perf.data")
+        archive.add(__file__, ".build-id/12/3456/elf")
+    before = count_unpacked()
+    reader = Weft.Reader.open(file("run.tar"), None)
+    assert count_unpacked() == before + 2
+    reader.read(None)
+    assert count_unpacked() == before
 
 
 main(globals())

@@ -43,6 +43,7 @@ GList *_weft_symbol_files_list (WeftSymbolFiles *self);
 int _weft_symbol_files_reopen (const char *path);
 
 void _weft_input_set_symbols (WeftInput *input, WeftSymbolsRole role, WeftSymbolFiles *files);
+void _weft_input_lend_symbols (WeftInput *input, WeftSymbolFiles *files);
 WeftSymbolFiles *_weft_input_get_symbols (WeftInput *input, WeftSymbolsRole role);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (WeftSymbolFiles, _weft_symbol_files_unref)

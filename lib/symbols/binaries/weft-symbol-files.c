@@ -8,6 +8,7 @@
 #include <gio/gfiledescriptorbased.h>
 #include <unistd.h>
 
+#include "weft-input-private.h"
 #include "weft-scratch-private.h"
 #include "weft-symbol-files-private.h"
 
@@ -261,9 +262,22 @@ _weft_input_set_symbols (WeftInput *input, WeftSymbolsRole role, WeftSymbolFiles
                           (GDestroyNotify) _weft_symbol_files_unref);
 }
 
+/* Gives an unpacked recording its archive's symbols until it is closed. Each holds a descriptor,
+ * which would otherwise wait for a script's garbage collector. */
+void
+_weft_input_lend_symbols (WeftInput *input, WeftSymbolFiles *files)
+{
+  g_object_set_data_full (g_object_get_data (G_OBJECT (input), WEFT_INPUT_BACKING),
+                          role_keys[WEFT_SYMBOLS_ARCHIVED], _weft_symbol_files_ref (files),
+                          (GDestroyNotify) _weft_symbol_files_unref);
+}
+
 /* May be NULL. */
 WeftSymbolFiles *
 _weft_input_get_symbols (WeftInput *input, WeftSymbolsRole role)
 {
-  return g_object_get_data (G_OBJECT (input), role_keys[role]);
+  WeftSymbolFiles *own = g_object_get_data (G_OBJECT (input), role_keys[role]);
+  GObject *backing = g_object_get_data (G_OBJECT (input), WEFT_INPUT_BACKING);
+
+  return own != NULL || backing == NULL ? own : g_object_get_data (backing, role_keys[role]);
 }
