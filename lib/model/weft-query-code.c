@@ -83,6 +83,9 @@ dup_unit_name (WeftFrame *frame, Key key)
     name = weft_frame_get_function_file (frame);
   if (name != NULL)
     return g_strdup (name);
+  /* A cost centre has its module in place of a library, and that says nothing of its package. */
+  if (key == BY_PACKAGE && g_strcmp0 (library, weft_frame_get_module (frame)) == 0)
+    library = NULL;
   base = g_path_get_basename (library != NULL ? library : "unknown");
   return base[0] == '[' ? g_steal_pointer (&base) : g_strconcat ("[", base, "]", NULL);
 }

@@ -248,4 +248,32 @@ def test_copies_keep_the_date_of_a_binary():
             assert (b"newer than the binary" in done.stderr) == (later > 0), (file, done.stderr)
 
 
+def write_cost_centres():
+    """An eventlog with three ticks in the collector, two in Main.go and one in Lib.Deep.fib."""
+    centre, tick, begin = 161, 167, 168
+    log = b"hdrbhetb" + b"".join(b"etb\0" + struct.pack(">HhII", kind, size, 0, 0) + b"ete\0"
+                                 for kind, size in [(centre, -1), (tick, -1), (begin, 8)])
+    log += b"hetehdredatb" + struct.pack(">HQQ", begin, 1, 10 ** 6)
+    events = [(centre, struct.pack(">I", number) + text + b"\0c") for number, text in enumerate(
+        [b"GC\0GC\0<built-in>", b"go\0Main\0M.hs:2:1-9", b"fib\0Lib.Deep\0D.hs:3:1-9"], 1)]
+    events += [(tick, struct.pack(">IQBI", 0, count, 1, number))
+               for count, number in enumerate([1, 1, 1, 2, 2, 3], 1)]
+    for time, (kind, payload) in enumerate(events, 1):
+        log += struct.pack(">HQH", kind, time * 10 ** 6, len(payload)) + payload
+    Path("run.eventlog").write_bytes(log + b"\xff\xff")
+    return "run.eventlog"
+
+
+def test_cost_centres():
+    log = write_cost_centres()
+    Path("M.hs").write_text("module Main where\ngo = go\n")
+    for unit, expected in [("module", {"GC": 3, "Main": 2, "Lib.Deep": 1, "MAIN": 0}),
+                           ("package", {"[unknown]": 6})]:
+        groups = report(log, "--by", unit)["groups"]
+        assert {row["name"]: row["samples"] for row in groups} == expected, groups
+    text = weft("report", log, "--lines").stdout
+    assert b"50.0% is in other code" in text and b"-g" not in text
+    assert b"go = go" in weft("annotate", log).stdout
+
+
 main(globals())

@@ -18,15 +18,19 @@ from .report import load, measure_screen
 from .runner import DONE, Runner, items, say_notices, write_text
 
 
+def may_have_code(function: Weft.Function) -> bool:
+    """The kernel's code is not at hand, and a built-in cost centre such as GC has none."""
+    frame = function.get_frame()
+    is_built_in = frame.get_module() and not frame.get_line() and not frame.get_address()
+    return function.get_kind() in (Weft.FrameKind.USER, Weft.FrameKind.INLINED) and not is_built_in
+
+
 def find_hottest(selection: Weft.Selection) -> Weft.Function:
-    """The kernel's code is not at hand, so its functions come last."""
     functions = [cost.get_item() for cost in items(selection.list_functions())
                  if cost.get_self_samples()]
     if not functions:
         raise failure(_("there are no samples"))
-    return next((function for function in functions
-                 if function.get_kind() in (Weft.FrameKind.USER, Weft.FrameKind.INLINED)),
-                functions[0])
+    return next(filter(may_have_code, functions), functions[0])
 
 
 def annotate(runner: Runner, arguments: argparse.Namespace) -> int:

@@ -227,11 +227,10 @@ add_cost_centre (WeftGhcNames *self, const WeftEventlogHeapProfCostCentre *event
       g_str_equal (label, module) ? g_strdup (label) : g_strconcat (module, ".", label, NULL);
   const char *file;
   guint line = parse_location (self, location, &file);
+  WeftFrame *frame = weft_frame_new (WEFT_FRAME_KIND_USER, name, module, NULL, file, line);
 
-  keep_cost_centre (
-      self, event->id,
-      (WeftGhcCostCentre){ weft_frame_new (WEFT_FRAME_KIND_USER, name, module, NULL, file, line),
-                           line > 0 ? location : NULL });
+  weft_frame_set_module (frame, NULL, module);
+  keep_cost_centre (self, event->id, (WeftGhcCostCentre){ frame, line > 0 ? location : NULL });
 }
 
 /* One that the log does not declare is made up. The id 0 stands for MAIN, which stacks leave out.
@@ -241,13 +240,14 @@ _weft_ghc_names_get_cost_centre (WeftGhcNames *self, guint id)
 {
   const WeftGhcCostCentre *centre = g_hash_table_lookup (self->cost_centres, GUINT_TO_POINTER (id));
   g_autofree char *name = NULL;
+  WeftFrame *frame;
 
   if (centre != NULL)
     return centre;
   name = id == 0 ? g_strdup ("MAIN") : g_strdup_printf ("cost centre %u", id);
-  return keep_cost_centre (
-      self, id,
-      (WeftGhcCostCentre){ weft_frame_new (WEFT_FRAME_KIND_USER, name, NULL, NULL, NULL, 0) });
+  frame = weft_frame_new (WEFT_FRAME_KIND_USER, name, NULL, NULL, NULL, 0);
+  weft_frame_set_module (frame, NULL, id == 0 ? name : NULL);
+  return keep_cost_centre (self, id, (WeftGhcCostCentre){ frame });
 }
 
 static void
