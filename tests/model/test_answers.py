@@ -276,4 +276,14 @@ def test_cost_centres():
     assert b"go = go" in weft("annotate", log).stdout
 
 
+def test_shortened_names_stay_apart():
+    filler = ", ".join(["std::allocator<some::rather_long_type>"] * 8)
+    Path("a.folded").write_text("".join(f"main;Tree<{key}, {filler}>::erase {count}\n"
+                                        for key, count in [("int", 3), ("double", 2)]))
+    text = weft("report", "a.folded").stdout.decode()
+    assert "Tree<…>::erase [int]" in text and "Tree<…>::erase [double]" in text, text
+    said = weft("report", "a.folded", "--callers", "erase").stderr.decode()
+    assert "erase [int], the hottest" in said and "[double]" in said and len(said) < 200, said
+
+
 main(globals())

@@ -13,7 +13,7 @@ from typing import Any
 from gi.repository import GLib
 
 from ..runner import printable, styled
-from .names import shorten
+from .names import shorten, shorten_apart
 
 Summary = dict[str, Any]
 Lengths = dict[str, int]
@@ -79,9 +79,12 @@ class Page:
             return "  ".join([*map(str.rjust, row, widths), name])
 
         yield bold(cut(line(headings, headings[-1]), self.width))
-        for row in rows:
-            place = f"  ({shorten(printable(row[-1]), room // 2)})" if row[last + 1:] else ""
-            yield line(row, shorten(printable(row[last]), room - len(place)) + place)
+        places = [f"  ({shorten(printable(row[-1]), room // 2)})" if row[last + 1:] else ""
+                  for row in rows]
+        names = shorten_apart([(printable(row[last]), room - len(place))
+                               for row, place in zip(rows, places)])
+        for row, name, place in zip(rows, names, places):
+            yield line(row, name + place)
         if count > len(rows):
             yield line([""] * last, _("and {:n} more").format(count - len(rows)))
 
