@@ -37,11 +37,11 @@ typedef enum
   WEFT_STACK_WHOLE,
   WEFT_STACK_TOO_DEEP, /* the kernel's or Weft's limit cut it */
   WEFT_STACK_UNWIND_FAILED,
+  WEFT_STACK_NO_UNWIND_TABLE,
   WEFT_STACK_UNKNOWN_MACHINE,    /* Weft cannot unwind its code */
   WEFT_STACK_IN_HASKELL,         /* in a recording without Haskell stacks */
   WEFT_STACK_HASKELL_CUT,        /* in one with them, as are the rest */
   WEFT_STACK_HASKELL_NOT_COPIED, /* as for each sample of a tracepoint */
-  WEFT_STACK_NO_UNWIND_TABLE,
   WEFT_STACK_HASKELL_TOO_DEEP,
   WEFT_N_STACK_ENDS
 } WeftStackEnd;

@@ -457,8 +457,13 @@ leave_unread_vdso (Walk *walk, WeftThreadState *state)
 
   for (guint i = 0;
        i <= WEFT_VSYSCALL_PUSHES && _weft_thread_state_load (state, sp + 4ULL * i, &word); i++)
-    if (word != 0 && _weft_site_follows_vsyscall (find (walk, word, FALSE)->site))
-      return _weft_unwind_vsyscall (state, i);
+    {
+      const WeftMap *map = _weft_space_lookup (&walk->snapshot->user, word);
+
+      if (map != NULL &&
+          _weft_region_follows_vsyscall (map->region, word - map->start + map->offset))
+        return _weft_unwind_vsyscall (state, i);
+    }
   return _weft_unwind_step (NULL, state);
 }
 

@@ -87,14 +87,14 @@ _weft_site_load_rule (WeftSite *self, const WeftThreadState *state)
   return self->rule;
 }
 
-/* Whether __kernel_vsyscall returns to a caller's site. */
+/* Whether __kernel_vsyscall returns to @offset. That may come from any word of a stack, so only one
+ * that points into code is a reason to open the file. */
 gboolean
-_weft_site_follows_vsyscall (const WeftSite *self)
+_weft_region_follows_vsyscall (WeftRegion *self, guint64 offset)
 {
-  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = NULL;
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = _weft_lock_briefly (&self->lock);
+  WeftBinary *binary = self->binary;
 
-  if (self->region == NULL || self->region->kind != WEFT_REGION_FILE)
-    return FALSE;
-  locker = _weft_lock_briefly (&self->region->lock);
-  return _weft_binary_ends_vsyscall (self->region->binary, self->key);
+  return binary != NULL && offset - binary->evidence.offset < binary->evidence.length &&
+         _weft_binary_open (binary) && _weft_binary_ends_vsyscall (binary, offset - 1);
 }

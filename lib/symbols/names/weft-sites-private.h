@@ -92,7 +92,7 @@ WeftSite *_weft_namer_find_unmapped (WeftNamer *self);
 
 void _weft_rule_table_init (WeftRuleTable *self);
 void _weft_rule_table_clear (WeftRuleTable *self);
-gboolean _weft_site_follows_vsyscall (const WeftSite *self);
+gboolean _weft_region_follows_vsyscall (WeftRegion *self, guint64 offset);
 const WeftRule *_weft_site_load_rule (WeftSite *self, const WeftThreadState *state);
 
 WeftSite *_weft_region_add_site (WeftRegion *self, guint64 key, WeftSiteFlags flags,
