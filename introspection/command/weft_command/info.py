@@ -100,9 +100,10 @@ def binary_notices(reader: Weft.PerfReader) -> Iterator[Summary]:
 
 def summarize(runner: Runner, source: Weft.Input) -> Summary:
     reader = runner.open_reader(source)
+    # An archive's binaries go away at the end of the input.
+    missing = list(binary_notices(reader)) if isinstance(reader, Weft.PerfReader) else []
     summary: Summary = unpack(reader.summarize_finish(runner.wait(reader.summarize_async)))
-    if summary["format"] == "perf":
-        summary["notices"] += binary_notices(reader)
+    summary["notices"] += missing
     return summary
 
 
