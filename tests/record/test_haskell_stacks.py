@@ -241,9 +241,7 @@ def test_names_without_dwarf():
     assert count(fold("--bookkeeping-frames"),
                  "catch_frame_info;.*stg_atomically_frame_info;stg_catch_retry_frame_info;") > 0
     assert "ghc -g" in notices()["no-symbols"]
-    is_much = count(stacks, rf"({UNNAMED}|stacks\+0x\w+)$") >= 0.05 * sum(stacks.values())
-    said = weft("report", "--callers", "nowhere", status=None).stderr
-    assert (b"Build with ghc -g to name it" in said) == is_much, said
+    assert b"with ghc -g to name it" in weft("report", "--callers", "hidden", status=None).stderr
 
 
 def test_names_by_dwarf():
