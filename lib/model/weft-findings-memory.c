@@ -7,73 +7,17 @@
 #include <glib/gi18n-lib.h>
 #include <math.h>
 
-#include "weft-arrays-private.h"
 #include "weft-collections-private.h"
 #include "weft-findings-private.h"
 #include "weft-heap-band-private.h"
 
-/* The rules about the garbage collector and the heap. A figure that is not known is NaN, and so
+/* The rules about the garbage collector. A figure that is not known is NaN, and so
  * passes no threshold. */
 
 #define COSTLY_SHARE (1 / 3.0)
 #define LEAST_COST 50e6
 #define POOR_BALANCE 0.25
 #define LEAST_STALL 30e6
-
-#define LEAST_CENSUSES 5
-#define LEAST_STEADINESS 0.7
-#define LEAST_BAND_GROWTH 1e6
-#define LEAST_BAND_SHARE 0.1 /* of the largest census */
-#define LEAST_RISES 3
-#define LEAST_LIVE_GROWTH 10e6
-#define LEAST_RISE 1.05
-
-/* Major collections in a row, each of which has left more data alive than the one before. */
-typedef struct
-{
-  guint count;
-  guint64 begin;
-  guint64 end;
-  double first;
-  double last;
-  guint64 previous_time; /* of the one before the last */
-} Rise;
-
-typedef struct
-{
-  Rise present;
-  Rise highest;
-} Rises;
-
-static gpointer
-create (WeftProfile *profile)
-{
-  return _weft_array_new (sizeof (Rises), NULL);
-}
-
-static void
-add_value (gpointer by_process, WeftCounter *counter, guint64 time, double value)
-{
-  Rises *rises;
-  Rise *rise;
-
-  if (counter->kind != WEFT_COUNTER_KIND_HEAP_LIVE)
-    return;
-  rises = _weft_array_reach (by_process, counter->process->item.id);
-  rise = &rises->present;
-  if (rise->count == 0 || !(value > rise->last * LEAST_RISE))
-    *rise = (Rise){ .begin = time, .first = value };
-  rise->count++;
-  rise->previous_time = rise->end;
-  rise->end = time;
-  rise->last = value;
-  if (value > rises->highest.last * LEAST_RISE)
-    rises->highest = *rise;
-}
-
-const WeftTallyType _weft_rises_tally = { .create = create,
-                                          .free = (GDestroyNotify) g_array_unref,
-                                          .add_value = add_value };
 
 const char *
 _weft_advise_on_holdup (WeftHoldup holdup)
@@ -217,97 +161,4 @@ _weft_find_stall (WeftFindings *self)
                    count),
       count, _weft_findings_say_time (self, (double) _weft_interval_get_duration (longest)),
       culprit);
-}
-
-static guint64
-get_gain (const WeftHeapBand *band)
-{
-  return band->peak - band->climb.first_size;
-}
-
-/* A leak may be let go of at the end, so only its way up to its peak counts. */
-static gboolean
-leaks (const WeftHeapBand *band, WeftCensuses censuses)
-{
-  const WeftClimb *climb = &band->climb;
-  double gain = (double) get_gain (band);
-
-  return climb->n_steps + 1 >= LEAST_CENSUSES && climb->n_steps >= censuses.count / 3 &&
-         (double) climb->n_rises >= LEAST_STEADINESS * (double) climb->n_steps &&
-         gain >= LEAST_BAND_GROWTH && gain >= LEAST_BAND_SHARE * (double) censuses.peak &&
-         gain >= (double) band->peak / 3;
-}
-
-static void
-find_growing_band (WeftFindings *self, WeftCensuses censuses)
-{
-  g_autoptr (GListModel) bands = weft_selection_list_bands (self->selection);
-  g_autoptr (WeftHeapBand) worst = NULL;
-
-  for (guint i = 0; i < g_list_model_get_n_items (bands); i++)
-    {
-      g_autoptr (WeftHeapBand) band = g_list_model_get_item (bands, i);
-
-      if (leaks (band, censuses) && (worst == NULL || get_gain (band) > get_gain (worst)))
-        g_set_object (&worst, band);
-    }
-  if (worst == NULL)
-    return;
-  _weft_findings_add (
-      self, "growing-band", 0.9,
-      weft_heap_band_get_source (worst) != NULL
-          ? _ ("If that is a leak, look for what keeps these values alive or unevaluated, such as "
-               "a lazy field.")
-          : _ ("If that is a leak of thunks, make the field or the container strict. From GHC 9.2 "
-               "on, -finfo-table-map and +RTS -hi -l give its line."),
-      _ ("The heap band %s grows steadily, from %s to %s over %llu censuses."),
-      weft_heap_band_get_name (worst),
-      _weft_findings_say_size (self, (double) worst->climb.first_size),
-      _weft_findings_say_size (self, (double) worst->peak),
-      (unsigned long long) worst->climb.n_steps + 1);
-}
-
-/* A major collection comes when the old data has doubled. So a heap that grows evenly has its last
- * in the later half of the run, long after the one before. One that is filled at the start has not.
- */
-static void
-find_growing_heap (WeftFindings *self, gboolean has_bands)
-{
-  const GArray *by_process = _weft_selection_get_tally (self->selection, &_weft_rises_tally);
-  g_autofree guint8 *is_selected = _weft_selection_dup_processes (self->selection);
-
-  for (guint id = 0; id < by_process->len; id++)
-    {
-      const WeftRuntimeTimes *times =
-          &WEFT_PROCESS (self->selection->profile->processes->pdata[id])->runtime;
-      const Rise *rise = &g_array_index (by_process, Rises, id).highest;
-      double begin = (double) MAX (times->begin, self->selection->begin);
-      double length = (double) MIN (times->end, self->selection->end) - begin;
-
-      if (!is_selected[id] || rise->count <= LEAST_RISES || length <= 0 ||
-          rise->last - rise->first < LEAST_LIVE_GROWTH ||
-          (double) (rise->end - rise->begin) < length / 3)
-        continue;
-      _weft_findings_add (
-          self, "growing-heap", 0.8,
-          has_bands
-              ? _ ("If that is a leak, see which band grows. +RTS -i0.01 takes more censuses.")
-              : _ ("If that is a leak, run with +RTS -hT -l to see what grows."),
-          _ ("Live data grows with each of %u major collections in a row, from %s to %s in %s."),
-          rise->count, _weft_findings_say_size (self, rise->first),
-          _weft_findings_say_size (self, rise->last),
-          _weft_findings_say_time (self, (double) (rise->end - rise->begin)));
-      return;
-    }
-}
-
-void
-_weft_find_leak (WeftFindings *self)
-{
-  WeftCensuses censuses = _weft_selection_sum_censuses (self->selection);
-
-  if (censuses.count >= LEAST_CENSUSES)
-    find_growing_band (self, censuses);
-  else
-    find_growing_heap (self, censuses.count > 0);
 }

@@ -12,7 +12,6 @@ typedef struct
 {
   guint64 first_size;
   guint64 n_steps; /* from one census to the next */
-  guint64 n_rises; /* among those */
 } WeftClimb;
 
 struct _WeftHeapBand

@@ -12,7 +12,8 @@
 /* Heap profiles. The values that a process's bands get at one time are a census, and a band keeps
  * its size until it gets another. */
 
-/* Past either, every second census is dropped from the charts. The other figures have them all. */
+/* Past either, every second census is dropped from the charts and from the search for leaks.
+ * The other figures have them all. */
 #define MAX_CENSUSES 2048
 #define MAX_SIZES (1 << 22)
 
@@ -21,7 +22,6 @@ typedef struct
   WeftHeapBand *result;
   gboolean is_active;
   guint64 size;
-  guint64 size_before;
   guint64 first_census;
   WeftClimb climb;
   double sum;         /* of its sizes */
@@ -109,11 +109,9 @@ climb (Band *band, guint64 census)
   if (band->result->peak == 0)
     {
       band->first_census = census;
-      band->climb.first_size = band->size_before = band->size;
+      band->climb.first_size = band->size;
     }
   band->climb.n_steps = census - band->first_census;
-  band->climb.n_rises += band->size > band->size_before;
-  band->size_before = band->size;
   if (band->size <= band->result->peak)
     return;
   band->result->peak = band->size;

@@ -46,9 +46,9 @@ typedef struct
 extern const WeftTallyType _weft_bands_tally;
 extern const WeftTallyType _weft_capabilities_tally;
 extern const WeftTallyType _weft_collections_tally;
+extern const WeftTallyType _weft_live_data_tally;
 extern const WeftTallyType _weft_marks_tally;
 extern const WeftTallyType _weft_peaks_tally;
-extern const WeftTallyType _weft_rises_tally;
 extern const WeftTallyType _weft_threads_tally;
 extern const WeftTallyType _weft_waits_tally;
 

@@ -10,7 +10,7 @@
 
 static const WeftTallyType *const types[] = {
   &_weft_bands_tally, &_weft_capabilities_tally, &_weft_collections_tally, &_weft_marks_tally,
-  &_weft_peaks_tally, &_weft_rises_tally,        &_weft_threads_tally,     &_weft_waits_tally,
+  &_weft_peaks_tally, &_weft_live_data_tally,    &_weft_threads_tally,     &_weft_waits_tally,
 };
 
 typedef struct

@@ -252,6 +252,69 @@ test_many_censuses (void)
   g_assert_cmpuint (time, ==, 10000);
 }
 
+static char *
+dup_finding (WeftSelection *selection)
+{
+  g_autoptr (GPtrArray) findings = weft_selection_dup_findings (selection);
+
+  if (findings->len == 0)
+    return g_strdup ("none");
+  return g_strdup_printf ("%s: %s %s", weft_notice_get_code (findings->pdata[0]),
+                          weft_notice_get_message (findings->pdata[0]),
+                          weft_notice_get_advice (findings->pdata[0]));
+}
+
+static void
+assert_finding (WeftSelection *selection, const char *pattern)
+{
+  g_autofree char *finding = dup_finding (selection);
+
+  if (!g_pattern_match_simple (pattern, finding))
+    g_assert_cmpstr (finding, ==, pattern);
+}
+
+static void
+add_live_counter (WeftProfile *profile)
+{
+  g_assert_true (weft_sink_add_counter (WEFT_SINK (profile), 0, 0, "Heap", "Live", "bytes", NULL));
+  g_assert_true (
+      weft_sink_set_counter_kind (WEFT_SINK (profile), 0, WEFT_COUNTER_KIND_HEAP_LIVE, -1, NULL));
+}
+
+/* Live data grows by a byte in 10 ns, up to some time. */
+static void
+test_live_data (void)
+{
+  static const struct
+  {
+    const char *finding;
+    guint64 step; /* between collections; with 0, they come as the data doubles */
+    guint64 until;
+  } cases[] = {
+    { "growing-heap: *in a row*", 0, SECOND },
+    { "growing-heap: *keeps growing*", SECOND / 100, SECOND },
+    { "growing-heap: *keeps growing*", SECOND / 10000, SECOND },
+    { "none", 0, SECOND * 38 / 100 },
+    { "none", SECOND / 20, SECOND / 2 },
+    { "none", SECOND / 10000, SECOND / 2 },
+  };
+
+  for (guint i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      g_autoptr (WeftProfile) profile = start_profile ();
+      g_autoptr (WeftSelection) all = NULL;
+      guint64 step = cases[i].step;
+
+      add_live_counter (profile);
+      for (guint64 time = SECOND / 170; time < (step != 0 ? SECOND : cases[i].until);
+           time += step != 0 ? step : time)
+        g_assert_true (weft_sink_add_counter_value (
+            WEFT_SINK (profile), 0, time, (double) MIN (time, cases[i].until) / 10, NULL));
+      all = weft_profile_select (profile);
+      assert_finding (all, cases[i].finding);
+    }
+}
+
 /* A hundred equal pauses in one second. */
 static void
 test_causes_of_costly_gc (void)
@@ -309,6 +372,7 @@ main (int argc, char **argv)
   g_test_add_func ("/runtime/many-threads", test_many_threads);
   g_test_add_func ("/runtime/bands-in-a-range", test_bands_in_a_range);
   g_test_add_func ("/runtime/many-censuses", test_many_censuses);
+  g_test_add_func ("/runtime/live-data", test_live_data);
   g_test_add_func ("/runtime/causes-of-costly-gc", test_causes_of_costly_gc);
   return g_test_run ();
 }

@@ -3,6 +3,7 @@
 """The report on Haskell programs, against the runtime's own figures and against planted faults."""
 
 import ast
+import itertools
 import re
 import statistics
 from collections import defaultdict
@@ -194,6 +195,30 @@ def write_hp(censuses):
             f"BEGIN_SAMPLE {time}\n" + "".join(f"{name}\t{size}\n" for name, size in bands.items())
             + f"END_SAMPLE {time}\n" for time, bands in censuses.items()))
     return "made.hp"
+
+
+# Megabytes at each share of the run.
+LEAKS = {"line": lambda t: 50 * t,
+         "stairs": lambda t: 10 * int(12 * t),
+         "noise": lambda t: 100 * t + 8 * (int(997 * t) % 2),
+         "late": lambda t: 10 + 200 * max(t - 0.6, 0),
+         "after a start-up": lambda t: 100 * min(20 * t, 1) + 60 * t,
+         "freed at the end": lambda t: 50 * t if t < 0.85 else 0}
+NO_LEAKS = {"warm-up": lambda t: 50 * min(t, 0.4),
+            "long warm-up": lambda t: 50 * min(t, 0.7),
+            "hump": lambda t: 100 * min(t, 1 - t),
+            "two rounds": lambda t: 100 * (t % 0.501),
+            "noise": lambda t: 50 + 20 * (int(997 * t) % 2),
+            "late step": lambda t: 50 * min(t, 0.4) + 30 * (t > 0.9),
+            "tiny": lambda t: t / 2}
+
+
+def test_leaks_are_told_at_any_interval():
+    for shapes, codes in (LEAKS, ["growing-band"]), (NO_LEAKS, []):
+        for (name, shape), count in itertools.product(shapes.items(), (13, 101, 5003)):
+            summary = report(write_hp({i + 1: {"T": 8 + int(1e6 * shape(i / count))}
+                                       for i in range(count + 1)}))
+            assert [finding["code"] for finding in summary["findings"]] == codes, (name, count)
 
 
 def test_largest_bands_are_kept():
