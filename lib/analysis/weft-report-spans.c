@@ -23,6 +23,13 @@ typedef struct
   const char *name;
 } Function;
 
+typedef struct
+{
+  guint64 total;
+  const char *name;
+  const char *reason;
+} Waker;
+
 static GVariant *
 list_functions (GArray *functions, guint limit)
 {
@@ -33,6 +40,51 @@ list_functions (GArray *functions, guint limit)
     g_variant_builder_add_parsed (&list, "{'name': <%s>, 'total': <%t>}",
                                   g_array_index (functions, Function, i).name,
                                   g_array_index (functions, Function, i).total);
+  return g_variant_builder_end (&list);
+}
+
+/* Waits in several stacks for the same waker are one. */
+static void
+add_waker (GArray *wakers, Waker waker)
+{
+  for (guint i = 0; i < wakers->len; i++)
+    {
+      Waker *known = &g_array_index (wakers, Waker, i);
+
+      if (g_str_equal (known->name, waker.name) && g_str_equal (known->reason, waker.reason))
+        {
+          known->total += waker.total;
+          return;
+        }
+    }
+  g_array_append_val (wakers, waker);
+}
+
+static GVariant *
+list_wakers (WeftLifetime *parts, guint limit)
+{
+  g_autoptr (GArray) wakers = g_array_new (FALSE, FALSE, sizeof (Waker));
+  GVariantBuilder list = WEFT_LIST_BUILDER_INIT;
+
+  for (guint i = 0; i < weft_lifetime_get_n_waits (parts); i++)
+    {
+      Waker waker;
+      guint64 count;
+      int stack;
+
+      waker.total = weft_lifetime_get_wait (parts, i, &waker.reason, &waker.name, &stack, &count);
+      if (waker.name != NULL && g_utf8_validate (waker.name, -1, NULL) &&
+          g_utf8_validate (waker.reason, -1, NULL))
+        add_waker (wakers, waker);
+    }
+  g_array_sort (wakers, _weft_compare_u64_falling);
+  for (guint i = 0; i < MIN (wakers->len, limit); i++)
+    {
+      const Waker *waker = &g_array_index (wakers, Waker, i);
+
+      g_variant_builder_add_parsed (&list, "{'waker': <%s>, 'reason': <%s>, 'total': <%t>}",
+                                    waker->name, waker->reason, waker->total);
+    }
   return g_variant_builder_end (&list);
 }
 
@@ -62,6 +114,7 @@ describe_parts (WeftLifetime *parts, guint limit, GVariantDict *dict)
       g_variant_dict_insert (dict, keys[kind], "t", times[kind]);
   g_variant_dict_insert_value (dict, "blocked_on", g_variant_dict_end (&reasons));
   g_variant_dict_insert_value (dict, "functions", list_functions (functions, limit));
+  g_variant_dict_insert_value (dict, "wakers", list_wakers (parts, limit));
 }
 
 static void

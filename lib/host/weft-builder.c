@@ -435,10 +435,16 @@ add_span_parts (WeftSink *sink, guint track, guint64 begin, guint64 end, WeftSpa
                 const char *name, WeftLifetime *parts, GError **error)
 {
   WeftBuilder *self = (WeftBuilder *) sink;
+  g_autoptr (WeftLifetime) renumbered = NULL;
 
-  return CHECK (TRACK, track) && (!place_span (self, track, &begin, &end) ||
-                                  weft_sink_add_span_parts (self->sink, RENUMBER (TRACK, track),
-                                                            begin, end, flags, name, parts, error));
+  if (!CHECK (TRACK, track) || !_weft_ids_check_lifetime (&self->ids, parts, error))
+    return FALSE;
+  if (!place_span (self, track, &begin, &end))
+    return TRUE;
+  if (self->interns)
+    renumbered = _weft_lifetime_renumber_stacks (parts, self->stack_ids);
+  return weft_sink_add_span_parts (self->sink, RENUMBER (TRACK, track), begin, end, flags, name,
+                                   self->interns ? renumbered : parts, error);
 }
 
 static gboolean

@@ -35,6 +35,7 @@ model_sources = files(
   'weft-event.c',
   'weft-findings-leaks.c',
   'weft-findings-memory.c',
+  'weft-findings-spans.c',
   'weft-findings-threads.c',
   'weft-findings.c',
   'weft-function-table.c',

@@ -37,11 +37,16 @@ static GParamSpec *properties[N_PROPS];
 /* Past this many spans, the percentiles come from an even selection. */
 #define MAX_VALUES (1 << 20)
 
+/* A part, or one of the waits within a blocked part. */
 typedef struct
 {
   guint64 time;
   WeftSpanKind kind;
   const char *reason;
+  gboolean is_wait;
+  const char *waker;
+  int stack;
+  guint64 count;
 } Part;
 
 static void
@@ -336,26 +341,49 @@ part_hash (gconstpointer data)
 {
   const Part *part = data;
 
-  return part->kind + (part->reason != NULL ? g_str_hash (part->reason) : 0);
+  return part->kind + (part->reason != NULL ? g_str_hash (part->reason) : 0) +
+         (part->waker != NULL ? g_str_hash (part->waker) : 0) + (guint) part->stack;
+}
+
+static int
+compare_causes (const Part *first, const Part *second)
+{
+  if (first->kind != second->kind)
+    return (int) first->kind - (int) second->kind;
+  if (first->is_wait != second->is_wait)
+    return first->is_wait - second->is_wait;
+  if (first->stack != second->stack)
+    return first->stack < second->stack ? -1 : 1;
+  return g_strcmp0 (first->reason, second->reason) != 0 ? g_strcmp0 (first->reason, second->reason)
+                                                        : g_strcmp0 (first->waker, second->waker);
 }
 
 static gboolean
 part_equal (gconstpointer a, gconstpointer b)
 {
-  return ((const Part *) a)->kind == ((const Part *) b)->kind &&
-         g_strcmp0 (((const Part *) a)->reason, ((const Part *) b)->reason) == 0;
+  return compare_causes (a, b) == 0;
 }
 
 static int
 compare_parts (gconstpointer a, gconstpointer b)
 {
-  const Part *first = a;
-  const Part *second = b;
+  int order = _weft_compare_u64_falling (a, b);
 
-  if (first->time != second->time)
-    return _weft_compare_u64_falling (first, second);
-  return first->kind != second->kind ? (int) first->kind - (int) second->kind
-                                     : g_strcmp0 (first->reason, second->reason);
+  return order != 0 ? order : compare_causes (a, b);
+}
+
+static void
+add_part (GHashTable *sums, const Part *part)
+{
+  Part *sum = g_hash_table_lookup (sums, part);
+
+  if (sum == NULL)
+    {
+      g_hash_table_add (sums, g_memdup2 (part, sizeof *part));
+      return;
+    }
+  sum->time += part->time;
+  sum->count += part->count;
 }
 
 static guint64
@@ -365,16 +393,19 @@ add_parts (GHashTable *sums, WeftLifetime *parts)
 
   for (guint i = 0; i < weft_lifetime_get_n_parts (parts); i++)
     {
-      Part part;
-      Part *sum;
+      Part part = { 0 };
 
       part.time = weft_lifetime_get_part (parts, i, &part.kind, &part.reason);
-      sum = g_hash_table_lookup (sums, &part);
-      if (sum != NULL)
-        sum->time += part.time;
-      else
-        g_hash_table_add (sums, g_memdup2 (&part, sizeof part));
+      add_part (sums, &part);
       total += part.time;
+    }
+  for (guint i = 0; i < weft_lifetime_get_n_waits (parts); i++)
+    {
+      Part wait = { .is_wait = TRUE };
+
+      wait.time =
+          weft_lifetime_get_wait (parts, i, &wait.reason, &wait.waker, &wait.stack, &wait.count);
+      add_part (sums, &wait);
     }
   return total;
 }
@@ -387,8 +418,8 @@ add_parts (GHashTable *sums, WeftLifetime *parts)
  * Adds up where the time of the slow spans went, as [method@Weft.Interval.get_parts] tells it for
  * one. Only the spans of [method@Weft.Durations.list_longest] count.
  *
- * Returns: (transfer full): the parts, the largest first; its number is that of the spans, and it
- *   lasts from 0 to their sum
+ * Returns: (transfer full): the parts and the waits, the largest first; its number is that of the
+ *   spans, and it lasts from 0 to their sum
  *
  * Since: 1.1
  */
@@ -418,7 +449,11 @@ weft_durations_dup_parts (WeftDurations *self, guint64 least)
     {
       const Part *part = item->data;
 
-      weft_lifetime_add_part (result, part->kind, part->reason, part->time);
+      if (part->is_wait)
+        weft_lifetime_add_wait (result, part->reason, part->waker, part->stack, part->count,
+                                part->time);
+      else
+        weft_lifetime_add_part (result, part->kind, part->reason, part->time);
     }
   return result;
 }

@@ -30,6 +30,47 @@ _weft_advise_on_holdup (WeftHoldup holdup)
   return _ ("Try a lower -N, fewer GC threads with -qn or -qg, or a larger -A.");
 }
 
+/* Advice on a function is of little use without its name. */
+static const char *
+add_how_to_name (WeftFindings *self, WeftHoldup holdup, const char *advice)
+{
+  if (holdup == WEFT_HOLDUP_SLEEP)
+    return _weft_findings_add_how_to_name_sleep (self, advice);
+  if (holdup == WEFT_HOLDUP_KERNEL || self->selection->event != NULL)
+    return advice;
+  return _weft_findings_keep (
+      self, g_strjoin (" ", advice, _ ("weft record --eventlog names the function."), NULL));
+}
+
+const char *
+_weft_findings_advise_on_sync (WeftFindings *self, WeftInterval *sync)
+{
+  WeftHoldup holdup = _weft_classify_holdup (sync->flags, sync->waker != NULL);
+  const char *advice = holdup == WEFT_HOLDUP_KERNEL ? _weft_advise_on_holdup (holdup)
+                                                    : weft_interval_get_advice (sync);
+
+  return _weft_findings_name_place (self, sync->waker_stack) != NULL
+             ? advice
+             : add_how_to_name (self, holdup, advice);
+}
+
+/* The longest sync that had this cause stands for them all. */
+static const char *
+advise_on_syncs (WeftFindings *self, WeftHoldup holdup)
+{
+  g_autoptr (WeftDurations) syncs =
+      weft_selection_sum_durations (self->selection, WEFT_DURATION_KIND_SYNCS);
+
+  for (guint i = 0; i < syncs->intervals->len; i++)
+    {
+      WeftInterval *sync = syncs->intervals->pdata[i];
+
+      if (_weft_classify_holdup (sync->flags, sync->waker != NULL) == holdup)
+        return _weft_findings_advise_on_sync (self, sync);
+    }
+  return add_how_to_name (self, holdup, _weft_advise_on_holdup (holdup));
+}
+
 static void
 blame_syncs (WeftFindings *self, const WeftCollections *sums, double share)
 {
@@ -43,7 +84,7 @@ blame_syncs (WeftFindings *self, const WeftCollections *sums, double share)
                            "to run a capability."),
                         100 * share);
   else if (!self->has_stall)
-    _weft_findings_add (self, "gc-holdups", share, _weft_advise_on_holdup (most),
+    _weft_findings_add (self, "gc-holdups", share, advise_on_syncs (self, most),
                         _ ("GC takes %.0f%% of the time, mostly in syncs that wait for a thread to "
                            "stop."),
                         100 * share);
@@ -101,24 +142,12 @@ _weft_find_costly_gc (WeftFindings *self)
     blame_collections (self, &sums, share);
 }
 
-/* The thread, and the foreign function that it was in, or else its own. */
 static char *
-name_culprit (WeftInterval *sync)
+name_culprit (WeftFindings *self, const WeftInterval *sync)
 {
-  g_autoptr (GListModel) stack = weft_interval_list_waker_stack (sync);
-  WeftFunction *place = weft_interval_get_waker_function (sync);
+  const char *place = _weft_findings_name_place (self, sync->waker_stack);
 
-  for (guint i = 0; i + 1 < g_list_model_get_n_items (stack); i++)
-    {
-      g_autoptr (WeftFunction) callee = g_list_model_get_item (stack, i);
-      g_autoptr (WeftFunction) caller = g_list_model_get_item (stack, i + 1);
-
-      if (caller == place && weft_function_get_kind (callee) == WEFT_FRAME_KIND_USER &&
-          weft_frame_get_category (caller->frame) == WEFT_FRAME_CATEGORY_HASKELL)
-        return g_strdup_printf ("%s (%s)", sync->waker, callee->item.name);
-    }
-  return place != NULL ? g_strdup_printf ("%s (%s)", sync->waker, place->item.name)
-                       : g_strdup (sync->waker);
+  return place != NULL ? g_strdup_printf ("%s (%s)", sync->waker, place) : g_strdup (sync->waker);
 }
 
 /* A log alone cannot tell a thread that will not stop from one that has no processor. But then the
@@ -153,9 +182,9 @@ _weft_find_stall (WeftFindings *self)
   if (longest == NULL || may_be_preempted (self, longest))
     return;
   self->has_stall = TRUE;
-  culprit = name_culprit (longest);
+  culprit = name_culprit (self, longest);
   _weft_findings_add (
-      self, "gc-stall", 0.95, weft_interval_get_advice (longest),
+      self, "gc-stall", 0.95, _weft_findings_advise_on_sync (self, longest),
       g_dngettext (GETTEXT_PACKAGE, "%u GC sync stalled the whole program for %s, held up by %s.",
                    "%u GC syncs stalled the whole program for up to %s, the longest held up by %s.",
                    count),

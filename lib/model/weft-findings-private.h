@@ -21,6 +21,9 @@ void _weft_findings_add (WeftFindings *self, const char *code, double weight, co
 const char *_weft_findings_keep (WeftFindings *self, char *text);
 const char *_weft_findings_say_time (WeftFindings *self, double nanoseconds);
 const char *_weft_findings_say_size (WeftFindings *self, double bytes);
+const char *_weft_findings_name_place (WeftFindings *self, int stack);
+const char *_weft_findings_add_how_to_name_sleep (WeftFindings *self, const char *advice);
+const char *_weft_findings_advise_on_sync (WeftFindings *self, WeftInterval *sync);
 
 void _weft_find_costly_gc (WeftFindings *self);
 void _weft_find_stall (WeftFindings *self);

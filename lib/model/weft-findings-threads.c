@@ -7,10 +7,9 @@
 #include <glib/gi18n-lib.h>
 #include <math.h>
 
-#include "weft-collections-private.h"
 #include "weft-findings-private.h"
 
-/* The rules about sparks, threads and spans. A figure that is not known is NaN, and so passes no
+/* The rules about sparks and black holes. A figure that is not known is NaN, and so passes no
  * threshold. */
 
 #define LEAST_SPARKS 8
@@ -21,10 +20,6 @@
 #define BLACK_HOLE "black-hole"
 #define LEAST_BLOCKED_SHARE 0.25
 #define LEAST_BLOCKED_TIME 20000000
-
-#define LEAST_SPANS 20
-#define SLOW_FACTOR 10
-#define LEAST_SLOW_TIME 20000000
 
 static guint
 count_capabilities (WeftSelection *selection)
@@ -144,135 +139,4 @@ _weft_find_black_holes (WeftFindings *self)
          "still evaluating."),
       100 * (double) most / (double) weft_thread_times_get_lifetime (worst), name,
       find_owner (self, name));
-}
-
-/* The kind that takes the most time. @reason becomes its greatest reason, or NULL if that has less
- * than a third of the kind's time. */
-static WeftSpanKind
-find_main_part (WeftLifetime *parts, double *share, const char **reason)
-{
-  guint64 times[WEFT_SPAN_KIND_UNKNOWN + 1] = { 0 };
-  WeftSpanKind most = WEFT_SPAN_KIND_UNKNOWN;
-  WeftSpanKind kind;
-
-  for (guint i = 0; i < weft_lifetime_get_n_parts (parts); i++)
-    {
-      guint64 time = weft_lifetime_get_part (parts, i, &kind, reason);
-
-      kind = MIN (kind, WEFT_SPAN_KIND_UNKNOWN);
-      times[kind] += time;
-      most = times[kind] > times[most] ? kind : most;
-    }
-  *share = (double) times[most] / (double) MAX (weft_lifetime_get_end (parts), 1);
-  for (guint i = 0; i < weft_lifetime_get_n_parts (parts); i++)
-    if (weft_lifetime_get_part (parts, i, &kind, reason) >= times[most] / 3 && kind == most &&
-        *reason != NULL)
-      return most;
-  *reason = NULL;
-  return most;
-}
-
-/* The longest pause stands for those that made spans slow. */
-static const char *
-explain_pauses (WeftFindings *self, const char **advice)
-{
-  g_autoptr (WeftDurations) pauses =
-      weft_selection_sum_durations (self->selection, WEFT_DURATION_KIND_PAUSES);
-  g_autoptr (WeftDurations) syncs =
-      weft_selection_sum_durations (self->selection, WEFT_DURATION_KIND_SYNCS);
-  const WeftInterval *sync =
-      syncs->longest > pauses->longest / 2 ? syncs->intervals->pdata[0] : NULL;
-
-  if (sync != NULL)
-    {
-      *advice = _weft_advise_on_holdup (_weft_classify_holdup (sync->flags, sync->waker != NULL));
-      return _ ("stopped for GC, in long syncs");
-    }
-  *advice = _ ("Keep less data alive, put it into a compact region, or try +RTS --nonmoving-gc.");
-  return _weft_findings_keep (
-      self, g_strdup_printf (_ ("stopped for GC, in pauses of up to %s"),
-                             _weft_findings_say_time (self, (double) pauses->longest)));
-}
-
-/* Returns the end of a sentence that begins "They spent N% of their time". */
-static const char *
-explain_part (WeftFindings *self, WeftSpanKind kind, const char *reason, const char **advice)
-{
-  switch ((int) kind)
-    {
-    case WEFT_SPAN_KIND_RUNNING:
-      *advice = self->selection->event != NULL
-                    ? _ ("--span NAME --slower-than TIME gives the profile of just these.")
-                    : _ ("weft record --eventlog shows in which functions.");
-      return reason != NULL
-                 ? _weft_findings_keep (self, g_strdup_printf (_ ("running, above all %s"), reason))
-                 : _ ("running");
-    case WEFT_SPAN_KIND_STOPPED_FOR_GC:
-      return explain_pauses (self, advice);
-    case WEFT_SPAN_KIND_RUNNABLE:
-      *advice = _ ("Other threads kept the capabilities busy: try a higher -N, or a shorter time "
-                   "slice with -C.");
-      return _ ("waiting for a capability");
-    case WEFT_SPAN_KIND_PREEMPTED:
-      *advice = _ ("The processors were busy: try a lower -N, or run less beside the program.");
-      return _ ("preempted by the kernel");
-    case WEFT_SPAN_KIND_BLOCKED:
-      *advice = g_strcmp0 (reason, "kernel") == 0
-                    ? _ ("If that is an unsafe foreign call, import it as safe.")
-                    : _ ("The table of waits says for whom.");
-      return reason != NULL
-                 ? _weft_findings_keep (self, g_strdup_printf (_ ("blocked (%s)"), reason))
-                 : _ ("blocked");
-    default:
-      *advice = _ ("Send START and STOP from one thread, so that the span can be followed.");
-      return _ ("after their thread had ended");
-    }
-}
-
-static guint64
-get_slow_time (WeftDurations *spans)
-{
-  guint64 median = MIN (weft_durations_get_percentile (spans, 50), G_MAXUINT64 / SLOW_FACTOR);
-
-  return MAX (SLOW_FACTOR * median, LEAST_SLOW_TIME);
-}
-
-static void
-explain_slow_spans (WeftFindings *self, WeftDurations *spans, WeftLifetime *parts)
-{
-  guint count = weft_lifetime_get_number (parts);
-  const char *reason;
-  const char *advice;
-  double share;
-  WeftSpanKind kind = find_main_part (parts, &share, &reason);
-  const char *explanation = explain_part (self, kind, reason, &advice);
-
-  _weft_findings_add (
-      self, "slow-spans", 1, advice,
-      g_dngettext (GETTEXT_PACKAGE,
-                   "%u span “%s” took %s against a median of %s, and spent %.0f%% of that %s.",
-                   "%u spans “%s” took up to %s against a median of %s, and spent %.0f%% of their "
-                   "time %s.",
-                   count),
-      count, spans->name, _weft_findings_say_time (self, (double) spans->longest),
-      _weft_findings_say_time (self, (double) weft_durations_get_percentile (spans, 50)),
-      100 * share, explanation);
-}
-
-void
-_weft_find_slow_spans (WeftFindings *self)
-{
-  g_autoptr (GListModel) names = weft_selection_list_spans (self->selection);
-
-  for (guint i = 0; i < g_list_model_get_n_items (names); i++)
-    {
-      g_autoptr (WeftDurations) spans = g_list_model_get_item (names, i);
-      g_autoptr (WeftLifetime) parts = weft_durations_dup_parts (spans, get_slow_time (spans));
-
-      if (spans->count >= LEAST_SPANS && weft_lifetime_get_number (parts) > 0)
-        {
-          explain_slow_spans (self, spans, parts);
-          return;
-        }
-    }
 }

@@ -4,6 +4,8 @@
 
 #include "config.h"
 
+#include <glib/gi18n-lib.h>
+
 #include "weft-arrays-private.h"
 #include "weft-findings-private.h"
 
@@ -64,6 +66,35 @@ _weft_findings_say_size (WeftFindings *self, double bytes)
 
   g_string_replace (plain, "\u00a0", " ", 0);
   return _weft_findings_keep (self, g_string_free (plain, FALSE));
+}
+
+/* The foreign function that Haskell code has called in @stack, or else the program's innermost. It
+ * is NULL if the stack does not tell. */
+const char *
+_weft_findings_name_place (WeftFindings *self, int stack)
+{
+  g_autoptr (GListModel) functions = _weft_profile_list_stack (self->selection->profile, stack);
+  WeftFunction *place = _weft_profile_find_own_function (self->selection->profile, stack);
+
+  for (guint i = 0; i + 1 < g_list_model_get_n_items (functions); i++)
+    {
+      g_autoptr (WeftFunction) callee = g_list_model_get_item (functions, i);
+      g_autoptr (WeftFunction) caller = g_list_model_get_item (functions, i + 1);
+
+      if (caller == place && weft_function_get_kind (callee) == WEFT_FRAME_KIND_USER &&
+          weft_frame_get_category (caller->frame) == WEFT_FRAME_CATEGORY_HASKELL)
+        return callee->item.name;
+    }
+  return place != NULL ? place->item.name : NULL;
+}
+
+/* For advice on a foreign function of which the recording has no stack. */
+const char *
+_weft_findings_add_how_to_name_sleep (WeftFindings *self, const char *advice)
+{
+  return _weft_findings_keep (
+      self, g_strjoin (" ", advice,
+                       _ ("As root, weft record --off-cpu --eventlog names the function."), NULL));
 }
 
 static void

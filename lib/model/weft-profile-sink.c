@@ -429,7 +429,8 @@ add_span_parts (WeftSink *sink, guint track, guint64 begin, guint64 end, WeftSpa
   WeftSpanFacts span = describe_span (begin, end, WEFT_SPAN_KIND_USER, flags, name);
 
   span.parts = parts;
-  return take_span ((WeftProfile *) sink, track, &span, error);
+  return _weft_ids_check_lifetime (&((WeftProfile *) sink)->ids, parts, error) &&
+         take_span ((WeftProfile *) sink, track, &span, error);
 }
 
 static gboolean

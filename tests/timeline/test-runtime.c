@@ -130,6 +130,16 @@ assert_spans (const char *on_cap_0, const char *on_cap_1, const char *expected)
               text, " %s=%" G_GUINT64_FORMAT,
               reason != NULL ? reason : g_enum_get_value (kinds, (int) kind)->value_nick, time);
         }
+      for (guint j = 0; j < weft_lifetime_get_n_waits (parts); j++)
+        {
+          const char *reason;
+          const char *waker;
+          guint64 count;
+          int stack;
+          guint64 time = weft_lifetime_get_wait (parts, j, &reason, &waker, &stack, &count);
+
+          g_string_append_printf (text, " (%" G_GUINT64_FORMAT " for %s)", time, waker);
+        }
     }
   g_assert_cmpstr (text->str, ==, expected);
 }
@@ -140,6 +150,16 @@ test_span_parts (void)
   assert_spans (RUN (5, 7) START_A (10) END (20, 7, OVERFLOW) GC (22, 23, 30, 0, 0) RUN (31, 7)
                     END (40, 7, ON_MVAR) RUN (65, 7) STOP_A (70),
                 WAKE (60, 7), "a; 10 running=24 runnable=8 stopped-for-gc=8 mvar=20");
+}
+
+/* The thread's other waits do not count. */
+static void
+test_span_wakers (void)
+{
+  assert_spans (RUN (1, 7) END (2, 7, ON_MVAR) RUN (50, 7) START_A (55) END (60, 7, ON_MVAR)
+                    RUN (70, 7) END (75, 7, ON_MVAR) RUN (95, 7) STOP_A (99),
+                RUN (1, 8) WAKE (49, 7) WAKE (69, 7) END (80, 8, FINISHED) RUN (80, 9) WAKE (94, 7),
+                "a; 55 running=14 runnable=2 mvar=28 (9 for thread 8) (19 for thread 9)");
 }
 
 static void
@@ -315,6 +335,94 @@ test_live_data (void)
     }
 }
 
+/* Returns the stack of a Haskell function that has called usleep(). */
+static int
+add_sleeping_stack (WeftProfile *profile)
+{
+  g_autoptr (WeftFrame) callee =
+      weft_frame_new (WEFT_FRAME_KIND_USER, "usleep", "/lib/libc.so.6", NULL, NULL, 0);
+  g_autoptr (WeftFrame) caller =
+      weft_frame_new (WEFT_FRAME_KIND_USER, "Main.nap", "/bin/app", NULL, NULL, 0);
+
+  weft_frame_set_category (caller, WEFT_FRAME_CATEGORY_HASKELL);
+  g_assert_true (weft_sink_add_frame (WEFT_SINK (profile), 0, callee, NULL));
+  g_assert_true (weft_sink_add_frame (WEFT_SINK (profile), 1, caller, NULL));
+  g_assert_true (weft_sink_add_stack (WEFT_SINK (profile), 0, (guint[]){ 0, 1 }, 2, NULL));
+  return 0;
+}
+
+/* Three of thirty spans wait for 30 ms. */
+static void
+test_causes_of_slow_spans (void)
+{
+  static const struct
+  {
+    const char *finding;
+    const char *reason;
+    const char *wakers[3];
+    gboolean has_stack;
+  } cases[] = {
+    { "*(mvar), waiting for thread hog.*", "mvar", { "thread 4", "thread hog", "thread hog" } },
+    { "*(mvar). No one thread*", "mvar", { "thread 4", "thread 5", "thread 6" } },
+    { "*for a timer.*", "mvar", { "thread TimerManager", "thread TimerManager" } },
+    { "*for a timer.*", "delay" },
+    { "*input or output.*", "mvar", { "thread IOManager on cap 1", "thread IOManager on cap 1" } },
+    { "*(foreign-call).*--off-cpu*", "foreign-call" },
+    { "*(foreign-call) in usleep.*span.", "foreign-call", { "timer", "timer" }, TRUE },
+    { "*(kernel) in usleep.*safe.", "kernel", { NULL }, TRUE },
+  };
+
+  for (guint i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      g_autoptr (WeftProfile) profile = start_profile ();
+      g_autoptr (WeftSelection) all = NULL;
+      int stack = cases[i].has_stack ? add_sleeping_stack (profile) : -1;
+
+      for (guint64 j = 0; j < 30; j++)
+        {
+          guint64 begin = j * SECOND / 30;
+          guint64 time = j < 3 ? 30000000 : 1000;
+          g_autoptr (WeftLifetime) parts = weft_lifetime_new (1, "thread 1", begin, begin + time);
+
+          weft_lifetime_add_part (parts, WEFT_SPAN_KIND_BLOCKED, cases[i].reason, time);
+          weft_lifetime_add_wait (parts, cases[i].reason, j < 3 ? cases[i].wakers[j] : "thread 2",
+                                  stack, 1, time);
+          g_assert_true (weft_sink_add_span_parts (WEFT_SINK (profile), 1, begin, begin + time, 0,
+                                                   "a", parts, NULL));
+        }
+      all = weft_profile_select (profile);
+      assert_finding (all, cases[i].finding);
+    }
+}
+
+static void
+test_stall_names_its_function_or_says_how (void)
+{
+  static const struct
+  {
+    const char *finding;
+    WeftSpanFlags flags;
+    gboolean has_stack;
+  } cases[] = {
+    { "gc-stall: *thread 5 (usleep). *as safe.", WEFT_SPAN_FLAGS_WAKER_ASLEEP, TRUE },
+    { "gc-stall: *thread 5. *weft record --off-cpu*", WEFT_SPAN_FLAGS_WAKER_ASLEEP, FALSE },
+    { "gc-stall: *thread 5. *weft record --eventlog*", WEFT_SPAN_FLAGS_NONE, FALSE },
+  };
+
+  for (guint i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      g_autoptr (WeftProfile) profile = start_profile ();
+      g_autoptr (WeftSelection) all = NULL;
+      int stack = cases[i].has_stack ? add_sleeping_stack (profile) : -1;
+
+      g_assert_true (weft_sink_add_linked_span (WEFT_SINK (profile), 1, 0, SECOND / 10,
+                                                WEFT_SPAN_KIND_GC_SYNC, cases[i].flags, "",
+                                                "thread 5", -1, -1, stack, "thread 5", NULL));
+      all = weft_profile_select (profile);
+      assert_finding (all, cases[i].finding);
+    }
+}
+
 /* A hundred equal pauses in one second. */
 static void
 test_causes_of_costly_gc (void)
@@ -368,11 +476,14 @@ main (int argc, char **argv)
   g_test_add_func ("/runtime/figures", test_figures);
   g_test_add_func ("/runtime/time-range", test_time_range);
   g_test_add_func ("/runtime/span-parts", test_span_parts);
+  g_test_add_func ("/runtime/span-wakers", test_span_wakers);
   g_test_add_func ("/runtime/span-pairing", test_span_pairing);
   g_test_add_func ("/runtime/many-threads", test_many_threads);
   g_test_add_func ("/runtime/bands-in-a-range", test_bands_in_a_range);
   g_test_add_func ("/runtime/many-censuses", test_many_censuses);
   g_test_add_func ("/runtime/live-data", test_live_data);
+  g_test_add_func ("/runtime/causes-of-slow-spans", test_causes_of_slow_spans);
+  g_test_add_func ("/runtime/stall", test_stall_names_its_function_or_says_how);
   g_test_add_func ("/runtime/causes-of-costly-gc", test_causes_of_costly_gc);
   return g_test_run ();
 }

@@ -85,7 +85,8 @@ def test_findings_give_their_evidence():
                         ("leak-bands", "Main.bump at Troubles.hs:31"),
                         ("black-hole", "a thunk that thread owner"),
                         ("stalled-requests", "held up by thread hog"),
-                        ("waiting-requests", "blocked (mvar)")]:
+                        ("waiting-requests", "blocked (mvar), waiting for a timer"),
+                        ("waiting-requests", "request, for TimerManager")]:
         text = weft("report", log_of(name)).stdout.decode()
         assert text.split("\n", 1)[1].lstrip().startswith("* ") and words in " ".join(text.split())
 

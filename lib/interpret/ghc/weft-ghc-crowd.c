@@ -89,6 +89,6 @@ _weft_ghc_crowd_describe (const WeftGhcCrowd *self)
   lifetime = weft_lifetime_new (0, WEFT_GHC_OTHER_THREADS, 0, self->length);
   weft_lifetime_set_n_threads (lifetime, self->n_threads);
   _weft_ghc_times_describe (&self->times, lifetime);
-  _weft_ghc_waits_describe (&self->waits, lifetime);
+  _weft_ghc_waits_describe (&self->waits, NULL, lifetime);
   return lifetime;
 }

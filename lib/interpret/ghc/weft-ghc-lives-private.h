@@ -5,6 +5,7 @@
 #pragma once
 
 #include "weft-ghc-scheduler-private.h"
+#include "weft-ghc-waits-private.h"
 
 /* How each Haskell thread spends its wall time. */
 typedef struct _WeftGhcLives WeftGhcLives;
@@ -32,4 +33,7 @@ void _weft_ghc_lives_follow_kernel (WeftGhcLives *self, guint64 time, guint32 th
 void _weft_ghc_lives_set_paused (WeftGhcLives *self, guint64 time, gboolean is_paused);
 void _weft_ghc_lives_set_requester (WeftGhcLives *self, guint32 thread);
 WeftGhcTimes _weft_ghc_lives_get_times (WeftGhcLives *self, guint64 time, guint32 thread);
+WeftGhcWaitMark *_weft_ghc_lives_mark_waits (WeftGhcLives *self, guint64 time, guint32 thread);
+void _weft_ghc_lives_describe_waits (WeftGhcLives *self, guint32 thread,
+                                     const WeftGhcWaitMark *since, WeftLifetime *lifetime);
 void _weft_ghc_lives_finish (WeftGhcLives *self, guint64 time);

@@ -229,7 +229,7 @@ add_present_part (const WeftGhcLives *self, const Life *life, WeftGhcTimes *time
 static void
 settle (WeftGhcLives *self, Life *life, WeftSpanFlags flags)
 {
-  WeftGhcCause cause = life->waits.present != 0
+  WeftGhcCause cause = life->waits.present != 0 || life->waits.outcome != NULL
                            ? _weft_ghc_waits_end (&life->waits, self->now - life->since)
                            : WEFT_GHC_NO_CAUSE;
 
@@ -321,6 +321,27 @@ _weft_ghc_lives_get_times (WeftGhcLives *self, guint64 time, guint32 thread)
   return times;
 }
 
+/* It may be NULL. */
+WeftGhcWaitMark *
+_weft_ghc_lives_mark_waits (WeftGhcLives *self, guint64 time, guint32 thread)
+{
+  Life *life = find (self, time, thread);
+
+  if (life == NULL)
+    return NULL;
+  return _weft_ghc_waits_mark (&life->waits, life->part >= IN_KERNEL ? self->now - life->since : 0);
+}
+
+void
+_weft_ghc_lives_describe_waits (WeftGhcLives *self, guint32 thread, const WeftGhcWaitMark *since,
+                                WeftLifetime *lifetime)
+{
+  const Life *life = look_up (self, thread);
+
+  if (life != NULL)
+    _weft_ghc_waits_describe (&life->waits, since, lifetime);
+}
+
 static void
 end_life (WeftGhcLives *self, Life *life, WeftSpanFlags flags)
 {
@@ -339,7 +360,7 @@ end_life (WeftGhcLives *self, Life *life, WeftSpanFlags flags)
                                 _weft_ghc_names_get_thread (self->program->names, life->thread),
                                 life->begin, life->since);
   _weft_ghc_times_describe (&life->times, lifetime);
-  _weft_ghc_waits_describe (&life->waits, lifetime);
+  _weft_ghc_waits_describe (&life->waits, NULL, lifetime);
   weft_lifetime_set_runtime (
       lifetime, _weft_ghc_names_is_runtime_thread (self->program->names, life->thread));
   WEFT_TIMELINE_SEND (self->program->timeline, add_lifetime,

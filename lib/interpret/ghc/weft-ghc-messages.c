@@ -24,9 +24,10 @@ typedef struct
 {
   WeftGhcBeginning beginning;
   guint track;
-  GList link;         /* among its thread's spans; its data is set while that is followed */
-  WeftGhcTimes times; /* the thread's at the beginning; after that, what they have gained */
-  GArray *functions;  /* NULL with no samples */
+  GList link;             /* among its thread's spans; its data is set while that is followed */
+  WeftGhcTimes times;     /* the thread's at the beginning; after that, what they have gained */
+  WeftGhcWaitMark *waits; /* at the beginning, or NULL */
+  GArray *functions;      /* NULL with no samples */
   guint n_samples;
 } Span;
 
@@ -43,6 +44,7 @@ static void
 span_free (gpointer data)
 {
   g_clear_pointer (&((Span *) data)->functions, g_array_unref);
+  g_clear_pointer (&((Span *) data)->waits, _weft_ghc_wait_mark_free);
   g_free (data);
 }
 
@@ -94,6 +96,7 @@ follow (WeftGhcMessages *self, Span *span)
   span->link.data = span;
   g_queue_push_head_link (spans, &span->link);
   span->times = _weft_ghc_lives_get_times (self->lives, span->beginning.time, thread);
+  span->waits = _weft_ghc_lives_mark_waits (self->lives, span->beginning.time, thread);
 }
 
 static void
@@ -150,6 +153,7 @@ describe_parts (WeftGhcMessages *self, const Span *span, guint64 time)
       rest.parts[0] -= share;
     }
   _weft_ghc_times_describe (&rest, parts);
+  _weft_ghc_lives_describe_waits (self->lives, span->beginning.thread, span->waits, parts);
   for (guint i = 0; i < WEFT_GHC_N_PARTS; i++)
     known += span->times.parts[i];
   if (known < end - begin)

@@ -27,8 +27,12 @@ typedef struct
   WeftGhcWaitSum *sums;
   guint length;
   guint capacity;
-  guint present; /* the index of the sum that the present wait belongs to, plus one */
+  guint present;  /* the index of the sum that the present wait belongs to, plus one */
+  guint *outcome; /* if a mark lies within the present wait: a box that gets its last @present */
 } WeftGhcWaits;
+
+/* How a thread's waits stood at one moment. */
+typedef struct _WeftGhcWaitMark WeftGhcWaitMark;
 
 void _weft_ghc_waits_reset (WeftGhcWaits *self);
 void _weft_ghc_waits_clear (WeftGhcWaits *self);
@@ -36,4 +40,7 @@ void _weft_ghc_waits_explain (WeftGhcWaits *self, WeftGhcNames *names, const cha
                               WeftGhcCause cause);
 WeftGhcCause _weft_ghc_waits_end (WeftGhcWaits *self, guint64 duration);
 void _weft_ghc_waits_add (WeftGhcWaits *self, const WeftGhcWaits *other);
-void _weft_ghc_waits_describe (const WeftGhcWaits *self, WeftLifetime *lifetime);
+void _weft_ghc_waits_describe (const WeftGhcWaits *self, const WeftGhcWaitMark *since,
+                               WeftLifetime *lifetime);
+WeftGhcWaitMark *_weft_ghc_waits_mark (WeftGhcWaits *self, guint64 waited);
+void _weft_ghc_wait_mark_free (WeftGhcWaitMark *self);

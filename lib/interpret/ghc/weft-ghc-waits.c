@@ -19,6 +19,20 @@ struct _WeftGhcWaitSum
   guint64 time;
 };
 
+typedef struct
+{
+  guint64 count;
+  guint64 time;
+} Amount;
+
+struct _WeftGhcWaitMark
+{
+  guint64 waited; /* of the wait that was going on */
+  guint *outcome; /* of that, or NULL */
+  guint length;
+  Amount amounts[];
+};
+
 /* Forgets the waits, and keeps the memory for the next thread. */
 void
 _weft_ghc_waits_reset (WeftGhcWaits *self)
@@ -27,6 +41,7 @@ _weft_ghc_waits_reset (WeftGhcWaits *self)
     if (self->sums[i].waker != NULL)
       g_free (self->sums[i].waker);
   self->length = self->present = 0;
+  g_clear_pointer (&self->outcome, g_rc_box_release);
 }
 
 void
@@ -110,6 +125,9 @@ _weft_ghc_waits_end (WeftGhcWaits *self, guint64 duration)
 {
   WeftGhcWaitSum *sum = self->present != 0 ? &self->sums[self->present - 1] : NULL;
 
+  if (self->outcome != NULL)
+    *self->outcome = self->present;
+  g_clear_pointer (&self->outcome, g_rc_box_release);
   if (sum == NULL)
     return WEFT_GHC_NO_CAUSE;
   self->present = 0;
@@ -134,19 +152,59 @@ _weft_ghc_waits_add (WeftGhcWaits *self, const WeftGhcWaits *other)
     }
 }
 
+/* @waited is how long the present wait has lasted, if there is one. For whom it is, only its end
+ * will tell. Returns NULL if the thread has never waited. */
+WeftGhcWaitMark *
+_weft_ghc_waits_mark (WeftGhcWaits *self, guint64 waited)
+{
+  WeftGhcWaitMark *mark;
+
+  if (self->length == 0 && waited == 0)
+    return NULL;
+  if (waited > 0 && self->outcome == NULL)
+    self->outcome = g_rc_box_new0 (guint);
+  mark = g_malloc (sizeof *mark + self->length * sizeof (Amount));
+  mark->waited = waited;
+  mark->outcome = waited > 0 ? g_rc_box_acquire (self->outcome) : NULL;
+  mark->length = self->length;
+  for (guint i = 0; i < self->length; i++)
+    mark->amounts[i] = (Amount){ self->sums[i].count, self->sums[i].time };
+  return mark;
+}
+
 void
-_weft_ghc_waits_describe (const WeftGhcWaits *self, WeftLifetime *lifetime)
+_weft_ghc_wait_mark_free (WeftGhcWaitMark *self)
+{
+  g_clear_pointer (&self->outcome, g_rc_box_release);
+  g_free (self);
+}
+
+static Amount
+get_marked (const WeftGhcWaitMark *mark, guint index)
+{
+  Amount amount = mark != NULL && index < mark->length ? mark->amounts[index] : (Amount){ 0 };
+
+  if (mark != NULL && mark->outcome != NULL && *mark->outcome == index + 1)
+    amount.time += mark->waited;
+  return amount;
+}
+
+/* @since is NULL for all the waits. */
+void
+_weft_ghc_waits_describe (const WeftGhcWaits *self, const WeftGhcWaitMark *since,
+                          WeftLifetime *lifetime)
 {
   for (guint i = 0; i < self->length; i++)
     {
       const WeftGhcWaitSum *sum = &self->sums[i];
+      Amount before = get_marked (since, i);
       char name[WEFT_GHC_NUMBERED_NAME_SIZE];
 
-      if (sum->time > 0)
+      if (sum->time > before.time)
         weft_lifetime_add_wait (lifetime, sum->reason,
                                 sum->waker == NULL && sum->last_thread != 0
                                     ? _weft_ghc_name_by_number (sum->last_thread, name)
                                     : sum->waker,
-                                sum->stack, sum->count, sum->time);
+                                sum->stack, sum->count - before.count, sum->time - before.time);
     }
 }

@@ -26,11 +26,22 @@ def by_name(page: Page, length: int) -> Iterator[str]:
          for spans in page.summary["spans"][:length]], page.summary["span_name_count"])
 
 
+def with_cause(name: str, parts: Summary, reason: str) -> str:
+    """Adds who ended most of the waiting for that reason, or else the reason."""
+    for wait in parts["wakers"]:
+        if wait["reason"] == reason and 2 * wait["total"] > parts["blocked_on"][reason]:
+            label = wait["waker"].removeprefix("thread ")
+            return _("{thread}, for {waker}").format(
+                thread=name, waker=wait["waker"] if label.isdigit() else label)
+    return f"{name} ({reason})"
+
+
 def explain(name: str, parts: Summary, total: int) -> str:
     """Adds the function or the reason for waiting that took the most time, if that is much."""
     causes: dict[str, int] = {name: total // 10}
     causes |= {f"{name}: {function['name']}": function["total"] for function in parts["functions"]}
-    causes |= {f"{name} ({reason})": time for reason, time in parts["blocked_on"].items()}
+    causes |= {with_cause(name, parts, reason): time
+               for reason, time in parts["blocked_on"].items()}
     return max(causes, key=causes.__getitem__)
 
 
