@@ -5,6 +5,7 @@ sources = files(
   'ghc/weft-ghc-counters.c',
   'ghc/weft-ghc-crowd.c',
   'ghc/weft-ghc-evidence.c',
+  'ghc/weft-ghc-handovers.c',
   'ghc/weft-ghc-holdups.c',
   'ghc/weft-ghc-interpreter.c',
   'ghc/weft-ghc-lives.c',

@@ -195,7 +195,7 @@ explain_part (WeftFindings *self, WeftLifetime *parts, WeftSpanKind kind, const 
       return explain_blocking (self, parts, reason, advice);
     default:
       *advice = _ ("Send START and STOP from one thread, so that the span can be followed.");
-      return _ ("after their thread had ended");
+      return _ ("outside the thread that ended them");
     }
 }
 

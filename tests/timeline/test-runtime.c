@@ -10,7 +10,7 @@
 
 #define TYPES                                                                                      \
   "0=4 1=4 2=10 8=6 9=0 10=0 12=0 18=14 19=65535 44=65535 49=12 53=58 58=65535 59=0 162=8 "        \
-  "164=65535"
+  "164=65535 34=56 161=65535 167=65535 168=8"
 #define CREATE(time, thread) " 2:0 8:" #time " 4:" #thread
 #define RUN(time, thread) " 2:1 8:" #time " 4:" #thread
 #define STOP(time, thread, status) " 2:2 8:" #time " 4:" #thread " 2:" #status " 4:0"
@@ -29,11 +29,16 @@
 #define START_NTH_A(time, digit) " 2:19 8:" #time " 2:9 t:START x:203" #digit "2061"
 #define STOP_NTH_A(time, digit) " 2:19 8:" #time " 2:8 t:STOP x:203" #digit "2061"
 #define CENSUS(time, bytes) " 2:162 8:" #time " 8:0 2:164 8:" #time " 2:11 1:0 8:" #bytes " z:T"
+#define TICK(time, cap) " 2:167 8:" #time " 2:13 4:" #cap " 8:0 1:0"
+#define SPARKS(time, created, converted)                                                           \
+  " 2:34 8:" #time " 8:" #created " p:16 8:" #converted " p:24"
 
 #define SECOND G_GUINT64_CONSTANT (1000000000)
 
+/* Without a @value, there is no filter. */
 static WeftSelection *
-load (const char *on_cap_0, const char *on_cap_1, WeftProfileFlags flags)
+load_filtered (const char *on_cap_0, const char *on_cap_1, WeftProfileFlags flags,
+               WeftFilterKey key, const char *value)
 {
   GByteArray *out = g_byte_array_new ();
   g_autoptr (WeftProfile) profile = weft_profile_new_with_flags (flags);
@@ -45,8 +50,18 @@ load (const char *on_cap_0, const char *on_cap_1, WeftProfileFlags flags)
   log_add_block (out, 1, 1, 1, on_cap_1);
   log = log_finish (out);
   job = job_for_bytes (log, NULL);
+  if (value != NULL && key == WEFT_FILTER_KEY_CAP)
+    weft_filter_add_number (weft_job_get_filter (job), key, g_ascii_digit_value (*value));
+  else if (value != NULL)
+    weft_filter_add_name (weft_job_get_filter (job), key, value);
   g_assert_true (weft_job_load (job, WEFT_SINK (profile), NULL, NULL));
   return weft_profile_select (profile);
+}
+
+static WeftSelection *
+load (const char *on_cap_0, const char *on_cap_1, WeftProfileFlags flags)
+{
+  return load_filtered (on_cap_0, on_cap_1, flags, 0, NULL);
 }
 
 static guint64
@@ -170,10 +185,37 @@ test_span_pairing (void)
                 RUN (1, 8) START_A (15) STOP_A (30),
                 "a; 10 running=40; 15 running=15; 12 running=8");
   assert_spans (RUN (1, 7) START_A (10) END (20, 7, FINISHED), RUN (1, 8) STOP_A (35),
-                "a; 10 running=10 unknown=15");
+                "a; 10 running=25");
   assert_spans (RUN (1, 7) START_NTH_A (10, 1) START_NTH_A (12, 2) STOP_NTH_A (20, 1)
                     STOP_NTH_A (50, 2) START_A (60),
                 "", "a; 12 running=38; 10 running=10");
+}
+
+static void
+test_span_handovers (void)
+{
+  /* The worker counts, and of its wait for work only what lies in the span. */
+  assert_spans (RUN (1, 7) START_A (20) WAKE (23, 8) END (24, 7, ON_MVAR),
+                RUN (1, 8) END (2, 8, ON_MVAR) RUN (25, 8) STOP_A (90),
+                "a; 20 running=65 runnable=2 mvar=3 (3 for thread 7)");
+  /* It is made for the job. */
+  assert_spans (RUN (1, 7) START_A (10) CREATE (14, 8) END (15, 7, ON_MVAR) RUN (15, 8) STOP_A (50),
+                "", "a; 10 running=35 runnable=1 unknown=4");
+  /* A thread that only moves to another capability hands nothing over. */
+  assert_spans (RUN (1, 7) START_A (10) END (20, 7, OVERFLOW) RUN (21, 8) START_A (22) STOP_A (40),
+                RUN (25, 7) STOP_A (35), "a; 10 running=20 runnable=5; 22 running=18");
+}
+
+static void
+test_samples_after_a_handover (void)
+{
+  g_autoptr (WeftSelection) inside =
+      load_filtered (RUN (1, 7) TICK (5, 0) START_A (10) TICK (12, 0) END (15, 7, ON_MVAR)
+                         RUN (16, 9) TICK (30, 0),
+                     RUN (1, 8) TICK (6, 1) TICK (20, 1) TICK (40, 1) STOP_A (50) TICK (60, 1),
+                     WEFT_PROFILE_FLAGS_NONE, WEFT_FILTER_KEY_SPAN, "a");
+
+  g_assert_cmpuint (weft_selection_get_n_samples (inside), ==, 3);
 }
 
 /* However many threads are summed up on their way, no time is lost and the busiest stands out. */
@@ -478,6 +520,8 @@ main (int argc, char **argv)
   g_test_add_func ("/runtime/span-parts", test_span_parts);
   g_test_add_func ("/runtime/span-wakers", test_span_wakers);
   g_test_add_func ("/runtime/span-pairing", test_span_pairing);
+  g_test_add_func ("/runtime/span-handovers", test_span_handovers);
+  g_test_add_func ("/runtime/samples-after-a-handover", test_samples_after_a_handover);
   g_test_add_func ("/runtime/many-threads", test_many_threads);
   g_test_add_func ("/runtime/bands-in-a-range", test_bands_in_a_range);
   g_test_add_func ("/runtime/many-censuses", test_many_censuses);

@@ -4,11 +4,12 @@
 
 #include "config.h"
 
+#include "weft-ghc-handovers-private.h"
 #include "weft-ghc-messages-private.h"
 #include "weft-ghc-open-spans-private.h"
 
 /* A span's parts are what its thread's life has gained between its two ends. The samples of that
- * thread split its running time by function. */
+ * thread split its running time by function. Its thread is the one that ends it. */
 
 #define MAX_FUNCTIONS 64
 /* A sample counts for so many of its thread's spans, from the innermost. */
@@ -23,6 +24,7 @@ typedef struct
 typedef struct
 {
   WeftGhcBeginning beginning;
+  guint32 thread;
   guint track;
   GList link;             /* among its thread's spans; its data is set while that is followed */
   WeftGhcTimes times;     /* the thread's at the beginning; after that, what they have gained */
@@ -35,8 +37,9 @@ struct _WeftGhcMessages
 {
   WeftGhcProgram *program;
   WeftGhcOpenSpans *open_spans;
-  WeftGhcLives *lives;   /* only if the sink wants the parts */
-  GHashTable *by_thread; /* to a queue of spans, the innermost first */
+  WeftGhcHandovers *handovers; /* NULL unless the sink wants the parts */
+  WeftGhcLives *lives;         /* the same */
+  GHashTable *by_thread;       /* to a queue of spans, the innermost first */
   guint64 end_time;
 };
 
@@ -56,6 +59,8 @@ _weft_ghc_messages_new (WeftGhcProgram *program)
   *self = (WeftGhcMessages){ .program = program,
                              .open_spans = _weft_ghc_open_spans_new (span_free),
                              .by_thread = g_hash_table_new_full (NULL, NULL, NULL, g_free) };
+  if (program->timeline->flags & WEFT_SINK_FLAGS_LIFETIMES)
+    self->handovers = _weft_ghc_handovers_new (program);
   return self;
 }
 
@@ -67,11 +72,12 @@ _weft_ghc_messages_free (WeftGhcMessages *self)
   g_free (self);
 }
 
-/* Needed for spans to have parts. */
+/* Needed for spans to have parts. The log must have been surveyed and aligned. */
 void
 _weft_ghc_messages_join (WeftGhcMessages *self, WeftGhcLives *lives)
 {
   self->lives = lives;
+  _weft_ghc_handovers_start (self->handovers);
 }
 
 static GQueue *
@@ -85,7 +91,7 @@ find_spans (const WeftGhcMessages *self, guint32 thread)
 static void
 follow (WeftGhcMessages *self, Span *span)
 {
-  guint32 thread = span->beginning.thread;
+  guint32 thread = span->thread;
   GQueue *spans = find_spans (self, thread);
 
   if (spans == NULL)
@@ -102,7 +108,7 @@ follow (WeftGhcMessages *self, Span *span)
 static void
 stop_following (WeftGhcMessages *self, Span *span, guint64 time)
 {
-  guint32 thread = span->beginning.thread;
+  guint32 thread = span->thread;
   WeftGhcTimes now = _weft_ghc_lives_get_times (self->lives, time, thread);
   GQueue *spans = find_spans (self, thread);
 
@@ -123,6 +129,9 @@ begin_span (WeftGhcMessages *self, const char *name, const WeftGhcRun *run, guin
     return;
   span = g_new (Span, 1);
   *span = (Span){ .beginning = { time, run->thread },
+                  .thread = self->lives != NULL ? _weft_ghc_handovers_find_ender (self->handovers,
+                                                                                  time, run->thread)
+                                                : run->thread,
                   .track = _weft_ghc_program_shows_thread (self->program, run->thread)
                                ? _weft_ghc_program_get_track (self->program, run->cap)
                                : WEFT_UNWANTED };
@@ -131,7 +140,7 @@ begin_span (WeftGhcMessages *self, const char *name, const WeftGhcRun *run, guin
     follow (self, span);
 }
 
-/* A span may outlive its thread, and the log does not say who goes on with it. */
+/* A span may begin before its thread does. */
 static WeftLifetime *
 describe_parts (WeftGhcMessages *self, const Span *span, guint64 time)
 {
@@ -139,8 +148,7 @@ describe_parts (WeftGhcMessages *self, const Span *span, guint64 time)
   guint64 begin = CLAMP (span->beginning.time, timeline->window_begin, timeline->window_end);
   guint64 end = CLAMP (time, begin, timeline->window_end);
   WeftLifetime *parts = weft_lifetime_new (
-      span->beginning.thread,
-      _weft_ghc_names_get_thread (self->program->names, span->beginning.thread), begin, end);
+      span->thread, _weft_ghc_names_get_thread (self->program->names, span->thread), begin, end);
   WeftGhcTimes rest = span->times;
   guint64 known = 0;
 
@@ -153,7 +161,6 @@ describe_parts (WeftGhcMessages *self, const Span *span, guint64 time)
       rest.parts[0] -= share;
     }
   _weft_ghc_times_describe (&rest, parts);
-  _weft_ghc_lives_describe_waits (self->lives, span->beginning.thread, span->waits, parts);
   for (guint i = 0; i < WEFT_GHC_N_PARTS; i++)
     known += span->times.parts[i];
   if (known < end - begin)
@@ -170,6 +177,7 @@ send_span (WeftGhcMessages *self, const char *name, Span *span, guint64 time, We
                      .flags = flags,
                      .name = name,
                      .detail = "" };
+  gboolean is_followed = span->link.data != NULL;
   g_autoptr (WeftLifetime) parts = NULL;
 
   if (self->lives == NULL)
@@ -177,11 +185,24 @@ send_span (WeftGhcMessages *self, const char *name, Span *span, guint64 time, We
       _weft_timeline_add_span (self->program->timeline, span->track, facts);
       return;
     }
-  if (span->link.data != NULL)
+  if (is_followed)
     stop_following (self, span, time);
   parts = describe_parts (self, span, time);
+  if (is_followed)
+    _weft_ghc_lives_describe_waits (self->lives, span->thread, span->waits, parts);
   facts.name = _weft_ghc_skip_subscript (name);
   _weft_timeline_add_span_parts (self->program->timeline, span->track, facts, parts);
+}
+
+/* For a handover that was not foreseen. What another thread did would be a false answer. */
+static void
+forget_parts (WeftGhcMessages *self, Span *span, guint32 thread, guint64 time)
+{
+  if (span->link.data != NULL)
+    stop_following (self, span, time);
+  span->thread = thread;
+  span->times = (WeftGhcTimes){ 0 };
+  g_clear_pointer (&span->functions, g_array_unref);
 }
 
 static void
@@ -191,6 +212,8 @@ end_span (WeftGhcMessages *self, const char *name, guint32 thread, guint64 time)
 
   if (span == NULL)
     return;
+  if (span->thread != thread)
+    forget_parts (self, span, thread, time);
   send_span (self, name, span, time, WEFT_SPAN_FLAGS_NONE);
   span_free (span);
 }

@@ -11,8 +11,9 @@
 #include "weft-ghc-span-choice-private.h"
 
 /* Whether a span is slow is known only at its end, so the spans are gathered as the log is first
- * read. Inside a span are the samples of its own thread, of the threads that this starts meanwhile,
- * and of the collections that stop it. Spark threads work for whoever is in a span. */
+ * read. Inside a span are the samples of the threads that begin and end it, of the threads that
+ * these start meanwhile, and of the collections that stop it. Spark threads work for whoever is in
+ * a span. */
 
 #define ANY_SPAN G_MAXUINT64
 
@@ -29,7 +30,8 @@ typedef struct
 {
   guint64 begin;
   guint64 end;
-  guint32 thread;
+  guint32 starter;
+  guint32 ender;
 } Span;
 
 typedef struct
@@ -131,15 +133,18 @@ _weft_ghc_span_choice_new (WeftGhcProgram *program)
 }
 
 static void
-add_span (GArray *spans, const WeftGhcBeginning *beginning, guint64 end)
+add_span (GArray *spans, const WeftGhcBeginning *beginning, guint64 end, guint32 ender)
 {
-  g_array_append_vals (spans, &(Span){ beginning->time, end, beginning->thread }, 1);
+  g_array_append_vals (
+      spans,
+      &(Span){ .begin = beginning->time, .end = end, .starter = beginning->thread, .ender = ender },
+      1);
 }
 
 static void
 add_unfinished (gpointer spans, const char *name, WeftGhcBeginning *beginning)
 {
-  add_span (spans, beginning, G_MAXUINT64);
+  add_span (spans, beginning, G_MAXUINT64, beginning->thread);
 }
 
 /* A span that never ends lasts to G_MAXUINT64. */
@@ -157,7 +162,7 @@ pair_marks (GArray *marks)
           mark->is_start ? NULL : _weft_ghc_open_spans_end (open, mark->name, mark->thread);
 
       if (ended != NULL)
-        add_span (spans, ended, mark->time);
+        add_span (spans, ended, mark->time, mark->thread);
       else if (mark->is_start && !_weft_ghc_open_spans_is_full (open))
         _weft_ghc_open_spans_begin (
             open, mark->name,
@@ -272,6 +277,13 @@ set_end (WeftGhcSpanChoice *self, guint32 thread, guint64 end)
 }
 
 static void
+extend (WeftGhcSpanChoice *self, guint32 thread, guint64 end)
+{
+  if (end > get_end (self, thread))
+    set_end (self, thread, end);
+}
+
+static void
 advance (WeftGhcSpanChoice *self, guint64 time)
 {
   for (; self->n_begun < self->spans->len; self->n_begun++)
@@ -280,7 +292,8 @@ advance (WeftGhcSpanChoice *self, guint64 time)
 
       if (span->begin > time)
         break;
-      set_end (self, span->thread, MAX (get_end (self, span->thread), span->end));
+      extend (self, span->starter, span->end);
+      extend (self, span->ender, span->end);
       self->last_end = MAX (self->last_end, span->end);
     }
 }
@@ -294,7 +307,7 @@ _weft_ghc_span_choice_create_thread (WeftGhcSpanChoice *self, const WeftGhcRun *
   if (creator == NULL)
     set_end (self, thread, ANY_SPAN);
   else if (creator->is_running && get_end (self, creator->thread) > time)
-    set_end (self, thread, get_end (self, creator->thread));
+    extend (self, thread, get_end (self, creator->thread));
 }
 
 void
