@@ -15,6 +15,8 @@
 
 /* Any thread may wake any other. Past twice this many pairs, the lesser half is made coarser. */
 #define MAX_PAIRS 8192
+#define MAX_NAMED_WAKERS 1024
+#define NO_WAKER 0
 
 /* Each side is a track, or else a name. The waker and the reason may be NULL. */
 typedef struct
@@ -34,7 +36,7 @@ typedef struct
   guint64 total;
   WeftVotes stacks;
   WeftVotes waker_stacks;
-  WeftVotes first_wakers; /* by track */
+  WeftVotes first_wakers; /* by their numbers */
 } Pair;
 
 /* A thread's last wait. */
@@ -43,7 +45,7 @@ typedef struct
   guint64 begin;
   guint64 end;
   int stack;
-  WeftTrack *first_waker;
+  int first_waker;
 } Latest;
 
 typedef struct
@@ -54,6 +56,8 @@ typedef struct
   guint limit;
   guint64 least_kept; /* the total that a pair has needed to stay as it is */
   GArray *latest;     /* by track */
+  GPtrArray *names;   /* of the wakers that have no track, as when a filter has left them out */
+  GHashTable *name_numbers;
 } Waits;
 
 static guint
@@ -104,7 +108,9 @@ create (WeftProfile *profile)
                               .pairs = g_ptr_array_new_with_free_func (pair_free),
                               .by_key = g_hash_table_new (key_hash, key_equal),
                               .limit = 2 * MAX_PAIRS,
-                              .latest = _weft_array_new (sizeof (Latest), NULL) },
+                              .latest = _weft_array_new (sizeof (Latest), NULL),
+                              .names = g_ptr_array_new_with_free_func (g_free),
+                              .name_numbers = g_hash_table_new (g_str_hash, g_str_equal) },
                     sizeof (Waits));
 }
 
@@ -116,6 +122,8 @@ waits_free (gpointer data)
   g_hash_table_unref (self->by_key);
   g_ptr_array_unref (self->pairs);
   g_array_unref (self->latest);
+  g_hash_table_unref (self->name_numbers);
+  g_ptr_array_unref (self->names);
   g_free (self);
 }
 
@@ -213,18 +221,45 @@ add_wait (Waits *self, Key key, int stack, guint64 count, guint64 time)
   return pair;
 }
 
+/* A thread with a track gets an odd number, and one with only a name an even one. */
+static int
+number_waker (Waits *self, Key key)
+{
+  int number;
+
+  if (key.waker_track != NULL)
+    return 2 * (int) key.waker_track->item.id + 1;
+  if (key.waker == NULL || g_str_equal (key.waker, "timer") || g_str_equal (key.waker, "interrupt"))
+    return NO_WAKER;
+  number = GPOINTER_TO_INT (g_hash_table_lookup (self->name_numbers, key.waker));
+  if (number != NO_WAKER || self->names->len == MAX_NAMED_WAKERS)
+    return number;
+  g_ptr_array_add (self->names, g_strdup (key.waker));
+  number = 2 * (int) self->names->len;
+  g_hash_table_insert (self->name_numbers, self->names->pdata[self->names->len - 1],
+                       GINT_TO_POINTER (number));
+  return number;
+}
+
+static const char *
+get_waker_name (const Waits *self, int number)
+{
+  return number % 2 == 1 ? WEFT_ITEM (self->profile->tracks->pdata[number / 2])->name
+                         : self->names->pdata[number / 2 - 1];
+}
+
 /* If the waker has itself waited in the same place for most of this wait, the two were in one
- * queue, and it only passed on what it got. */
-static WeftTrack *
+ * queue, and it only passed on what it got. Otherwise this returns NO_WAKER. */
+static int
 find_first_waker (Waits *self, const WeftSpanFacts *span, WeftTrack *waker)
 {
   const Latest *ahead = _weft_array_reach (self->latest, waker->item.id);
   guint64 begin = MAX (ahead->begin, span->begin);
 
-  return span->stack >= 0 && ahead->stack == span->stack && ahead->first_waker != NULL &&
-                 ahead->end > begin && ahead->end - begin > (span->end - span->begin) / 2
+  return span->stack >= 0 && ahead->stack == span->stack && ahead->end > begin &&
+                 ahead->end - begin > (span->end - span->begin) / 2
              ? ahead->first_waker
-             : waker;
+             : NO_WAKER;
 }
 
 static const char *
@@ -240,7 +275,7 @@ add_span (gpointer data, const WeftSpanFacts *span)
   gboolean is_green = span->track->kind == WEFT_TRACK_KIND_GREEN_THREAD;
   Key key = { span->track->process, span->track };
   guint64 time = span->end - span->begin;
-  WeftTrack *first_waker = NULL;
+  int first_waker = NO_WAKER;
   Pair *pair;
 
   /* While the profile loads, a green thread's lifetime tells the same. */
@@ -256,8 +291,10 @@ add_span (gpointer data, const WeftSpanFacts *span)
   _weft_votes_add (&pair->waker_stacks, span->waker_stack, time);
   if (key.waker_track != NULL)
     first_waker = find_first_waker (self, span, key.waker_track);
-  if (first_waker != key.waker_track)
-    _weft_votes_add (&pair->first_wakers, (int) first_waker->item.id, time);
+  if (first_waker != NO_WAKER)
+    _weft_votes_add (&pair->first_wakers, first_waker, time);
+  else if (span->stack >= 0)
+    first_waker = number_waker (self, key);
   *(Latest *) _weft_array_reach (self->latest, span->track->item.id) = (Latest){
     .begin = span->begin, .end = span->end, .stack = span->stack, .first_waker = first_waker
   };
@@ -317,8 +354,9 @@ add_up_function (const WeftProfile *profile, const WeftVotes *stacks, WeftFuncti
 }
 
 static WeftWait *
-describe (WeftProfile *profile, const Pair *pair)
+describe (const Waits *waits, const Pair *pair)
 {
+  WeftProfile *profile = waits->profile;
   WeftWait *wait = g_object_new (WEFT_TYPE_WAIT, NULL);
   WeftVote first = _weft_votes_get_winner (&pair->first_wakers);
 
@@ -333,8 +371,8 @@ describe (WeftProfile *profile, const Pair *pair)
   wait->function_total = add_up_function (profile, &pair->stacks, weft_wait_get_function (wait));
   wait->waker_stack = _weft_votes_get_winner (&pair->waker_stacks).id;
   if (first.weight > pair->total / 2 &&
-      g_strcmp0 (WEFT_ITEM (profile->tracks->pdata[first.id])->name, wait->waker) != 0)
-    wait->first_waker = WEFT_ITEM (profile->tracks->pdata[first.id])->name;
+      g_strcmp0 (get_waker_name (waits, first.id), wait->waker) != 0)
+    wait->first_waker = dup_text (get_waker_name (waits, first.id));
   return wait;
 }
 
@@ -382,7 +420,7 @@ weft_selection_list_waits (WeftSelection *self, WeftTrackKind kind)
   g_ptr_array_sort (by_name->pairs, compare_pairs);
   found = g_ptr_array_new_full (by_name->pairs->len, g_object_unref);
   for (guint i = 0; i < by_name->pairs->len; i++)
-    g_ptr_array_add (found, describe (self->profile, by_name->pairs->pdata[i]));
+    g_ptr_array_add (found, describe (waits, by_name->pairs->pdata[i]));
   waits_free (by_name);
   return _weft_list_new_take (WEFT_TYPE_WAIT, found);
 }

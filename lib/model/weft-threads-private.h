@@ -46,7 +46,7 @@ struct _WeftWait
   char *thread;
   char *reason;
   char *waker;
-  const char *first_waker;
+  char *first_waker;
   guint64 count;
   guint64 total;
   int stack;

@@ -59,6 +59,7 @@ weft_wait_finalize (GObject *object)
   g_free (self->thread);
   g_free (self->reason);
   g_free (self->waker);
+  g_free (self->first_waker);
   g_clear_object (&self->profile);
 
   G_OBJECT_CLASS (weft_wait_parent_class)->finalize (object);

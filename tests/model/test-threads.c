@@ -172,6 +172,22 @@ test_wakers (void)
   assert_waits (range, WEFT_TRACK_KIND_THREAD, 9, "flusher for timer: 2 in 2, 2 in nap\n");
 }
 
+/* A filter that leaves the lock's holder out leaves only its name. */
+static void
+test_first_waker_without_a_track (void)
+{
+  g_autoptr (WeftProfile) profile = start (WEFT_PROFILE_FLAGS_NONE);
+  g_autoptr (WeftSelection) all = NULL;
+
+  g_assert_true (weft_sink_add_linked_span (WEFT_SINK (profile), FIRST, 5, 101,
+                                            WEFT_SPAN_KIND_BLOCKED, 0, "", "", IN_QUERY, -1, -1,
+                                            "flusher", NULL));
+  add_wait (profile, SECOND, 6, 103, IN_QUERY, FIRST, -1);
+  all = weft_profile_select (profile);
+  assert_waits (all, WEFT_TRACK_KIND_THREAD, 1,
+                "worker for worker: 97 in 1, 97 in query, first flusher\n");
+}
+
 /* The waker has waited in the same place, but has run for most of the other's wait. */
 static void
 test_taking_turns_is_no_queue (void)
@@ -320,6 +336,7 @@ main (int argc, char **argv)
   g_test_add_func ("/threads/green", test_green_threads);
   g_test_add_func ("/threads/many-green", test_many_green_threads);
   g_test_add_func ("/waits/wakers", test_wakers);
+  g_test_add_func ("/waits/first-waker-without-a-track", test_first_waker_without_a_track);
   g_test_add_func ("/waits/taking-turns-is-no-queue", test_taking_turns_is_no_queue);
   g_test_add_func ("/waits/many-pairs", test_many_pairs);
   g_test_add_func ("/waits/hide-system", test_hide_system);
