@@ -116,6 +116,8 @@ typedef enum
  * @WEFT_COUNTER_KIND_SPARKS_DUD: how many sparks so far were evaluated before they were made
  * @WEFT_COUNTER_KIND_SPARK_TIME: the nanoseconds for which sparks have run so far
  * @WEFT_COUNTER_KIND_SPARK_SIZE: the nanoseconds for which a spark ran; each has one value
+ * @WEFT_COUNTER_KIND_RUNNING_TIME: the nanoseconds for which all green threads have run so far,
+ *   where a filter has left some of their spans out
  *
  * What a counter measures.
  *
@@ -136,6 +138,7 @@ typedef enum
   WEFT_COUNTER_KIND_SPARKS_DUD,
   WEFT_COUNTER_KIND_SPARK_TIME,
   WEFT_COUNTER_KIND_SPARK_SIZE,
+  WEFT_COUNTER_KIND_RUNNING_TIME,
 } WeftCounterKind;
 
 /**

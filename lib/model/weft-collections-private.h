@@ -30,6 +30,7 @@ typedef struct
 } WeftCollections;
 
 WeftCollections _weft_selection_sum_collections (WeftSelection *self);
+double _weft_selection_sum_all_running (WeftSelection *self, gboolean *is_filtered);
 const char *_weft_advise_on_holdup (WeftHoldup holdup);
 
 static inline WeftHoldup

@@ -94,11 +94,15 @@ static void
 blame_collections (WeftFindings *self, const WeftCollections *sums, double share)
 {
   g_autoptr (GListModel) generations = weft_selection_list_generations (self->selection);
-  g_autoptr (WeftDurations) youngest = g_list_model_get_item (generations, 0);
+  guint n_generations = g_list_model_get_n_items (generations);
+  g_autoptr (WeftDurations) oldest = g_list_model_get_item (generations, n_generations - 1);
+  /* Only a major collection measures the live data. With +RTS -G1, that of generation 0 does. */
+  gboolean has_major =
+      n_generations > 1 || weft_selection_measure (self->selection, WEFT_FIGURE_PEAK_LIVE) > 0;
   double balance = weft_selection_measure (self->selection, WEFT_FIGURE_WORK_BALANCE);
   const char *copied = _weft_findings_say_size (self, (double) sums->copied);
 
-  if (youngest == NULL)
+  if (oldest == NULL)
     return;
   if (balance < POOR_BALANCE && sums->parallel_copied > sums->copied / 2)
     _weft_findings_add (self, "gc-unbalanced", share,
@@ -106,7 +110,7 @@ blame_collections (WeftFindings *self, const WeftCollections *sums, double share
                         _ ("GC takes %.0f%% of the time, and one of its threads does most of the "
                            "work (the balance is %.0f%%)."),
                         100 * share, 100 * balance);
-  else if (youngest->total > sums->work / 2)
+  else if (!has_major || oldest->total < sums->work / 2)
     _weft_findings_add (
         self, "gc-minor", share,
         _ ("Try a larger nursery, such as +RTS -A64m, so that more data dies "
@@ -116,8 +120,11 @@ blame_collections (WeftFindings *self, const WeftCollections *sums, double share
   else
     _weft_findings_add (
         self, "gc-major", share,
-        _ ("Keep less data alive, or collect it less often with +RTS -F3 or -H. "
-           "+RTS -hT -l shows what it is."),
+        n_generations == 1
+            ? _ ("With one generation, every collection copies all live data. Run without +RTS "
+                 "-G1.")
+            : _ ("Keep less data alive, or collect it less often with +RTS -F3 or -H. "
+                 "+RTS -hT -l shows what it is."),
         _ ("GC takes %.0f%% of the time and copies %s, mostly in major collections."), 100 * share,
         copied);
 }

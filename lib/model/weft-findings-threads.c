@@ -7,6 +7,7 @@
 #include <glib/gi18n-lib.h>
 #include <math.h>
 
+#include "weft-collections-private.h"
 #include "weft-findings-private.h"
 
 /* The rules about sparks and black holes. A figure that is not known is NaN, and so passes no
@@ -36,14 +37,21 @@ count_capabilities (WeftSelection *selection)
   return count;
 }
 
+/* A filter may hide capabilities, but not that sparks were taken up. */
+static gboolean
+has_several_capabilities (WeftSelection *selection, gboolean is_filtered)
+{
+  return count_capabilities (selection) > 1 ||
+         (is_filtered && weft_selection_measure (selection, WEFT_FIGURE_SPARKS_CONVERTED) > 0);
+}
+
 static void
-find_idle_sparks (WeftFindings *self, double created)
+find_idle_sparks (WeftFindings *self, double created, double running)
 {
   WeftSelection *selection = self->selection;
-  double running = weft_selection_measure (selection, WEFT_FIGURE_PARALLELISM) * self->elapsed;
   double share = weft_selection_measure (selection, WEFT_FIGURE_SPARK_TIME) / running;
 
-  if (count_capabilities (selection) < 2 || !(running >= LEAST_WORK && share < LEAST_SPARK_SHARE))
+  if (!(running >= LEAST_WORK && share < LEAST_SPARK_SHARE))
     return;
   _weft_findings_add (self, "sparks-idle", 0.9,
                       _ ("A spark evaluates only to weak head normal form: force each result in "
@@ -58,17 +66,24 @@ _weft_find_poor_sparks (WeftFindings *self)
 {
   double created = weft_selection_measure (self->selection, WEFT_FIGURE_SPARKS_CREATED);
   double overflowed = weft_selection_measure (self->selection, WEFT_FIGURE_SPARKS_OVERFLOWED);
+  gboolean is_filtered;
+  double running = _weft_selection_sum_all_running (self->selection, &is_filtered);
 
   if (!(created >= LEAST_SPARKS))
     return;
-  if (overflowed / created >= LEAST_OVERFLOW)
+  if (!is_filtered && count_capabilities (self->selection) == 1 && running >= LEAST_WORK)
+    _weft_findings_add (
+        self, "sparks-alone", 0.9, _ ("Run with +RTS -N."),
+        _ ("The program made %.0f sparks, but had only one capability, so none ran in parallel."),
+        created);
+  else if (overflowed / created >= LEAST_OVERFLOW)
     _weft_findings_add (self, "sparks-overflowed", 0.9,
                         _ ("Make fewer and larger sparks, with parListChunk or parBuffer."),
                         _ ("%.0f%% of the %.0f sparks overflowed their pool, and were never run in "
                            "parallel."),
                         100 * overflowed / created, created);
-  else
-    find_idle_sparks (self, created);
+  else if (has_several_capabilities (self->selection, is_filtered))
+    find_idle_sparks (self, created, running);
 }
 
 static guint64

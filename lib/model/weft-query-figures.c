@@ -151,6 +151,19 @@ sum_counters (WeftSelection *self, const guint8 *is_selected, WeftCounterKind fi
   return sum;
 }
 
+/* Unlike the capabilities' spans, it is of all threads, even if a filter has left some out. */
+double
+_weft_selection_sum_all_running (WeftSelection *self, gboolean *is_filtered)
+{
+  g_autofree guint8 *is_selected = _weft_selection_dup_processes (self);
+  double sum = sum_counters (self, is_selected, WEFT_COUNTER_KIND_RUNNING_TIME,
+                             WEFT_COUNTER_KIND_RUNNING_TIME);
+
+  if (is_filtered != NULL)
+    *is_filtered = !isnan (sum);
+  return isnan (sum) ? sum_running (self, is_selected) : sum;
+}
+
 static double
 find_peak (WeftSelection *self, const guint8 *is_selected, WeftCounterKind kind)
 {
@@ -243,7 +256,7 @@ weft_selection_measure (WeftSelection *self, WeftFigure figure)
                            WEFT_COUNTER_KIND_HEAP_ALLOCATED);
     case WEFT_FIGURE_ALLOCATION_RATE:
       return divide (weft_selection_measure (self, WEFT_FIGURE_ALLOCATED),
-                     sum_running (self, is_selected) / 1e9);
+                     _weft_selection_sum_all_running (self, NULL) / 1e9);
     case WEFT_FIGURE_PEAK_SIZE:
       return find_peak (self, is_selected, WEFT_COUNTER_KIND_HEAP_SIZE);
     case WEFT_FIGURE_PEAK_LIVE:

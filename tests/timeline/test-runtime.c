@@ -47,7 +47,8 @@ load_filtered (const char *on_cap_0, const char *on_cap_1, WeftProfileFlags flag
 
   log_add_header (out, TYPES);
   log_add_block (out, 0, 1, 1, on_cap_0);
-  log_add_block (out, 1, 1, 1, on_cap_1);
+  if (on_cap_1 != NULL)
+    log_add_block (out, 1, 1, 1, on_cap_1);
   log = log_finish (out);
   job = job_for_bytes (log, NULL);
   if (value != NULL && key == WEFT_FILTER_KEY_CAP)
@@ -465,6 +466,46 @@ test_stall_names_its_function_or_says_how (void)
     }
 }
 
+#define SPARKING RUN (1, 7) END (300000001, 7, FINISHED) SPARKS (400000000, 100, 0)
+#define CONVERTING RUN (1, 8) END (100000001, 8, FINISHED) SPARKS (400000000, 0, 60)
+
+static void
+test_sparks_on_one_capability (void)
+{
+  g_autoptr (WeftSelection) alone = load (SPARKING, NULL, WEFT_PROFILE_FLAGS_NONE);
+  g_autoptr (WeftSelection) one_of_two =
+      load_filtered (SPARKING ALLOCATED (400000000, 1), CONVERTING, WEFT_PROFILE_FLAGS_NONE,
+                     WEFT_FILTER_KEY_CAP, "0");
+
+  assert_finding (alone, "sparks-alone: *100 sparks*-N.");
+  assert_finding (one_of_two, "sparks-idle: *60 of 100 ran*");
+}
+
+static void
+test_figures_of_the_whole_program (void)
+{
+  static const struct
+  {
+    WeftFilterKey key;
+    const char *value;
+  } filters[] = { { 0 },
+                  { WEFT_FILTER_KEY_CAP, "0" },
+                  { WEFT_FILTER_KEY_CAP, "1" },
+                  { WEFT_FILTER_KEY_LABEL, "8" } };
+
+  for (guint i = 0; i < G_N_ELEMENTS (filters); i++)
+    {
+      g_autoptr (WeftSelection) all =
+          load_filtered (SPARKING ALLOCATED (400000000, 700), CONVERTING ALLOCATED (400000000, 100),
+                         WEFT_PROFILE_FLAGS_NONE, filters[i].key, filters[i].value);
+
+      g_assert_cmpfloat (weft_selection_measure (all, WEFT_FIGURE_SPARKS_CREATED), ==, 100);
+      g_assert_cmpfloat (weft_selection_measure (all, WEFT_FIGURE_SPARKS_CONVERTED), ==, 60);
+      g_assert_cmpfloat_with_epsilon (weft_selection_measure (all, WEFT_FIGURE_ALLOCATION_RATE),
+                                      2000, 1e-6);
+    }
+}
+
 /* A hundred equal pauses in one second. */
 static void
 test_causes_of_costly_gc (void)
@@ -477,10 +518,15 @@ test_causes_of_costly_gc (void)
     int generation;
     guint n_threads;
     const char *holdup;
+    gboolean measures_live_data;
   } cases[] = {
-    { NULL, 1, 2, 0, 1, "" },       { "gc-minor", 1, 4, 0, 1, "" },
-    { "gc-major", 1, 4, 1, 1, "" }, { "gc-unbalanced", 1, 4, 0, 2, "" },
-    { "gc-syncs", 4, 1, 0, 2, "" }, { "gc-holdups", 4, 1, 0, 2, "thread 5" },
+    { NULL, 1, 2, 0, 1, "" },
+    { "gc-minor", 1, 4, 0, 1, "" },
+    { "gc-major", 1, 4, 1, 1, "" },
+    { "gc-unbalanced", 1, 4, 0, 2, "" },
+    { "gc-syncs", 4, 1, 0, 2, "" },
+    { "gc-holdups", 4, 1, 0, 2, "thread 5" },
+    { "gc-major", 1, 4, 0, 1, "", TRUE },
   };
 
   for (guint i = 0; i < G_N_ELEMENTS (cases); i++)
@@ -491,6 +537,7 @@ test_causes_of_costly_gc (void)
       guint64 sync = cases[i].sync * SECOND / 1000;
       guint64 work = cases[i].work * SECOND / 1000;
 
+      add_live_counter (profile);
       for (guint64 time = 0; time < SECOND; time += SECOND / 100)
         {
           g_autoptr (WeftPause) pause = weft_pause_new (time, time + sync + work);
@@ -503,6 +550,9 @@ test_causes_of_costly_gc (void)
           g_assert_true (weft_sink_add_span (WEFT_SINK (profile), 1, time, time + sync,
                                              WEFT_SPAN_KIND_GC_SYNC, 0, "", cases[i].holdup, NULL));
           g_assert_true (weft_sink_add_pause (WEFT_SINK (profile), 0, pause, NULL));
+          if (cases[i].measures_live_data)
+            g_assert_true (
+                weft_sink_add_counter_value (WEFT_SINK (profile), 0, pause->end, 1000, NULL));
         }
       all = weft_profile_select (profile);
       findings = weft_selection_dup_findings (all);
@@ -528,6 +578,8 @@ main (int argc, char **argv)
   g_test_add_func ("/runtime/live-data", test_live_data);
   g_test_add_func ("/runtime/causes-of-slow-spans", test_causes_of_slow_spans);
   g_test_add_func ("/runtime/stall", test_stall_names_its_function_or_says_how);
+  g_test_add_func ("/runtime/sparks-on-one-capability", test_sparks_on_one_capability);
+  g_test_add_func ("/runtime/figures-of-the-whole-program", test_figures_of_the_whole_program);
   g_test_add_func ("/runtime/causes-of-costly-gc", test_causes_of_costly_gc);
   return g_test_run ();
 }

@@ -4,7 +4,11 @@
 
 #include "config.h"
 
+#include "weft-filtering-private.h"
 #include "weft-ghc-counters-private.h"
+
+/* These figures are of the whole program, whichever capabilities a filter takes. A spark is made on
+ * one and run on another, so the counts of one would not add up. */
 
 typedef enum
 {
@@ -21,6 +25,7 @@ typedef enum
   HEAP_LIVE,
   HEAP_BLOCKS,
   SPARK_SIZE,
+  RUNNING_TIME,
   N_COUNTERS
 } Counter;
 
@@ -44,6 +49,7 @@ static const struct
   { "Heap", "Live", "bytes", WEFT_COUNTER_KIND_HEAP_LIVE },
   { "Heap", "Blocks", "bytes" },
   { "Sparks", "Size", "nanoseconds", WEFT_COUNTER_KIND_SPARK_SIZE },
+  { "Threads", "Running", "nanoseconds", WEFT_COUNTER_KIND_RUNNING_TIME },
 };
 
 typedef struct
@@ -58,14 +64,20 @@ struct _WeftGhcCounters
   GPtrArray *caps;
   guint ids[N_COUNTERS];
   guint64 totals[N_COUNTERS];
+  gboolean sends_running_time;
 };
 
 WeftGhcCounters *
 _weft_ghc_counters_new (WeftGhcProgram *program)
 {
   WeftGhcCounters *self = g_new (WeftGhcCounters, 1);
+  const WeftTimeline *timeline = program->timeline;
 
   *self = (WeftGhcCounters){ program, _weft_ghc_caps_new () };
+  self->sends_running_time =
+      (timeline->flags & WEFT_SINK_FLAGS_LIFETIMES) &&
+      (timeline->chooses_threads || _weft_filter_has (timeline->filter, WEFT_FILTER_KEY_CAP) ||
+       _weft_filter_has (timeline->filter, WEFT_FILTER_KEY_TID));
   for (guint i = 0; i < N_COUNTERS; i++)
     self->ids[i] = WEFT_UNDECLARED;
   return self;
@@ -96,21 +108,12 @@ set_counter (WeftGhcCounters *self, Counter counter, guint64 time, guint64 value
   _weft_timeline_add_counter_value (timeline, self->ids[counter], time, value);
 }
 
-/* Sparks belong to their capability, and the heap to the whole program. */
-static gboolean
-is_cap_wanted (const WeftGhcCounters *self, guint cap)
-{
-  return weft_filter_accepts_number (self->program->timeline->filter, WEFT_FILTER_KEY_CAP,
-                                     (int) cap);
-}
-
 /* Every threaded program reports its sparks at each collection, even if it makes none, so only
  * changes are sent. What only ever grows counts from the start of the filter's time range. */
 static void
 set_share (WeftGhcCounters *self, Cap *cap, Counter counter, guint64 time, guint64 value)
 {
   if (value != cap->shares[counter] &&
-      (counter == ALLOCATED || is_cap_wanted (self, cap->number)) &&
       (counter == SPARKS_REMAINING || time >= self->program->timeline->window_begin))
     set_counter (self, counter, time, self->totals[counter] - cap->shares[counter] + value);
   cap->shares[counter] = value;
@@ -136,10 +139,19 @@ _weft_ghc_counters_add_spark_time (WeftGhcCounters *self, guint cap, guint64 tim
 }
 
 void
-_weft_ghc_counters_add_spark_size (WeftGhcCounters *self, guint cap, guint64 time, guint64 size)
+_weft_ghc_counters_add_spark_size (WeftGhcCounters *self, guint64 time, guint64 size)
 {
-  if (is_cap_wanted (self, cap))
-    set_counter (self, SPARK_SIZE, time, size);
+  set_counter (self, SPARK_SIZE, time, size);
+}
+
+/* The whole program's allocation and sparks are compared with the runs of all its threads. */
+void
+_weft_ghc_counters_add_run (WeftGhcCounters *self, guint64 begin, guint64 end)
+{
+  if (!self->sends_running_time)
+    return;
+  begin = MAX (begin, self->program->timeline->window_begin);
+  self->totals[RUNNING_TIME] += end - MIN (end, begin);
 }
 
 void
@@ -152,6 +164,8 @@ _weft_ghc_counters_follow (WeftGhcCounters *self, const WeftEventlogStorage *rec
     {
     case WEFT_EVENTLOG_KIND_HEAP_ALLOCATED:
       set_share (self, cap, ALLOCATED, time, record->heap_allocated_record.size);
+      if (self->sends_running_time)
+        set_counter (self, RUNNING_TIME, time, self->totals[RUNNING_TIME]);
       break;
     case WEFT_EVENTLOG_KIND_HEAP_SIZE:
       set_counter (self, HEAP_SIZE, time, record->heap_size_record.size);

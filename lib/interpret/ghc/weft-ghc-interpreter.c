@@ -253,13 +253,15 @@ stop_thread (WeftGhc *self, guint cap, const WeftGhcStop *stop)
 {
   gboolean is_followed =
       self->evidence != NULL && _weft_ghc_evidence_weigh_stop (self->evidence, cap, stop);
+  const WeftGhcRun *run = _weft_ghc_scheduler_get_run (self->scheduler, cap);
   gboolean is_finished = stop->status == WEFT_EVENTLOG_STOP_STATUS_FINISHED;
   guint64 time = stop->time;
 
   if (G_UNLIKELY (self->pause->is_syncing))
     note_holdup (self, cap, time);
-  _weft_ghc_sparks_note_stop (self->sparks, _weft_ghc_scheduler_get_run (self->scheduler, cap),
-                              stop);
+  _weft_ghc_sparks_note_stop (self->sparks, run, stop);
+  if (run->is_running && run->thread == stop->thread)
+    _weft_ghc_counters_add_run (self->counters, run->since, time);
   if (is_finished)
     _weft_ghc_messages_end_thread (self->messages, time, stop->thread);
   _weft_ghc_scheduler_stop (self->scheduler, cap, stop);

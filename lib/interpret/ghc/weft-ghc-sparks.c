@@ -58,10 +58,10 @@ charge (WeftGhcSparks *self, const WeftGhcRun *run, guint64 time)
 }
 
 static void
-end_spark (WeftGhcSparks *self, const Spark *spark, guint cap, guint64 time)
+end_spark (WeftGhcSparks *self, const Spark *spark, guint64 time)
 {
   if (spark->begin != 0)
-    _weft_ghc_counters_add_spark_size (self->counters, cap, time, spark->time);
+    _weft_ghc_counters_add_spark_size (self->counters, time, spark->time);
 }
 
 void
@@ -71,7 +71,7 @@ _weft_ghc_sparks_begin (WeftGhcSparks *self, const WeftGhcRun *run, guint64 time
 
   if (spark == NULL)
     return;
-  end_spark (self, spark, run->cap, time);
+  end_spark (self, spark, time);
   *spark = (Spark){ time };
 }
 
@@ -87,6 +87,6 @@ _weft_ghc_sparks_note_stop (WeftGhcSparks *self, const WeftGhcRun *run, const We
   _weft_ghc_counters_add_spark_time (self->counters, run->cap, time, time - MIN (time, run->since));
   if (stop->status != WEFT_EVENTLOG_STOP_STATUS_FINISHED)
     return;
-  end_spark (self, spark, run->cap, time);
+  end_spark (self, spark, time);
   g_hash_table_remove (self->by_thread, GUINT_TO_POINTER (run->thread));
 }
