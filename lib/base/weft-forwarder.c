@@ -165,6 +165,12 @@ set_process_times (WeftSink *sink, guint process, guint64 begin, guint64 work_be
 }
 
 static gboolean
+set_capability (WeftSink *sink, guint track, int capability, GError **error)
+{
+  return FORWARD (set_capability, track, capability, error);
+}
+
+static gboolean
 set_counter_source (WeftSink *sink, guint counter, const char *source, GError **error)
 {
   return FORWARD (set_counter_source, counter, source, error);
@@ -197,6 +203,7 @@ sink_init (WeftSinkInterface *iface)
   iface->add_span_parts = add_span_parts;
   iface->set_process_times = set_process_times;
   iface->set_counter_source = set_counter_source;
+  iface->set_capability = set_capability;
   iface->add_samples = add_samples;
 }
 

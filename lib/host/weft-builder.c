@@ -56,8 +56,9 @@ struct _WeftBuilder
   GArray *frame_ids;
   GArray *stack_ids;
   GArray *scratch;
-  WeftFilter *filter; /* NULL if there is none to apply */
-  GArray *processes;  /* these three only with a filter */
+  WeftFilter *filter;     /* NULL if there is none to apply */
+  WeftFilter *cpu_filter; /* the job's if it chooses processors, which no importer does itself */
+  GArray *processes;      /* these three only with a filter */
   GByteArray *shown_tracks;
   GByteArray *shown_counters;
   guint64 shift; /* added to its times, modulo 2^64 */
@@ -163,6 +164,9 @@ get_flags (WeftSink *sink)
   WeftBuilder *self = WEFT_BUILDER (sink);
   WeftSinkFlags flags = weft_sink_get_flags (self->sink);
 
+  /* A sum of samples has no processor. */
+  if (self->cpu_filter != NULL)
+    flags &= ~WEFT_SINK_FLAGS_SUMS;
   /* One part cannot know which event the job is going to show. */
   return self->has_several_parts ? flags & ~WEFT_SINK_FLAGS_ONE_EVENT : flags;
 }
@@ -265,7 +269,9 @@ add_samples (WeftSink *sink, guint track, guint64 time, int cpu, guint event, gu
   if (!CHECK (TRACK, track) || !CHECK (EVENT, event) || !CHECK (STACK, stack))
     return FALSE;
   stack = renumber_stack (self, (int) stack);
-  if (!place (self, &time) || !shows (self, track, SHOWS_SAMPLES) || !shows_stack (self, stack))
+  if (!place (self, &time) || !shows (self, track, SHOWS_SAMPLES) || !shows_stack (self, stack) ||
+      (self->cpu_filter != NULL &&
+       !weft_filter_accepts_number (self->cpu_filter, WEFT_FILTER_KEY_CPU, cpu)))
     return TRUE;
   if (!_weft_event_choice_take (&self->events, event, count, &chosen, error))
     return FALSE;
@@ -465,6 +471,15 @@ set_process_times (WeftSink *sink, guint process, guint64 begin, guint64 work_be
 }
 
 static gboolean
+set_capability (WeftSink *sink, guint track, int capability, GError **error)
+{
+  WeftBuilder *self = WEFT_BUILDER (sink);
+
+  return CHECK (TRACK, track) && (!shows (self, track, SHOWS_SAMPLES) ||
+                                  SEND (set_capability, RENUMBER (TRACK, track), capability));
+}
+
+static gboolean
 set_counter_source (WeftSink *sink, guint counter, const char *source, GError **error)
 {
   WeftBuilder *self = WEFT_BUILDER (sink);
@@ -498,6 +513,7 @@ sink_init (WeftSinkInterface *iface)
   iface->add_span_parts = add_span_parts;
   iface->set_process_times = set_process_times;
   iface->set_counter_source = set_counter_source;
+  iface->set_capability = set_capability;
   iface->set_time_range = set_time_range;
 }
 
@@ -590,6 +606,7 @@ _weft_builder_begin_part (WeftBuilder *self, WeftImporterFlags flags)
   self->window_end = G_MAXUINT64;
   self->filter =
       !weft_filter_is_empty (filter) && !(flags & WEFT_IMPORTER_FLAGS_FILTERS) ? filter : NULL;
+  self->cpu_filter = _weft_filter_has (filter, WEFT_FILTER_KEY_CPU) ? filter : NULL;
   self->has_filtered |= self->filter != NULL;
   self->interns =
       self->has_several_parts || self->filter != NULL || !(flags & WEFT_IMPORTER_FLAGS_INTERNS);

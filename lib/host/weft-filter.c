@@ -10,7 +10,7 @@
 #include "weft-error.h"
 #include "weft-filter.h"
 
-#define N_KEYS (WEFT_FILTER_KEY_SPAN + 1)
+#define N_KEYS (WEFT_FILTER_KEY_CPU + 1)
 
 /**
  * WeftFilter:
@@ -63,7 +63,7 @@ weft_filter_init (WeftFilter *self)
 static gboolean
 is_numeric (WeftFilterKey key)
 {
-  return key <= WEFT_FILTER_KEY_CAP;
+  return key <= WEFT_FILTER_KEY_CAP || key == WEFT_FILTER_KEY_CPU;
 }
 
 static void

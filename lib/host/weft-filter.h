@@ -26,8 +26,10 @@ G_BEGIN_DECLS
  * @WEFT_FILTER_KEY_LABEL: a green thread's label, or its number if it has none; only jobs know it
  * @WEFT_FILTER_KEY_SPAN: the name of a program's own span, inside which a sample must lie; it
  * leaves all but samples alone, and only jobs know it; since 1.1
+ * @WEFT_FILTER_KEY_CPU: the number of the processor that took a sample; it leaves all but samples
+ * alone, and only jobs know it; since 1.1
  *
- * What a filter can choose by, beside time. The first three are numbers.
+ * What a filter can choose by, beside time. The first three and the processor are numbers.
  *
  * Since: 1.0
  */
@@ -41,6 +43,7 @@ typedef enum
   WEFT_FILTER_KEY_KIND,
   WEFT_FILTER_KEY_LABEL,
   WEFT_FILTER_KEY_SPAN,
+  WEFT_FILTER_KEY_CPU,
 } WeftFilterKey;
 
 WEFT_AVAILABLE_IN_1_0

@@ -61,7 +61,11 @@ _weft_filter_refuse_labels (WeftFilter *filter, GError **error)
              _ ("--label cannot choose records; write a profile or a timeline"), error) &&
          _weft_filter_refuse_key (filter, WEFT_FILTER_KEY_SPAN,
                                   _ ("--span cannot choose records; write a profile or a timeline"),
-                                  error);
+                                  error) &&
+         _weft_filter_refuse_key (
+             filter, WEFT_FILTER_KEY_CPU,
+             _ ("records cannot be chosen by their processor; write a profile or a timeline"),
+             error);
 }
 
 /* Whether @wanted stands for @name, which is one of @names. */

@@ -35,6 +35,7 @@ typedef enum
   SPAN_PARTS,
   PROCESS_TIMES,
   COUNTER_SOURCE,
+  CAPABILITY,
   FINISH
 } Method;
 
@@ -171,6 +172,8 @@ replay (const Call *call, WeftSink *sink, GError **error)
       return weft_sink_set_process_times (sink, ids[0], wide[0], wide[1], wide[2], wide[3], error);
     case COUNTER_SOURCE:
       return weft_sink_set_counter_source (sink, ids[0], text[0], error);
+    case CAPABILITY:
+      return weft_sink_set_capability (sink, ids[0], (int) ids[1], error);
     case FINISH:
       return weft_sink_finish (sink, error);
     default:
@@ -378,6 +381,12 @@ set_process_times (WeftSink *sink, guint process, guint64 begin, guint64 work_be
 }
 
 static gboolean
+set_capability (WeftSink *sink, guint track, int capability, GError **error)
+{
+  return send (sink, (Call){ CAPABILITY, { track, (guint) capability } }, error);
+}
+
+static gboolean
 set_counter_source (WeftSink *sink, guint counter, const char *source, GError **error)
 {
   return send (sink, (Call){ COUNTER_SOURCE, { counter }, .text = { source } }, error);
@@ -410,6 +419,7 @@ sink_init (WeftSinkInterface *iface)
   iface->add_span_parts = add_span_parts;
   iface->set_process_times = set_process_times;
   iface->set_counter_source = set_counter_source;
+  iface->set_capability = set_capability;
   iface->finish = finish;
 }
 

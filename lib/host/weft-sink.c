@@ -608,6 +608,26 @@ weft_sink_set_counter_source (WeftSink *self, guint counter, const char *source,
   RETURN_CALL (set_counter_source, counter, source, error);
 }
 
+/**
+ * weft_sink_set_capability:
+ * @self: the sink
+ * @track: a thread's track
+ * @capability: the number of a capability of its process, or -1 for none, as at first
+ * @error: return location for an error
+ *
+ * Says which capability the track's samples belong to, from the next one that is added. A sink with
+ * %WEFT_SINK_FLAGS_SUMS need not be told.
+ *
+ * Returns: whether it succeeded
+ *
+ * Since: 1.1
+ */
+gboolean
+weft_sink_set_capability (WeftSink *self, guint track, int capability, GError **error)
+{
+  RETURN_CALL (set_capability, track, capability, error);
+}
+
 /* A sink is busy while a job's thread may fill it. Only the thread that started the job says so. */
 void
 _weft_sink_set_busy (WeftSink *self, gboolean is_busy)

@@ -187,6 +187,7 @@ G_DECLARE_INTERFACE (WeftSink, weft_sink, WEFT, SINK, GObject)
  * @add_span_parts: receives a span of the program's own, with where its time went; since 1.1
  * @set_process_times: learns when a language's runtime ran; since 1.1
  * @set_counter_source: learns where a counter's subject is in the source code; since 1.1
+ * @set_capability: learns which capability a thread's next samples belong to; since 1.1
  *
  * Every function is optional. Returning %FALSE ends the import.
  *
@@ -240,6 +241,7 @@ struct _WeftSinkInterface
                                  guint64 work_end, guint64 end, GError **error);
   gboolean (*set_counter_source) (WeftSink *self, guint counter, const char *source,
                                   GError **error);
+  gboolean (*set_capability) (WeftSink *self, guint track, int capability, GError **error);
 };
 
 WEFT_AVAILABLE_IN_1_0
@@ -317,5 +319,7 @@ gboolean weft_sink_set_process_times (WeftSink *self, guint process, guint64 beg
 WEFT_AVAILABLE_IN_1_1
 gboolean weft_sink_set_counter_source (WeftSink *self, guint counter, const char *source,
                                        GError **error);
+WEFT_AVAILABLE_IN_1_1
+gboolean weft_sink_set_capability (WeftSink *self, guint track, int capability, GError **error);
 
 G_END_DECLS
