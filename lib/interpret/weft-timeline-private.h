@@ -17,6 +17,7 @@
 typedef struct
 {
   guint track;
+  guint cap; /* plus one, or 0 */
   guint64 time;
   int cpu;
   guint event;
@@ -56,6 +57,7 @@ typedef struct
   WeftSharedStacks stacks;
   GArray *frame_ids; /* by their numbers: the sink's id plus one, or 0 */
   GArray *stack_ids; /* the same, by their keys */
+  GArray *caps;      /* by track: what the sink was last told, plus one */
   guint *scratch;
   WeftQueuedSample *queue;
   guint queue_start;

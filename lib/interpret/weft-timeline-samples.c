@@ -37,7 +37,7 @@ struct _WeftRecentSum
   guint stack;
 };
 
-/* An element of frame_ids or stack_ids. */
+/* An element of frame_ids, stack_ids or caps. */
 static inline guint *
 find_id (GArray *ids, guint number)
 {
@@ -161,6 +161,18 @@ add_to_sum (WeftTimeline *self, const WeftSampleFacts *facts, guint stack)
   sum->period += facts->period;
 }
 
+static inline void
+send_sample (WeftTimeline *self, const WeftSampleFacts *facts, guint stack)
+{
+  guint *cap = find_id (self->caps, facts->track);
+
+  if (G_UNLIKELY (*cap != facts->cap))
+    WEFT_TIMELINE_SEND (self, set_capability, facts->track, (int) facts->cap - 1);
+  *cap = facts->cap;
+  WEFT_TIMELINE_SEND (self, add_sample, facts->track, facts->time, facts->cpu, facts->event, stack,
+                      facts->period);
+}
+
 static void
 send_group (WeftTimeline *self)
 {
@@ -175,9 +187,7 @@ send_group (WeftTimeline *self)
     if (self->sums != NULL)
       add_to_sum (self, &sample->facts, sample->stack);
     else
-      WEFT_TIMELINE_SEND (self, add_sample, sample->facts.track, sample->facts.time,
-                          sample->facts.cpu, sample->facts.event, sample->stack,
-                          sample->facts.period);
+      send_sample (self, &sample->facts, sample->stack);
   self->n_queued -= n_samples;
   self->queue_start = self->n_queued > 0 ? (self->queue_start + GROUP_SIZE) % QUEUE_SIZE : 0;
 }

@@ -25,6 +25,7 @@ _weft_timeline_init (WeftTimeline *self, WeftJob *job, WeftSink *sink, guint n_w
   _weft_shared_stacks_init (&self->stacks);
   self->frame_ids = _weft_array_new (sizeof (guint), NULL);
   self->stack_ids = _weft_array_new (sizeof (guint), NULL);
+  self->caps = _weft_array_new (sizeof (guint), NULL);
   self->scratch = g_new (guint, WEFT_STACK_TABLE_MAX_DEPTH);
 }
 
@@ -40,6 +41,7 @@ _weft_timeline_clear (WeftTimeline *self)
   _weft_shared_stacks_clear (&self->stacks);
   g_array_unref (self->frame_ids);
   g_array_unref (self->stack_ids);
+  g_array_unref (self->caps);
   g_free (self->scratch);
   g_free (self->queue);
   g_free (self->sums);

@@ -34,6 +34,7 @@ typedef struct
   /* Of its present wait, or of the one that it is about to begin. */
   guint64 wait_start;
   gboolean has_stack;
+  guint stack_cap; /* its capability when that stack was taken, plus one */
   int stack;
   guint64 wake_time; /* 0 if no wake-up has been seen */
   WeftLink wake_up;

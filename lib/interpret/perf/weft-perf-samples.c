@@ -60,6 +60,7 @@ send_sample (WeftPerf *self, const WeftPerfSample *sample, WeftThread *thread, G
 {
   WeftPerfShare own = { sample->common.event_index, sample->period };
   WeftSampleFacts facts = { .track = _weft_perf_declare_track (self, thread),
+                            .cap = activity.cap + 1,
                             .time = _weft_perf_get_time (self, &sample->common),
                             .cpu = (int) sample->common.cpu };
 
@@ -327,12 +328,15 @@ _weft_perf_add_sample_at_once (WeftPerf *self, const WeftPerfSample *sample, Wef
   WeftPerfActivity activity =
       is_own ? find_activity (self, sample) : (WeftPerfActivity){ WEFT_NO_ROOT, -1 };
   WeftKnownChain known = walk_at_once (self, sample, thread->process, activity.root);
-  WeftSampleFacts facts = { .time = _weft_perf_get_time (self, &sample->common),
+  WeftSampleFacts facts = { .cap = activity.cap + 1,
+                            .time = _weft_perf_get_time (self, &sample->common),
                             .cpu = (int) sample->common.cpu,
                             .event = get_event_id (self, sample->common.event_index),
                             .period = sample->period };
 
   *id = -1;
+  if (is_own)
+    _weft_perf_know_thread (self, thread)->stack_cap = facts.cap;
   if (!_weft_perf_accepts (self, thread, activity.cap))
     return known.stack.frames;
   if (_weft_timeline_shows_root (self->timeline, activity.root))

@@ -170,6 +170,7 @@ _weft_perf_add_wait (WeftPerf *self, WeftThread *thread, guint64 end)
   if (stack < 0)
     return;
   facts = describe (self, thread, end, period);
+  facts.cap = known->has_stack ? known->stack_cap : 0;
   _weft_timeline_add_sample_of_stack (self->timeline, facts, stack);
   facts.event = is_covered ? self->off_cpu_event : WEFT_UNWANTED;
   _weft_timeline_add_sample_of_stack (self->timeline, facts, stack);
