@@ -54,8 +54,9 @@ struct _WeftTrack
   WeftProcess *process;
   WeftTrackKind kind;
   int number;
-  GArray *spans; /* of WeftKeptSpan, which do not overlap */
-  GArray *marks; /* of WeftKeptSpan: the program's own spans, its instants and its messages */
+  int capability; /* of its next sample, while the profile loads */
+  GArray *spans;  /* of WeftKeptSpan, which do not overlap */
+  GArray *marks;  /* of WeftKeptSpan: the program's own spans, its instants and its messages */
 };
 
 struct _WeftCounter

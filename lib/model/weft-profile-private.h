@@ -18,7 +18,8 @@ typedef struct
   guint64 period;
   guint stack;
   guint count;
-  int cpu;
+  int cpu; /* these two may be -1 */
+  int capability;
 } WeftKeptSample;
 
 typedef enum

@@ -201,8 +201,12 @@ add_samples (WeftSink *sink, guint track, guint64 time, int cpu, guint event, gu
   cover (self, time, time);
   if (keeps_timeline (self))
     keep (&g_array_index (self->series, WeftSeries, series).samples,
-          &(WeftKeptSample){
-              .time = time, .period = period, .stack = stack, .count = count, .cpu = cpu },
+          &(WeftKeptSample){ .time = time,
+                             .period = period,
+                             .stack = stack,
+                             .count = count,
+                             .cpu = cpu,
+                             .capability = ((WeftTrack *) self->tracks->pdata[track])->capability },
           sizeof (WeftKeptSample));
   return TRUE;
 }
@@ -448,6 +452,17 @@ set_process_times (WeftSink *sink, guint process, guint64 begin, guint64 work_be
 }
 
 static gboolean
+set_capability (WeftSink *sink, guint track, int capability, GError **error)
+{
+  WeftProfile *self = (WeftProfile *) sink;
+
+  if (!check (self, WEFT_ID_TRACK, track, error))
+    return FALSE;
+  ((WeftTrack *) self->tracks->pdata[track])->capability = capability;
+  return TRUE;
+}
+
+static gboolean
 set_counter_source (WeftSink *sink, guint counter, const char *source, GError **error)
 {
   WeftProfile *self = WEFT_PROFILE (sink);
@@ -542,6 +557,7 @@ _weft_profile_sink_init (WeftSinkInterface *iface)
   iface->add_span_parts = add_span_parts;
   iface->set_process_times = set_process_times;
   iface->set_counter_source = set_counter_source;
+  iface->set_capability = set_capability;
   iface->set_time_range = set_time_range;
   iface->finish = finish;
 }

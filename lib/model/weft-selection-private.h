@@ -25,13 +25,13 @@ struct _WeftSelection
   gboolean is_inverted;
 
   /* The first query works these out. They point into the profile unless the selection has a time
-   * range or transforms. */
+   * range or transforms, or takes a part of a track's samples. */
   gsize is_weighed;
   const WeftStackTable *stacks;
   const WeftSums *sums; /* by stack and series */
   WeftStackTable own_stacks;
   WeftSums own_sums;
-  guint8 *has_series;
+  guint8 *has_series; /* a WeftTakes for each */
   WeftSum whole;
 
   GMutex tallies_lock;

@@ -4,7 +4,7 @@
 
 #include "config.h"
 
-#include "weft-selection-private.h"
+#include "weft-selection-tracks-private.h"
 
 /* Which stacks a selection has, and how much each weighs. Every query on samples starts here. */
 
@@ -13,46 +13,82 @@
 /* Such a sample stands for the time that ends at it, and a long wait may reach far past both ends
  * of the range. */
 static void
-add_up_stretches (WeftSelection *self, guint series, GArray *samples)
+add_stretch (WeftSelection *self, guint series, const WeftKeptSample *sample)
 {
-  for (guint i = _weft_count_before (samples, self->begin); i < samples->len; i++)
-    {
-      const WeftKeptSample *sample = &g_array_index (samples, WeftKeptSample, i);
-      guint64 begin = MAX (sample->time - MIN (sample->time, sample->period), self->begin);
-      guint64 end = MIN (sample->time, self->end);
+  guint64 begin = MAX (sample->time - MIN (sample->time, sample->period), self->begin);
+  guint64 end = MIN (sample->time, self->end);
 
-      if (begin < end)
-        _weft_sums_add (&self->own_sums, sample->stack, series, sample->count, end - begin);
-    }
+  if (begin < end)
+    _weft_sums_add (&self->own_sums, sample->stack, series, sample->count, end - begin);
 }
 
 static void
-add_up_time_range (WeftSelection *self)
+add_up_samples (WeftSelection *self, const WeftTrackChoice *choice, guint id)
 {
-  const GArray *all = self->profile->series;
+  const WeftSeries *series = &g_array_index (self->profile->series, WeftSeries, id);
+  gboolean has_stretches =
+      _weft_selection_has_time_range (self) &&
+      (self->event->kind == WEFT_EVENT_KIND_OFF_CPU || self->event->kind == WEFT_EVENT_KIND_WALL);
+  guint end =
+      has_stretches ? series->samples->len : _weft_count_before (series->samples, self->end);
 
-  _weft_sums_init (&self->own_sums);
-  for (guint series = 0; series < all->len; series++)
+  for (guint i = _weft_count_before (series->samples, self->begin); i < end; i++)
     {
-      GArray *samples = g_array_index (all, WeftSeries, series).samples;
+      const WeftKeptSample *sample = &g_array_index (series->samples, WeftKeptSample, i);
 
-      if (!self->has_series[series])
+      if (self->has_series[id] == WEFT_TAKES_SOME &&
+          !_weft_track_choice_takes (choice, series->track, sample))
         continue;
-      if (self->event->kind == WEFT_EVENT_KIND_OFF_CPU || self->event->kind == WEFT_EVENT_KIND_WALL)
-        {
-          add_up_stretches (self, series, samples);
-          continue;
-        }
-      for (guint i = _weft_count_before (samples, self->begin),
-                 end = _weft_count_before (samples, self->end);
-           i < end; i++)
-        {
-          const WeftKeptSample *sample = &g_array_index (samples, WeftKeptSample, i);
-
-          _weft_sums_add (&self->own_sums, sample->stack, series, sample->count, sample->period);
-        }
+      if (has_stretches)
+        add_stretch (self, id, sample);
+      else
+        _weft_sums_add (&self->own_sums, sample->stack, id, sample->count, sample->period);
     }
-  self->sums = &self->own_sums;
+}
+
+/* Without a timeline, only its stack tells whose a sample is. */
+static void
+add_up_sums (WeftSelection *self, const WeftTrackChoice *choice)
+{
+  WeftSum sum;
+
+  for (gsize at = 0; _weft_sums_next (&self->profile->sums, &at, &sum);)
+    if (self->has_series[sum.group] == WEFT_TAKES_ALL ||
+        (self->has_series[sum.group] == WEFT_TAKES_SOME &&
+         _weft_track_choice_takes (
+             choice, g_array_index (self->profile->series, WeftSeries, sum.group).track,
+             &(WeftKeptSample){ .stack = sum.row, .cpu = -1, .capability = -1 })))
+      _weft_sums_add (&self->own_sums, sum.row, sum.group, sum.count, sum.period);
+}
+
+static void
+choose_samples (WeftSelection *self)
+{
+  g_autoptr (WeftTrackChoice) choice = _weft_track_choice_new (self);
+  const GArray *all = self->profile->series;
+  gboolean splits_series = _weft_selection_has_time_range (self);
+
+  self->has_series = g_malloc0 (all->len);
+  for (guint i = 0; i < all->len; i++)
+    {
+      const WeftSeries *series = &g_array_index (all, WeftSeries, i);
+
+      if (series->event == self->event)
+        self->has_series[i] = _weft_track_choice_judge (choice, series->track);
+      splits_series |= self->has_series[i] == WEFT_TAKES_SOME;
+    }
+  self->sums = splits_series ? &self->own_sums : &self->profile->sums;
+  if (!splits_series)
+    return;
+  _weft_sums_init (&self->own_sums);
+  if (!(self->profile->flags & WEFT_PROFILE_FLAGS_TIMELINE))
+    {
+      add_up_sums (self, choice);
+      return;
+    }
+  for (guint i = 0; i < all->len; i++)
+    if (self->has_series[i])
+      add_up_samples (self, choice, i);
 }
 
 /* For each frame, whether the step is about it. */
@@ -161,19 +197,12 @@ transform (WeftSelection *self)
 void
 _weft_selection_weigh (WeftSelection *self)
 {
-  const GArray *all = self->profile->series;
   WeftSum sum;
 
   if (!g_once_init_enter (&self->is_weighed))
     return;
-  self->has_series = g_malloc (all->len);
-  for (guint i = 0; i < all->len; i++)
-    self->has_series[i] = g_array_index (all, WeftSeries, i).event == self->event &&
-                          weft_selection_has_track (self, g_array_index (all, WeftSeries, i).track);
   self->stacks = &self->profile->stacks;
-  self->sums = &self->profile->sums;
-  if (_weft_selection_has_time_range (self))
-    add_up_time_range (self);
+  choose_samples (self);
   if (self->steps->len > 0)
     transform (self);
   for (gsize at = 0; _weft_sums_next (self->sums, &at, &sum);)

@@ -313,7 +313,24 @@ weft_selection_has_all_tracks (WeftSelection *self)
  * @tracks: (array length=n_tracks) (nullable): some of the profile's tracks
  * @n_tracks: how many; 0 selects nothing
  *
- * Selects other tracks.
+ * Selects other tracks, and with them the samples that a [class@Weft.Filter] for them would keep:
+ *
+ * | Track | Samples |
+ * |---|---|
+ * | a thread | its own |
+ * | a process's own | all of the process, unless some of its threads are selected |
+ * | a green thread | those of all green threads of its process that have its name |
+ * | a capability | its own, and those that threads took while they were with it |
+ * | a processor | those that it took |
+ *
+ * Tracks of one kind add up, and tracks of different kinds narrow each other: a thread and a
+ * processor select what the thread did on that processor. Only processors narrow the tracks of
+ * other processes, and only if some processor is left out. A selected thread keeps its samples that
+ * are of no green thread or capability, such as the collector's.
+ *
+ * Without %WEFT_PROFILE_FLAGS_TIMELINE, a thread's samples are of no capability or processor, and
+ * those of an eventlog's time profile are of no green thread. Give the job a filter to choose by
+ * those.
  *
  * Returns: (transfer full): a new selection
  *
@@ -365,7 +382,8 @@ weft_selection_with_all_tracks (WeftSelection *self)
  * @self: the selection
  * @track: one of the profile's tracks
  *
- * Selects one track, such as a thread.
+ * Selects one track, such as a thread. [method@Weft.Selection.with_tracks] says which samples each
+ * kind of track has.
  *
  * Returns: (transfer full): a new selection
  *

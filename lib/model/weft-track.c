@@ -36,6 +36,7 @@ weft_track_class_init (WeftTrackClass *klass)
 static void
 weft_track_init (WeftTrack *self)
 {
+  self->capability = -1;
 }
 
 /**

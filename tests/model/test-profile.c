@@ -385,6 +385,104 @@ test_tracks (void)
   g_assert_cmpuint (weft_selection_get_total (again), ==, 6);
 }
 
+/* Each sample's period is a bit of its own, so that a total says which were selected. */
+static Maker
+make_lanes (WeftProfileFlags flags)
+{
+  static const struct
+  {
+    guint process;
+    WeftTrackKind kind;
+    int number;
+    const char *name;
+  } tracks[] = {
+    { 0, WEFT_TRACK_KIND_CAPABILITY, 0, "cap0" }, { 0, WEFT_TRACK_KIND_CAPABILITY, 1, "cap1" },
+    { 0, WEFT_TRACK_KIND_GREEN_THREAD, 4, "a" },  { 0, WEFT_TRACK_KIND_GREEN_THREAD, 5, "b" },
+    { 1, WEFT_TRACK_KIND_THREAD, 9, "other" },    { 2, WEFT_TRACK_KIND_CPU, 0, "cpu0" },
+    { 2, WEFT_TRACK_KIND_CPU, 1, "cpu1" },
+  };
+  static const struct
+  {
+    guint track;
+    int capability;
+    int cpu;
+    guint stack; /* below "a", "b" or "GC" */
+  } samples[] = { { 0, 0, 0, 0 },  { 0, 1, 1, 1 }, { 1, 1, 0, 0 },
+                  { 1, -1, 1, 2 }, { 6, 0, 0, 0 }, { 0, 0, 1, 2 } };
+  static const char *const roots[] = { "a", "b", "GC" };
+  Maker self = start (flags);
+  WeftSink *sink = WEFT_SINK (self.profile);
+
+  g_assert_true (weft_sink_add_process (sink, 1, 9, "other", NULL) &&
+                 weft_sink_add_process (sink, 2, -1, "Processors", NULL));
+  for (guint i = 0; i < G_N_ELEMENTS (tracks); i++)
+    g_assert_true (weft_sink_add_track (sink, i + 2, tracks[i].process, tracks[i].kind,
+                                        tracks[i].number, tracks[i].name, NULL));
+  for (guint i = 0; i < G_N_ELEMENTS (roots); i++)
+    {
+      add_frame (&self, weft_frame_new (WEFT_FRAME_KIND_ACTIVITY, roots[i], NULL, NULL, NULL, 0));
+      g_assert_true (weft_sink_add_stack (sink, i, &i, 1, NULL));
+    }
+  for (guint i = 0; i < G_N_ELEMENTS (samples); i++)
+    g_assert_true (weft_sink_set_capability (sink, samples[i].track, samples[i].capability, NULL) &&
+                   weft_sink_add_sample (sink, samples[i].track, 10 + i, samples[i].cpu, 0,
+                                         samples[i].stack, 1U << i, NULL));
+  return self;
+}
+
+static guint64
+add_up_tracks (WeftSelection *selection, const char *names)
+{
+  g_auto (GStrv) list = g_strsplit (names, " ", -1);
+  g_autoptr (GPtrArray) tracks = g_ptr_array_new ();
+  g_autoptr (WeftSelection) chosen = NULL;
+
+  for (char **name = list; *name != NULL; name++)
+    g_ptr_array_add (tracks,
+                     weft_profile_find_track (weft_selection_get_profile (selection), *name));
+  chosen = weft_selection_with_tracks (selection, (WeftTrack **) tracks->pdata, tracks->len);
+  return weft_selection_get_total (chosen);
+}
+
+static void
+test_kinds_of_track (void)
+{
+  static const struct
+  {
+    const char *tracks;
+    guint64 total;
+    guint64 without_timeline;
+  } cases[] = {
+    { "one", 1 + 2 + 32, 1 + 2 + 32 },
+    { "a", 1 + 4, 1 + 4 },
+    { "a b", 1 + 2 + 4, 1 + 2 + 4 },
+    { "cap0", 1 + 32, 0 },
+    { "cap0 cap1", 1 + 2 + 4 + 32, 0 },
+    { "cpu0", 1 + 4 + 16, 0 },
+    { "cap1 a", 4, 0 },
+    { "one cpu1", 2 + 32, 0 },
+    { "b other", 2 + 16, 2 + 16 },
+    /* All but one track or process. */
+    { "two cap0 cap1 a b other cpu0 cpu1", 4 + 8 + 16, 4 + 8 + 16 },
+    { "one two cap0 cap1 b other cpu0 cpu1", 63 - 1 - 4, 63 - 1 - 4 },
+    { "one two cap0 a b other cpu0 cpu1", 63 - 2 - 4, 63 },
+    { "other cpu0 cpu1", 16, 16 },
+  };
+  g_auto (Maker) kept = make_lanes (WEFT_PROFILE_FLAGS_TIMELINE);
+  g_auto (Maker) summed = make_lanes (WEFT_PROFILE_FLAGS_NONE);
+  g_autoptr (WeftSelection) all = weft_profile_select (kept.profile);
+  g_autoptr (WeftSelection) sums = weft_profile_select (summed.profile);
+  g_autoptr (WeftSelection) middle = weft_selection_with_time_range (all, 11, 15);
+
+  for (guint i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      g_test_message ("%s", cases[i].tracks);
+      g_assert_cmpuint (add_up_tracks (all, cases[i].tracks), ==, cases[i].total);
+      g_assert_cmpuint (add_up_tracks (middle, cases[i].tracks), ==, cases[i].total & ~(1U + 32));
+      g_assert_cmpuint (add_up_tracks (sums, cases[i].tracks), ==, cases[i].without_timeline);
+    }
+}
+
 static void
 test_foreign_function (void)
 {
@@ -411,6 +509,7 @@ main (int argc, char **argv)
   g_test_add_func ("/profile/namesakes", test_namesakes);
   g_test_add_func ("/profile/peaks", test_peaks);
   g_test_add_func ("/profile/tracks", test_tracks);
+  g_test_add_func ("/profile/kinds-of-track", test_kinds_of_track);
   g_test_add_func ("/profile/foreign-function", test_foreign_function);
   g_test_add_func ("/profile/empty", test_empty);
   g_test_add_func ("/profile/deep", test_deep);
