@@ -19,7 +19,7 @@
  * the others, and dims them. In the graph, red grew and blue shrank or vanished.
  *
  * The selection's event, transforms and search hold for both sides. Its time and its tracks do not,
- * since the baseline has others.
+ * since the baseline has others, and the widget says so.
  *
  * ## CSS nodes
  *
@@ -208,6 +208,13 @@ clear (gpointer data)
   g_clear_object (&answer->diff);
 }
 
+static gboolean
+is_narrowed (WeftSelection *selection)
+{
+  return weft_selection_get_time_range (selection, NULL, NULL) ||
+         !weft_selection_has_all_tracks (selection);
+}
+
 static void
 show_notices (WeftGtkComparison *self)
 {
@@ -216,7 +223,13 @@ show_notices (WeftGtkComparison *self)
   _weft_gtk_empty_box (self->notices);
   for (guint i = 0; notices != NULL && i < notices->len; i++)
     gtk_box_append (self->notices, _weft_gtk_new_notice (notices->pdata[i]));
-  gtk_widget_set_visible (GTK_WIDGET (self->notices), notices != NULL && notices->len > 0);
+  if (self->shown != NULL && is_narrowed (self->shown->question.selection))
+    gtk_box_append (self->notices,
+                    _weft_gtk_new_label (_ ("The whole recordings are compared. The selected time "
+                                            "and tracks do not apply here."),
+                                         NULL));
+  gtk_widget_set_visible (GTK_WIDGET (self->notices),
+                          gtk_widget_get_first_child (GTK_WIDGET (self->notices)) != NULL);
 }
 
 static char *

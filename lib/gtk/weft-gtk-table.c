@@ -13,6 +13,7 @@
 /* These are in pixels at the usual size of text. */
 #define USUAL_ROW_HEIGHT 20
 #define FIGURE_WIDTH 88
+#define CHANGE_WIDTH 116 /* it is bold, and has a sign */
 #define DETAIL_WIDTH 150
 #define NAME_WIDTH 110
 #define WANTED_NAME_WIDTH 240
@@ -223,6 +224,7 @@ get_column_width (WeftGtkTable *self, const WeftGtkColumn *column, int name_widt
 {
   int width = column->kind == WEFT_GTK_CELL_NAME     ? name_width
               : column->kind == WEFT_GTK_CELL_DETAIL ? DETAIL_WIDTH
+              : column->kind == WEFT_GTK_CELL_CHANGE ? CHANGE_WIDTH
                                                      : FIGURE_WIDTH;
 
   return width * _weft_gtk_get_row_height (self) / USUAL_ROW_HEIGHT;
