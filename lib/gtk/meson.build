@@ -26,6 +26,8 @@ gtk_sources = files(
   'weft-gtk-costs.c',
   'weft-gtk-digest.c',
   'weft-gtk-drawing.c',
+  'weft-gtk-files.c',
+  'weft-gtk-filter.c',
   'weft-gtk-flame-graph.c',
   'weft-gtk-flames.c',
   'weft-gtk-function-list.c',

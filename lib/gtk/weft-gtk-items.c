@@ -160,63 +160,6 @@ _weft_gtk_notices_are_alike (gconstpointer a, gconstpointer b)
                       weft_notice_get_code ((WeftNotice *) b));
 }
 
-/* A green thread is named `thread LABEL`. */
-static const char *
-get_label (WeftTrack *track)
-{
-  const char *space = strchr (_weft_gtk_get_name (track), ' ');
-
-  return space != NULL ? space + 1 : _weft_gtk_get_name (track);
-}
-
-/* A record must pass each key of a filter, so the tracks have to be named by a single one. Where
- * they are of several kinds, that is their processes'. */
-static void
-add_tracks (WeftFilter *filter, const GPtrArray *tracks)
-{
-  WeftTrackKind kind = weft_track_get_kind (tracks->pdata[0]);
-
-  for (guint i = 1; i < tracks->len; i++)
-    kind = weft_track_get_kind (tracks->pdata[i]) == kind ? kind : WEFT_TRACK_KIND_PROCESS;
-  for (guint i = 0; i < tracks->len; i++)
-    {
-      WeftTrack *track = tracks->pdata[i];
-      int pid = weft_process_get_pid (weft_track_get_process (track));
-
-      if (kind == WEFT_TRACK_KIND_THREAD || kind == WEFT_TRACK_KIND_CAPABILITY)
-        weft_filter_add_number (
-            filter, kind == WEFT_TRACK_KIND_THREAD ? WEFT_FILTER_KEY_TID : WEFT_FILTER_KEY_CAP,
-            weft_track_get_number (track));
-      else if (kind == WEFT_TRACK_KIND_GREEN_THREAD)
-        weft_filter_add_name (filter, WEFT_FILTER_KEY_LABEL, get_label (track));
-      else if (pid >= 0)
-        weft_filter_add_number (filter, WEFT_FILTER_KEY_PID, pid);
-    }
-}
-
-/* It has the selection's event unless that is the first, and if it @is_narrowed, its time and its
- * tracks. */
-WeftFilter *
-_weft_gtk_filter_for (WeftSelection *selection, gboolean is_narrowed)
-{
-  WeftProfile *profile = weft_selection_get_profile (selection);
-  g_autoptr (WeftSelection) all = weft_profile_select (profile);
-  g_autoptr (GPtrArray) tracks = _weft_gtk_list_selected_tracks (selection);
-  WeftEvent *event = weft_selection_get_event (selection);
-  WeftFilter *filter = weft_filter_new ();
-  guint64 begin;
-  guint64 end;
-
-  if (event != weft_selection_get_event (all))
-    weft_filter_add_name (filter, WEFT_FILTER_KEY_EVENT, _weft_gtk_get_name (event));
-  if (is_narrowed && weft_selection_get_time_range (selection, &begin, &end))
-    weft_filter_set_time_range (filter, begin - weft_profile_get_origin (profile),
-                                end - weft_profile_get_origin (profile));
-  if (is_narrowed && tracks->len > 0)
-    add_tracks (filter, tracks);
-  return filter;
-}
-
 gboolean
 _weft_gtk_has_green_threads (WeftProfile *profile)
 {

@@ -188,9 +188,13 @@ void
 _weft_gtk_pages_show (WeftGtkPages *self, const char *name)
 {
   for (guint i = 0; i < G_N_ELEMENTS (pages); i++)
-    if (g_strcmp0 (pages[i].name, name) == 0 &&
-        (_weft_gtk_get_selection (self) == NULL || self->is_offered[i]))
-      on_switched (self, NULL, i);
+    if (g_strcmp0 (pages[i].name, name) == 0)
+      {
+        if (_weft_gtk_get_selection (self) == NULL || self->is_offered[i])
+          on_switched (self, NULL, i);
+        return;
+      }
+  g_warning ("WeftGtkProfileView has no page named '%s'", name != NULL ? name : "(null)");
 }
 
 /* Among those that are offered. It takes the keyboard along. */

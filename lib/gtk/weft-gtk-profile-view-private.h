@@ -5,6 +5,7 @@
 #pragma once
 
 #include "weft-gtk-banner-private.h"
+#include "weft-gtk-files-private.h"
 #include "weft-gtk-pages-private.h"
 #include "weft-gtk-profile-view.h"
 #include "weft-gtk-selection-bar-private.h"
@@ -28,12 +29,16 @@ typedef struct
 {
   WeftGtkProfileView *view; /* NULL once the view has lost interest */
   WeftGtkLoadKind kind;
-  GPtrArray *files;
+  WeftGtkFiles *files;
+  GHashTable *options;
   GPtrArray *notices; /* the host's */
   GTask *task;        /* may be NULL */
   GCancellable *cancellable;
   GSource *host_cancelled;
   WeftProfile *profile;
+  WeftJob *job;
+  GError *error;
+  WeftProfile *baseline; /* read again after the profile, so that both are shown at once */
   WeftGtkDetail details;
   gboolean is_outdated; /* an option has changed since it began */
 } WeftGtkLoad;
@@ -56,14 +61,16 @@ struct _WeftGtkProfileView
   int fitted_position; /* of the paned, which is the user's if it differs */
   guint fitter;
 
-  GHashTable *options;
-  WeftGtkLoad *load; /* the one that runs, or NULL */
+  GHashTable *options;       /* a change makes a new table */
+  GHashTable *shown_options; /* those of the shown files, and so of their baseline */
+  WeftGtkLoad *load;         /* the one that runs, or NULL */
   double progress;
-  GPtrArray *files;      /* of what is shown; none if the host gave the profile */
-  GPtrArray *notices;    /* beside the profile's own */
-  GError *failure;       /* why these files show nothing */
-  gboolean is_taking;    /* the profile that is being set is the view's own */
-  WeftGtkDetail details; /* that the shown profile has, or has no use for */
+  WeftGtkFiles *files;          /* of what is shown; NULL if the host gave the profile */
+  WeftGtkFiles *baseline_files; /* the same for the baseline */
+  GPtrArray *notices;           /* beside the profile's own */
+  GError *failure;              /* why these files show nothing */
+  gboolean is_taking;           /* the profile that is being set is the view's own */
+  WeftGtkDetail details;        /* that the shown profile has, or has no use for */
   WeftGtkDetail wanted_details;
   GCancellable *activation; /* while a function's hottest line is looked for */
 };

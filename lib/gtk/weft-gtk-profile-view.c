@@ -24,7 +24,8 @@
  * ```
  *
  * Source lines take time to find, and so do the times of a large eventlog's threads. Files are read
- * again for those, behind what is shown, when a page first needs them.
+ * again for those, behind what is shown, when a page first needs them. A file that has changed
+ * since it was opened is not read again; the view keeps what it shows, and says so.
  *
  * ## Actions
  *
@@ -118,10 +119,10 @@ show_content (WeftGtkProfileView *self, WeftProfile *profile)
     }
   _weft_gtk_banner_set_notices (self->banner, notices);
   gtk_widget_set_visible (GTK_WIDGET (self->timeline),
-                          weft_profile_get_profile_flags (profile) & WEFT_PROFILE_FLAGS_TIMELINE &&
+                          _weft_gtk_has_timeline (profile) &&
                               weft_profile_get_end (profile) > weft_profile_get_begin (profile));
   gtk_widget_set_visible (GTK_WIDGET (self->green_threads),
-                          self->files->len > 0 && _weft_gtk_has_green_threads (profile));
+                          self->files != NULL && _weft_gtk_has_green_threads (profile));
   gtk_toggle_button_set_active (self->green_threads,
                                 weft_gtk_profile_view_get_option (self, "green-threads") != NULL);
   gtk_stack_set_visible_child (self->faces, GTK_WIDGET (self->content_face));
@@ -160,9 +161,11 @@ changed (gpointer view, WeftGtkChange changes)
       g_clear_object (&self->activation);
       self->fitted_position = -1;
     }
+  if (changes & WEFT_GTK_CHANGE_BASELINE && !self->is_taking)
+    g_clear_pointer (&self->baseline_files, _weft_gtk_files_unref);
   if (!(changes & WEFT_GTK_CHANGE_PROFILE) || self->is_taking)
     return;
-  g_ptr_array_set_size (self->files, 0);
+  g_clear_pointer (&self->files, _weft_gtk_files_unref);
   g_ptr_array_set_size (self->notices, 0);
   g_clear_error (&self->failure);
   _weft_gtk_profile_view_abandon_load (self);
@@ -321,7 +324,9 @@ weft_gtk_profile_view_finalize (GObject *object)
   WeftGtkProfileView *self = WEFT_GTK_PROFILE_VIEW (object);
 
   g_hash_table_unref (self->options);
-  g_ptr_array_unref (self->files);
+  g_clear_pointer (&self->shown_options, g_hash_table_unref);
+  g_clear_pointer (&self->files, _weft_gtk_files_unref);
+  g_clear_pointer (&self->baseline_files, _weft_gtk_files_unref);
   g_ptr_array_unref (self->notices);
   g_clear_error (&self->failure);
 
@@ -451,7 +456,6 @@ weft_gtk_profile_view_init (WeftGtkProfileView *self)
 
   self->options =
       g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify) g_strfreev);
-  self->files = g_ptr_array_new_with_free_func (g_object_unref);
   self->notices = g_ptr_array_new_with_free_func ((GDestroyNotify) weft_notice_unref);
   gtk_widget_init_template (GTK_WIDGET (self));
   _weft_gtk_view_set_up (self, &part, _ ("Profile"), NULL);
@@ -514,7 +518,7 @@ weft_gtk_profile_view_get_page (WeftGtkProfileView *self)
  * @self: the view
  * @page: a page's name
  *
- * Sets [property@ProfileView:page].
+ * Sets [property@ProfileView:page]. A name that no page has is a programmer's error.
  *
  * Since: 1.1
  */

@@ -18,10 +18,16 @@ WeftSelection *_weft_gtk_carry_selection (WeftSelection *old, WeftProfile *profi
 guint64 _weft_gtk_get_function_key (WeftFunction *function);
 char *_weft_gtk_dup_track_name (WeftTrack *track);
 const char *_weft_gtk_get_base_name (const char *path);
-WeftFilter *_weft_gtk_filter_for (WeftSelection *selection, gboolean is_narrowed);
+void _weft_gtk_filter_job (WeftJob *job, WeftSelection *selection, gboolean is_narrowed);
 gboolean _weft_gtk_has_green_threads (WeftProfile *profile);
 gboolean _weft_gtk_profile_is_empty (WeftProfile *profile);
 gboolean _weft_gtk_notices_are_alike (gconstpointer a, gconstpointer b);
+
+static inline gboolean
+_weft_gtk_has_timeline (WeftProfile *profile)
+{
+  return (weft_profile_get_profile_flags (profile) & WEFT_PROFILE_FLAGS_TIMELINE) != 0;
+}
 
 static inline const char *
 _weft_gtk_get_name (gpointer item)

@@ -4,6 +4,7 @@
 
 #include "config.h"
 
+#include <glib/gi18n-lib.h>
 #include <math.h>
 
 #include "weft-gtk-timeline-private.h"
@@ -152,6 +153,14 @@ _weft_gtk_timeline_draw (GtkDrawingArea *area, cairo_t *cr, int width, int heigh
   WeftGtkTimeline *timeline = data;
   Drawing self;
 
+  if (timeline->lacks_times)
+    {
+      g_auto (WeftGtkPainter) painter = _weft_gtk_painter_for (area, cr);
+
+      pango_layout_set_alignment (painter.layout, PANGO_ALIGN_CENTER);
+      _weft_gtk_paint_text (&painter, _weft_gtk_palette_get_dim_ink (&painter.palette),
+                            _ ("The profile was loaded without its timeline"), 0, 0, width, height);
+    }
   if (timeline->list == NULL)
     return;
   self = (Drawing){ .timeline = timeline,

@@ -120,13 +120,6 @@ click_lane (WeftGtkTimeline *self, double x, double y)
     select_time (self, 0, G_MAXUINT64);
 }
 
-static gboolean
-has_times (WeftGtkTimeline *self)
-{
-  return self->list != NULL &&
-         weft_profile_get_profile_flags (self->list->profile) & WEFT_PROFILE_FLAGS_TIMELINE;
-}
-
 static void
 on_drag_update (WeftGtkTimeline *self, double dx, double dy, GtkGestureDrag *gesture)
 {
@@ -136,7 +129,7 @@ on_drag_update (WeftGtkTimeline *self, double dx, double dy, GtkGestureDrag *ges
   gtk_gesture_drag_get_start_point (gesture, &x, NULL);
   x -= _weft_gtk_timeline_get_layout (self).label_width;
   self->is_dragging |= fabs (dx) >= LEAST_DRAG;
-  if (!has_times (self) || !self->is_dragging || x < 0)
+  if (self->list == NULL || !self->is_dragging || x < 0)
     return;
   columns = _weft_gtk_timeline_get_canvas (self).columns;
   select_time (self, _weft_columns_get_time (&columns, MIN (x, x + dx)),
@@ -148,7 +141,7 @@ on_drag_end (WeftGtkTimeline *self, double dx, double dy, GtkGestureDrag *gestur
 {
   GdkModifierType keys =
       gtk_event_controller_get_current_event_state (GTK_EVENT_CONTROLLER (gesture));
-  gboolean is_click = has_times (self) && !self->is_dragging;
+  gboolean is_click = self->list != NULL && !self->is_dragging;
   double x;
   double y;
 
@@ -332,7 +325,7 @@ on_key (WeftGtkTimeline *self, guint key, guint code, GdkModifierType keys)
 {
   WeftColumns columns;
 
-  if (!has_times (self) || keys & (GDK_CONTROL_MASK | GDK_ALT_MASK))
+  if (self->list == NULL || keys & (GDK_CONTROL_MASK | GDK_ALT_MASK))
     return GDK_EVENT_PROPAGATE;
   if (_weft_gtk_is_menu_key (key, keys))
     {

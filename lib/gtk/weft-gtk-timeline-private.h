@@ -19,6 +19,7 @@ struct _WeftGtkTimeline
   GtkAdjustment *scroll;
   const WeftGtkLaneList *list; /* NULL until it is made */
   WeftGtkState *state;         /* whose "revealed" is heard */
+  gboolean lacks_times;        /* the profile keeps none, and so there is no list */
   gboolean is_new_recording;
   gboolean had_green_threads;
   struct

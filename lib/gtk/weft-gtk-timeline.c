@@ -15,7 +15,7 @@
  * A lane for each thread, capability, processor and counter, below a graph of their activity. The
  * user selects time and tracks in it.
  *
- * The profile needs %WEFT_PROFILE_FLAGS_TIMELINE.
+ * The profile needs %WEFT_PROFILE_FLAGS_TIMELINE. For any other, the widget only says so.
  *
  * ## Actions
  *
@@ -184,11 +184,12 @@ fit_lanes (WeftGtkTimeline *self)
 {
   WeftGtkTimelineLayout layout = _weft_gtk_timeline_get_layout (self);
   double page = MAX (gtk_widget_get_height (self->area) - layout.lanes_top, 1);
+  double n_lanes = self->list != NULL ? self->list->lanes->len : 0;
 
-  if (self->list != NULL)
+  if (self->list != NULL || self->lacks_times)
     gtk_adjustment_configure (self->scroll, gtk_adjustment_get_value (self->scroll), 0,
-                              MAX ((double) self->list->lanes->len * layout.lane_height, page),
-                              layout.lane_height, page * 0.9, page);
+                              MAX (n_lanes * layout.lane_height, page), layout.lane_height,
+                              page * 0.9, page);
 }
 
 static void
@@ -263,15 +264,17 @@ static void
 show (gpointer view, gpointer data)
 {
   WeftGtkTimeline *self = view;
+  Answer *answer = data;
 
-  self->list = data != NULL ? &((Answer *) data)->list : NULL;
+  self->lacks_times = answer != NULL && !_weft_gtk_has_timeline (answer->list.profile);
+  self->list = answer != NULL && !self->lacks_times ? &answer->list : NULL;
   _weft_gtk_empty_box (self->legend);
   gtk_widget_queue_draw (self->area);
+  fit_lanes (self);
   if (self->list == NULL)
     return;
   gtk_widget_queue_resize (view);
   fill_legend (self);
-  fit_lanes (self);
   scroll_to_new_green_threads (self);
   self->is_new_recording = FALSE;
 }

@@ -11,7 +11,9 @@
 
 typedef struct
 {
-  WeftJob *job;
+  WeftGtkProfileView *view;
+  gboolean selection_only;
+  WeftJob *job; /* once a file is chosen */
   WeftExporter *exporter;
   WeftProfile *shown;
   AdwToastOverlay *toasts;
@@ -22,8 +24,9 @@ typedef struct
 static void
 export_free (Export *self)
 {
-  g_object_unref (self->job);
-  g_object_unref (self->shown);
+  g_object_unref (self->view);
+  g_clear_object (&self->job);
+  g_clear_object (&self->shown);
   g_object_unref (self->toasts);
   g_clear_object (&self->progress);
   g_free (self->name);
@@ -115,6 +118,7 @@ start (Export *self, GFile *file)
   g_autoptr (GCancellable) cancellable = g_cancellable_new ();
   g_autofree char *name = g_file_get_basename (file);
 
+  self->shown = g_object_ref (weft_gtk_view_get_profile (WEFT_GTK_VIEW (self->view)));
   self->name = _weft_gtk_dup_safe (name);
   self->progress = g_object_new (ADW_TYPE_TOAST, "timeout", 0, "button-label", _ ("_Cancel"),
                                  "priority", ADW_TOAST_PRIORITY_HIGH, NULL);
@@ -132,26 +136,57 @@ start (Export *self, GFile *file)
                        self);
 }
 
+/* An archive holds files as they are, and so refuses even the choice of an event. */
+static gboolean
+wants_whole_files (Export *self)
+{
+  WeftSelection *selection = weft_gtk_view_get_selection (WEFT_GTK_VIEW (self->view));
+
+  return g_str_equal (weft_exporter_get_name (self->exporter), "archive") &&
+         (!self->selection_only || (weft_selection_has_all_tracks (selection) &&
+                                    !weft_selection_get_time_range (selection, NULL, NULL)));
+}
+
+static gboolean
+make_job (Export *self)
+{
+  g_autoptr (WeftFilter) everything = weft_filter_new ();
+  g_autoptr (GError) error = NULL;
+
+  self->job = weft_gtk_profile_view_create_job (self->view, self->selection_only);
+  if (self->job != NULL && wants_whole_files (self))
+    weft_job_set_filter (self->job, everything);
+  if (self->job != NULL)
+    return TRUE;
+  error = g_error_new_literal (G_IO_ERROR, G_IO_ERROR_WRONG_ETAG,
+                               _ ("the recording's files have changed since they were opened"));
+  viewer_show_failure (GTK_WIDGET (self->toasts), _ ("Cannot Export"), error);
+  return FALSE;
+}
+
 static void
 on_file_chosen (GtkFileChooserNative *dialog, int response, Export *self)
 {
   g_autoptr (GFile) file = gtk_file_chooser_get_file (GTK_FILE_CHOOSER (dialog));
 
-  if (response == GTK_RESPONSE_ACCEPT)
+  if (response == GTK_RESPONSE_ACCEPT && make_job (self))
     start (self, file);
   else
     export_free (self);
   g_object_unref (dialog);
 }
 
-/* Asks for a file, and saves @job there. Its inputs are the files of @shown. */
+/* Asks for a file, and saves there what @view shows. The job is made only then, since the recording
+ * may be overwritten while the user chooses. */
 void
-viewer_export (WeftJob *job, const char *format, WeftProfile *shown, AdwToastOverlay *toasts)
+viewer_export (WeftGtkProfileView *view, gboolean selection_only, const char *format,
+               AdwToastOverlay *toasts)
 {
   GtkFileChooserNative *dialog = gtk_file_chooser_native_new (
       _ ("Export"), GTK_WINDOW (gtk_widget_get_root (GTK_WIDGET (toasts))),
       GTK_FILE_CHOOSER_ACTION_SAVE, _ ("_Export"), NULL);
-  GFile *input = weft_input_get_file (weft_job_get_inputs (job)->pdata[0]);
+  g_autoptr (GPtrArray) inputs = weft_gtk_profile_view_dup_files (view);
+  GFile *input = inputs->pdata[0];
   g_autoptr (GFile) folder = g_file_get_parent (input);
   g_autofree char *base = g_file_get_basename (input);
   g_autofree char *stem = g_filename_display_name (base);
@@ -159,9 +194,9 @@ viewer_export (WeftJob *job, const char *format, WeftProfile *shown, AdwToastOve
   Export *self = g_new (Export, 1);
 
   *self =
-      (Export){ .job = g_object_ref (job),
+      (Export){ .view = g_object_ref (view),
+                .selection_only = selection_only,
                 .exporter = weft_registry_lookup_exporter (weft_registry_get_default (), format),
-                .shown = g_object_ref (shown),
                 .toasts = g_object_ref (toasts) };
   stem[1 + strcspn (stem + 1, ".")] = '\0';
   name = g_strconcat (stem, weft_exporter_get_extension (self->exporter), NULL);

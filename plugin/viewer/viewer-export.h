@@ -7,4 +7,5 @@
 #include "viewer-dialogs.h"
 
 void viewer_list_formats (GMenu *menu, const char *action);
-void viewer_export (WeftJob *job, const char *format, WeftProfile *shown, AdwToastOverlay *toasts);
+void viewer_export (WeftGtkProfileView *view, gboolean selection_only, const char *format,
+                    AdwToastOverlay *toasts);

@@ -181,11 +181,9 @@ export_as (GtkWidget *widget, const char *action, GVariant *format)
 {
   ViewerWindow *self = VIEWER_WINDOW (widget);
   g_autoptr (GVariant) selection_only = g_action_get_state (G_ACTION (self->selection_only));
-  g_autoptr (WeftJob) job =
-      weft_gtk_profile_view_create_job (self->view, g_variant_get_boolean (selection_only));
 
-  viewer_export (job, g_variant_get_string (format, NULL),
-                 weft_gtk_view_get_profile (WEFT_GTK_VIEW (self->view)), self->toasts);
+  viewer_export (self->view, g_variant_get_boolean (selection_only),
+                 g_variant_get_string (format, NULL), self->toasts);
 }
 
 static void

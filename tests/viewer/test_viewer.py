@@ -321,12 +321,35 @@ def test_export():
 
 
 def test_export_says_what_it_left_out():
+    shutil.copy(TESTS.parent / "data/samples/speller.tar.gz", "speller.tar.gz")
+    with viewer("speller.tar.gz") as window:
+        window.click("weft-timeline", 40, lane(1), button=3)
+        window.click("Leave This Out")
+        window.click("Export")
+        window.click("Only the Selected Time and Tracks")
+        window.until("texts", lambda texts: "Only the" not in texts)
+        window.ask("win.export 'folded'")
+        window.until("accept", lambda _: os.path.exists("speller.folded"))
+        window.shows("may also have tracks that are not selected")
+
+
+def test_export_of_whole_files():
     shutil.copy(SPIN, "spin.data")
-    with viewer("spin.data", SPIN.with_name("tracepoint.data")) as window:
+    with viewer("spin.data") as window:
+        window.settle()
+        window.ask("win.export 'archive'")
+        window.until("accept", lambda _: list(Path().glob("spin.tar*")))
+        window.shows("Exported “spin.tar")
+
+
+def test_export_refuses_an_overwritten_file():
+    shutil.copy(SPIN, "spin.data")
+    with viewer("spin.data") as window:
         window.settle()
         window.ask("win.export 'folded'")
-        window.until("accept", lambda _: os.path.exists("spin.folded"))
-        window.shows("The output shows the event cpu-clock")
+        shutil.copy(SPIN.with_name("tracepoint.data"), "spin.data")
+        window.until("accept", lambda _: "has changed" in window.ask("texts"))
+    assert not os.path.exists("spin.folded")
 
 
 def test_importer_from_outside():
