@@ -48,6 +48,7 @@ struct _WeftGtkPages
   guint current;
   gboolean is_chosen; /* by the user or the host, so that a new recording keeps the page */
   gboolean is_following;
+  gboolean owes_focus; /* to the current page, which had nothing to take it yet */
   gboolean is_offered[G_N_ELEMENTS (pages)];
 };
 
@@ -77,6 +78,18 @@ update_notebook (WeftGtkPages *self)
 }
 
 static void
+pass_focus_on (WeftGtkPages *self)
+{
+  GtkWidget *page = gtk_widget_get_first_child (get_holder (self, self->current));
+
+  if (!self->owes_focus || page == NULL || weft_gtk_view_get_busy (WEFT_GTK_VIEW (page)))
+    return;
+  self->owes_focus = FALSE;
+  if (gtk_widget_is_focus (GTK_WIDGET (self->notebook)))
+    gtk_widget_child_focus (page, GTK_DIR_TAB_FORWARD);
+}
+
+static void
 set_current (WeftGtkPages *self, guint index)
 {
   GtkWidget *holder = get_holder (self, index);
@@ -87,6 +100,8 @@ set_current (WeftGtkPages *self, guint index)
       GtkWidget *view = _weft_gtk_view_new_inner (self, pages[index].get_type ());
 
       gtk_widget_set_hexpand (view, TRUE);
+      g_signal_connect_object (view, "notify::busy", G_CALLBACK (pass_focus_on), self,
+                               G_CONNECT_SWAPPED);
       gtk_box_append (GTK_BOX (holder), view);
     }
   gtk_widget_set_visible (self->switches, pages[index].is_tree);
@@ -205,7 +220,9 @@ _weft_gtk_pages_show_nth (WeftGtkPages *self, guint position)
     if (self->is_offered[i] && n_offered++ == position)
       {
         _weft_gtk_pages_show (self, pages[i].name);
-        gtk_widget_child_focus (get_holder (self, i), GTK_DIR_TAB_FORWARD);
+        gtk_widget_grab_focus (GTK_WIDGET (self->notebook));
+        self->owes_focus = TRUE;
+        pass_focus_on (self);
       }
 }
 

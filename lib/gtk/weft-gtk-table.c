@@ -199,10 +199,24 @@ show_menu_at_focus (WeftGtkTable *self, const WeftGtkRow *row)
                    (double) (bounds.origin.y + bounds.size.height));
 }
 
+/* A row has the focus without being selected until an arrow key is pressed. */
+static guint
+find_keyed_row (WeftGtkTable *self)
+{
+  GtkWidget *part = gtk_root_get_focus (gtk_widget_get_root (GTK_WIDGET (self)));
+  guint position = gtk_single_selection_get_selected (self->selection);
+
+  while (part != NULL && !WEFT_GTK_IS_CELL (part))
+    part = gtk_widget_get_first_child (part);
+  return position == GTK_INVALID_LIST_POSITION && part != NULL
+             ? _weft_gtk_cell_get_position (WEFT_GTK_CELL (part))
+             : position;
+}
+
 static gboolean
 on_key (WeftGtkTable *self, guint key, guint code, GdkModifierType state)
 {
-  guint position = gtk_single_selection_get_selected (self->selection);
+  guint position = find_keyed_row (self);
   const WeftGtkRow *row = _weft_gtk_rows_get (self->rows, position);
   gboolean is_rtl = gtk_widget_get_direction (GTK_WIDGET (self)) == GTK_TEXT_DIR_RTL;
 

@@ -154,17 +154,24 @@ on_drag_end (WeftGtkTimeline *self, double dx, double dy, GtkGestureDrag *gestur
     click_lane (self, x, y);
 }
 
+/* The keyboard reaches a lane only by selecting it, and then all the others are meant to stay. */
 static void
 leave_out (WeftGtkTimeline *self, const WeftGtkLane *lane)
 {
   g_autoptr (GPtrArray) all = _weft_gtk_list_items (weft_profile_list_tracks (self->list->profile));
+  g_autoptr (GPtrArray) others = g_ptr_array_new ();
   g_autoptr (GPtrArray) rest = g_ptr_array_new ();
 
   for (guint i = 0; i < all->len; i++)
-    if (!belongs_to (all->pdata[i], lane) &&
-        weft_selection_has_track (_weft_gtk_get_selection (self), all->pdata[i]))
-      g_ptr_array_add (rest, all->pdata[i]);
-  select_tracks (self, rest->pdata, rest->len);
+    if (!belongs_to (all->pdata[i], lane))
+      g_ptr_array_add (others, all->pdata[i]);
+  for (guint i = 0; i < others->len; i++)
+    if (weft_selection_has_track (_weft_gtk_get_selection (self), others->pdata[i]))
+      g_ptr_array_add (rest, others->pdata[i]);
+  if (rest->len > 0)
+    select_tracks (self, rest->pdata, rest->len);
+  else
+    select_tracks (self, others->pdata, others->len);
 }
 
 static void

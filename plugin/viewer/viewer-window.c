@@ -192,6 +192,15 @@ show_settings (GtkWidget *widget, const char *action, GVariant *parameter)
   viewer_settings_show (VIEWER_WINDOW (widget)->view);
 }
 
+/* The view's shortcuts should also work while the keyboard is in the header bar. */
+static gboolean
+forward_key (GtkEventControllerKey *controller, guint key, guint code, GdkModifierType state,
+             GtkWidget *view)
+{
+  return (state & (GDK_CONTROL_MASK | GDK_ALT_MASK)) && gtk_widget_get_mapped (view) &&
+         gtk_event_controller_key_forward (controller, view);
+}
+
 static void
 viewer_window_class_init (ViewerWindowClass *klass)
 {
@@ -245,6 +254,7 @@ viewer_window_init (ViewerWindow *self)
   g_autoptr (GSimpleAction) selection_only =
       g_simple_action_new_stateful ("selection-only", NULL, g_variant_new_boolean (FALSE));
   GtkDropTarget *target = gtk_drop_target_new (GDK_TYPE_FILE_LIST, GDK_ACTION_COPY);
+  GtkEventController *keys = gtk_event_controller_key_new ();
 
   gtk_widget_init_template (GTK_WIDGET (self));
   self->selection_only = selection_only;
@@ -253,5 +263,7 @@ viewer_window_init (ViewerWindow *self)
   gtk_widget_set_visible (self->record_button, viewer_find_recorder () != NULL);
   g_signal_connect_swapped (target, "drop", G_CALLBACK (on_drop), self);
   gtk_widget_add_controller (GTK_WIDGET (self), GTK_EVENT_CONTROLLER (target));
+  g_signal_connect (keys, "key-pressed", G_CALLBACK (forward_key), self->view);
+  gtk_widget_add_controller (GTK_WIDGET (self), keys);
   update (self);
 }

@@ -87,6 +87,27 @@ def test_table_follows_the_selection():
         window.shows("joined to process")
 
 
+def test_keyboard_alone():
+    Path("stacks").write_text(STACKS)
+    with viewer("stacks") as window:
+        window.settle()
+        window.press("alt+4")
+        window.until("state", lambda state: state == "idle" and window.rows())
+        window.press("Menu")
+        window.shows("Hide")
+
+    tids = {int(line.split()[0])
+            for line in SPIN.with_suffix(".data.expected").read_text().splitlines()}
+    with viewer(SPIN) as window:
+        window.click("weft-timeline", NAMES_WIDTH // 2, 10)
+        window.press("Down")
+        first = int(window.until("selection", lambda now: len(now.split()) == 3).split()[2])
+        window.press("Menu")
+        window.shows("Leave This Out")
+        window.press("Down", "Return")
+        window.until("selection", lambda now: {*map(int, now.split()[2:])} == tids - {first})
+
+
 def test_trees_menu_and_search():
     Path("stacks").write_text(STACKS)
     with viewer("stacks") as window:
