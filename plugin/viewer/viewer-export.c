@@ -176,6 +176,26 @@ on_file_chosen (GtkFileChooserNative *dialog, int response, Export *self)
   g_object_unref (dialog);
 }
 
+/* It is never an input's, which an export of a part would replace. */
+static char *
+suggest_name (const GPtrArray *inputs, const char *extension)
+{
+  g_autofree char *base = g_file_get_basename (inputs->pdata[0]);
+  g_autofree char *stem = g_filename_display_name (base);
+  g_autofree char *name = NULL;
+
+  stem[1 + strcspn (stem + 1, ".")] = '\0';
+  name = g_strconcat (stem, extension, NULL);
+  for (guint i = 0; i < inputs->len; i++)
+    {
+      g_autofree char *taken = g_file_get_basename (inputs->pdata[i]);
+
+      if (g_str_equal (name, taken))
+        return g_strconcat (stem, "-export", extension, NULL);
+    }
+  return g_steal_pointer (&name);
+}
+
 /* Asks for a file, and saves there what @view shows. The job is made only then, since the recording
  * may be overwritten while the user chooses. */
 void
@@ -186,10 +206,7 @@ viewer_export (WeftGtkProfileView *view, gboolean selection_only, const char *fo
       _ ("Export"), GTK_WINDOW (gtk_widget_get_root (GTK_WIDGET (toasts))),
       GTK_FILE_CHOOSER_ACTION_SAVE, _ ("_Export"), NULL);
   g_autoptr (GPtrArray) inputs = weft_gtk_profile_view_dup_files (view);
-  GFile *input = inputs->pdata[0];
-  g_autoptr (GFile) folder = g_file_get_parent (input);
-  g_autofree char *base = g_file_get_basename (input);
-  g_autofree char *stem = g_filename_display_name (base);
+  g_autoptr (GFile) folder = g_file_get_parent (inputs->pdata[0]);
   g_autofree char *name = NULL;
   Export *self = g_new (Export, 1);
 
@@ -198,8 +215,7 @@ viewer_export (WeftGtkProfileView *view, gboolean selection_only, const char *fo
                 .selection_only = selection_only,
                 .exporter = weft_registry_lookup_exporter (weft_registry_get_default (), format),
                 .toasts = g_object_ref (toasts) };
-  stem[1 + strcspn (stem + 1, ".")] = '\0';
-  name = g_strconcat (stem, weft_exporter_get_extension (self->exporter), NULL);
+  name = suggest_name (inputs, weft_exporter_get_extension (self->exporter));
   gtk_file_chooser_set_current_folder (GTK_FILE_CHOOSER (dialog), folder, NULL);
   gtk_file_chooser_set_current_name (GTK_FILE_CHOOSER (dialog), name);
   gtk_native_dialog_set_modal (GTK_NATIVE_DIALOG (dialog), TRUE);

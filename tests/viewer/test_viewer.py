@@ -361,6 +361,9 @@ def test_export_of_whole_files():
         window.ask("win.export 'archive'")
         window.until("accept", lambda _: list(Path().glob("spin.tar*")))
         window.shows("Exported “spin.tar")
+        window.ask("win.export 'perf'")
+        window.until("accept", lambda _: os.path.exists("spin-export.data"))
+    assert Path("spin.data").read_bytes() == SPIN.read_bytes()
 
 
 def test_export_refuses_an_overwritten_file():
