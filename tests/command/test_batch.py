@@ -267,6 +267,9 @@ def test_no_recording_is_overwritten():
 def test_what_is_left_out_is_named():
     said = weft("merge", SPIN, SPIN.with_name("tracepoint.data"), "-o", "both.folded").stderr
     assert b"Choose another with --event: sched:" in said, said
+    for question in [], ["--tree"]:
+        said = weft("report", SPIN.with_name("run-queue.data"), *question).stdout
+        assert b"sched:sched_switch (70), sched:sched_waking (43)" in b" ".join(said.split()), said
     assert b"nothing in the recording" in weft("report", QUEENS, "--label", "nobody").stdout
     assert b"one program" in weft("merge", QUEENS, "-", "-o", "both.heap.svg", status=1,
                                   input=QUEENS.read_bytes()).stderr

@@ -44,7 +44,8 @@ def lay_out(page: Page, lengths: Lengths) -> list[str]:
 def with_answers(page: Page, length: int) -> list[str]:
     """The answers to other questions take the place of the sections. Health stays."""
     page.events = page.events[:1]
-    blocks = [*answers.lay_out(page, length), *health.lay_out(page, {"notices": 3})]
+    blocks = [*answers.lay_out(page, length), events.further_events(page),
+              *health.lay_out(page, {"notices": 3})]
     return [title(page), *(line for block in blocks if block for line in ["", *block])]
 
 

@@ -84,12 +84,16 @@ def owners(page: Page, event: Summary, lengths: Lengths) -> Blocks:
                  for owner in event[key][:lengths[key]]], count))
 
 
+def further_events(page: Page) -> list[str]:
+    others = [f"{event['name']} ({event['samples']:n})"
+              for event in page.summary["events"][len(page.events):]]
+    return page.wrap(_("Further events for --event, with their samples: {}").format(
+        ", ".join(others)))[:2] if others else []
+
+
 def lay_out(page: Page, lengths: Lengths) -> Blocks:
     for event in page.events:
         yield [*introduce(page, event), *by_self(page, event, lengths["self"])]
         yield list(by_total(page, event, lengths["total"]))
         yield from owners(page, event, lengths)
-    others = page.summary["events"][len(page.events):]
-    if others:
-        yield page.wrap(_("Further events, for --event: {}").format(
-            ", ".join(event["name"] for event in others)))[:2]
+    yield further_events(page)

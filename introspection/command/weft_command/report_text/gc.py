@@ -38,7 +38,7 @@ def introduce(page: Page, gc: Summary) -> Iterator[str]:
 def generations(page: Page, gc: Summary) -> Iterator[str]:
     named = [(g, _("generation {}").format(g["generation"])) for g in gc["generations"]]
     if "nonmoving" in gc:
-        named.append((gc["nonmoving"], _("nonmoving sync")))
+        named.append((gc["nonmoving"], _("nonmoving sync, less its wait for copying")))
     return page.table(
         [_("count"), _("total"), _("share"), _("longest"),
          _("collections without their syncs, as in +RTS -s")],
