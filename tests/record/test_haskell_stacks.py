@@ -288,7 +288,8 @@ def test_names_by_info_tables_at_either_end():
             (small - back, "go_r2Cd_info", "", ":")]))
         stacks = fold()
         assert count(stacks, r";Main\.large;bare") > count(stacks, r";Main\.go;bare") > 0
-        assert set(re.findall(r"Main[^;]*", ";".join(stacks))) == {"Main.large", "Main.go"}
+        named = set(re.findall(r";(Main\b[^;]*)", ";".join(stacks)))
+        assert named == {"Main.large", "Main.go"}, named
         assert b"Stacks.hs:39" in weft("report", "--lines", "--top", "99", "perf.data",
                                        "perf.eventlog").stdout
 
