@@ -61,7 +61,9 @@ find_floors (const WeftSizes *self, guint last, guint64 floors[N_SLICES + 1])
 static gboolean
 keeps_rising (const guint64 floors[N_SLICES + 1])
 {
-  double growth = (double) (floors[N_SLICES] - floors[N_SLICES / 2]);
+  guint64 in_later_half = floors[N_SLICES] - floors[N_SLICES / 2];
+  guint64 in_last_quarter = floors[N_SLICES] - floors[N_SLICES * 3 / 4];
+  double growth = (double) in_later_half;
   guint n_rises = 0;
   guint n_late_rises = 0;
 
@@ -73,7 +75,7 @@ keeps_rising (const guint64 floors[N_SLICES + 1])
         n_late_rises += slice > N_SLICES / 2;
       }
   return n_rises >= LEAST_RISES && n_late_rises >= LEAST_LATE_RISES &&
-         (double) (floors[N_SLICES] - floors[N_SLICES * 3 / 4]) >= LEAST_IN_LAST_QUARTER * growth;
+         (double) in_last_quarter >= LEAST_IN_LAST_QUARTER * growth;
 }
 
 /* Returns by how much it grows in the later half, or 0 if it has not the shape of a leak. */
