@@ -78,6 +78,21 @@ weft_lib = shared_library('weft-1',
 )
 install_headers(weft_headers, install_dir: headerdir)
 
+# It goes into other programs, which have no runtime for a sanitizer.
+if host_machine.cpu_family() == 'x86_64'
+  shared_module('weft-preloaded',
+    'recorder/haskell/preloaded/weft-copy-stacks.c',
+    'recorder/haskell/preloaded/weft-preloaded.c',
+    include_directories: [config_inc, 'recorder/haskell', 'symbols/binaries'],
+    dependencies: dependency('dl'),
+    link_args: '-Wl,-z,now',
+    override_options: 'b_sanitize=none',
+    gnu_symbol_visibility: 'hidden',
+    install: true,
+    install_dir: get_option('libdir') / 'weft-1',
+  )
+endif
+
 weft_dep = declare_dependency(
   link_with: weft_lib,
   dependencies: [host_dep, all_layers.partial_dependency(includes: true, sources: true)],

@@ -23,6 +23,8 @@ foreign import ccall unsafe "c_outer" unsafeOuter :: CLong -> IO CLong
 foreign import ccall safe "c_outer" safeOuter :: CLong -> IO CLong
 foreign import ccall safe "c_call_back" callBack :: FunPtr (CLong -> IO CLong) -> CLong -> IO CLong
 foreign import ccall "wrapper" wrap :: (CLong -> IO CLong) -> IO (FunPtr (CLong -> IO CLong))
+foreign import ccall unsafe "c_take_urgent" takeUrgent :: IO ()
+foreign import ccall unsafe "c_count_urgent" countUrgent :: IO CInt
 foreign import ccall unsafe "c_count_disturbances" countDisturbances :: IO CInt
 
 leaf :: Int -> Int
@@ -95,6 +97,11 @@ main = do
     "names" -> rounds (\seed -> (+ viaLocal seed) <$> viaTransaction seed)
     "fork" -> forkProcess (rounds (\seed -> pure (length (show [1 .. 100 * seed]))))
                 >>= Control.Monad.void . getProcessStatus True False
+    "urgent" -> do
+      rounds (pure . small)
+      takeUrgent >> rounds (pure . large) >> countUrgent >>= print
+    "environment" -> getEnvironment >>= mapM_ (\(name, value) ->
+      when (name `elem` ["LD_PRELOAD", "WEFT_MAILBOX"]) (putStrLn (name ++ "=" ++ value)))
     "calm" -> do
       counts <- forM [1 .. read count] (\seed -> evaluate (large seed) >> countDisturbances)
       print (sum counts)

@@ -13,6 +13,8 @@ long c_inner (long rounds);
 long c_outer (long rounds);
 long c_call_back (long (*function) (long), long argument);
 int c_count_disturbances (void);
+void c_take_urgent (void);
+int c_count_urgent (void);
 
 static volatile sig_atomic_t n_signals;
 
@@ -63,4 +65,20 @@ c_count_disturbances (void)
   count += epoll_wait (poller, &event, 1, 1) != 0;
   close (poller);
   return count;
+}
+
+/* Nobody sends SIGURG, and nobody has handled it before. */
+void
+c_take_urgent (void)
+{
+  struct sigaction old;
+
+  sigaction (SIGURG, &(struct sigaction){ .sa_handler = count_signal }, &old);
+  n_signals += old.sa_handler != SIG_DFL;
+}
+
+int
+c_count_urgent (void)
+{
+  return n_signals;
 }

@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: LGPL-2.1-or-later
 # SPDX-FileCopyrightText: 2026 The Weft authors
-"""Haskell call stacks, of programs whose true stacks are known, by BPF and by ptrace."""
+"""Haskell call stacks, of programs whose true stacks are known, in each way of reading them."""
 
 import ctypes
 import functools
@@ -15,6 +15,7 @@ import struct
 import subprocess
 import tempfile
 import time
+import unittest.mock
 from collections import Counter
 from pathlib import Path
 
@@ -24,6 +25,8 @@ from recording import as_nobody, linux_version, record, running
 BUILT = tempfile.TemporaryDirectory()
 HOTSPOT = next(Path("/usr/lib").glob("*/libexec/hotspot-perfparser"), "hotspot-perfparser")
 SYS_BPF = 321
+# It keeps a sanitizer out of the program, and also Weft's preloaded library.
+LAUNCHER = ["env", "-u", "LD_PRELOAD"]
 LEAF = r"Main\.(\$w)?leaf(;Main[^;]*)?"
 UNNAMED = re.escape("Main (unnamed code)")
 
@@ -43,12 +46,12 @@ def build(*flags):
 
 
 def plain(*arguments, rts=()):
-    return ["env", "-u", "LD_PRELOAD", build("-threaded", "-eventlog"), *map(str, arguments),
+    return [*LAUNCHER, build("-threaded", "-eventlog"), *map(str, arguments),
             "+RTS", "-N2", *rts]
 
 
 def with_dwarf(*arguments):
-    return ["env", "-u", "LD_PRELOAD", build("-g", "-dynamic"), *map(str, arguments)]
+    return [*LAUNCHER, build("-g", "-dynamic"), *map(str, arguments)]
 
 
 def ghc_version():
@@ -74,10 +77,16 @@ def as_user():
     return as_nobody() if os.getuid() == 0 else {}
 
 
-def in_both_ways(test):
-    for way, user in ("bpf", as_root), ("ptrace", as_user):
-        globals()[f"test_{test.__name__}_by_{way}"] = functools.partial(
-            lambda way, user: test(way, user()), way, user)
+def in_ways(*ways):
+    def run_in(way, test):
+        with unittest.mock.patch.dict(globals(), LAUNCHER=[] if way == "preload" else LAUNCHER):
+            test(way, as_root() if way == "bpf" else as_user())
+
+    return lambda test: globals().update(
+        {f"test_{test.__name__}_by_{way}": functools.partial(run_in, way, test) for way in ways})
+
+
+in_every_way = in_ways("bpf", "preload", "ptrace")
 
 
 def fold(*options):
@@ -123,10 +132,10 @@ def test_layout_is_ghcs():
     run("ghc", "-c", f"-I{TESTS.parent}/lib/symbols/binaries", "layout.c")
 
 
-@in_both_ways
+@in_every_way
 def shares(way, user):
     stacks, said = profile(plain("shares", 1000), "--haskell", user=user)
-    assert {"bpf": "read with BPF", "ptrace": "read with ptrace"}[way] in said
+    assert {"bpf": "with BPF", "preload": "preloaded", "ptrace": "with ptrace"}[way] in said
     assert count(stacks, "^thread first;") and count(stacks, "^thread second;")
     callers = [count(stacks, rf"{name};{LEAF}$") for name in ("small", "medium", "large")]
     assert sum(callers) > 0.5 * sum(stacks.values()), stacks
@@ -134,7 +143,7 @@ def shares(way, user):
         assert abs(samples / sum(callers) - truth) < 0.08, callers
 
 
-@in_both_ways
+@in_every_way
 def chunks_and_the_depth_limit(way, user):
     stacks, _said = profile(plain("deep", 100, rts=["-kc4k", "-kb256"]), "--haskell", user=user)
     depths = {(stack.count("descend"), "[truncated]" in stack)
@@ -151,7 +160,7 @@ def chunks_and_the_depth_limit(way, user):
     assert "deep-stacks" not in notices()
 
 
-@in_both_ways
+@in_every_way
 def foreign_calls(way, user):
     stacks, _said = profile(plain("foreign", 1500), "--haskell", user=user)
     assert_callers(stacks, "c_inner$", r"viaUnsafe\d*;c_outer;c_inner$")
@@ -159,7 +168,7 @@ def foreign_calls(way, user):
     assert count(stacks, rf"large;{LEAF}$") > 0
 
 
-@in_both_ways
+@in_every_way
 def stack_that_moves_during_a_call(way, user):
     stacks, _said = profile(plain("moved", 200), "--haskell", user=user)
     assert_callers(stacks, "c_inner$", r"viaSafe\d*;c_outer;c_inner$")
@@ -167,7 +176,7 @@ def stack_that_moves_during_a_call(way, user):
         stacks, ";(GarbageCollect|gcWorkerThread);.*;evacuate1?$") > 0, stacks
 
 
-@in_both_ways
+@in_ways("bpf", "ptrace")
 def running_program(way, user):
     if way == "ptrace" and Path("/proc/sys/kernel/yama/ptrace_scope").exists() and int(
             Path("/proc/sys/kernel/yama/ptrace_scope").read_text()):
@@ -180,13 +189,42 @@ def running_program(way, user):
     assert count(stacks, rf"large;{LEAF}$") > 0
 
 
-@in_both_ways
+@in_every_way
 def program_is_not_disturbed(way, user):
     """Without threads and ticks, the runtime sends no signals of its own."""
     done = record("-N", "--haskell", "-F", "4000", "--", *with_dwarf("calm", 400), "+RTS", "-V0",
                   status=7, **user)
     assert done.stdout == b"ready\n0\n"
     assert count(fold(), r"large;Main\.leaf") > 0
+
+
+@in_every_way
+def program_that_takes_the_signals(way, user):
+    done = record("-N", "--call-graph", "haskell", "-F", "4000", "--", *plain("urgent", 300),
+                  **user)
+    assert done.stdout == b"ready\n0\n"
+    assert count(fold(), rf"small;{LEAF}$") > 0 and count(fold(), rf"large;{LEAF}$") > 0
+
+
+@in_ways("preload")
+def environment_is_kept(way, user):
+    for others in {}, {"LD_PRELOAD": f"{os.environ.get('LD_PRELOAD', '')} libm.so.6"}:
+        done = record("-N", "--call-graph", "haskell", "--", *plain("environment", 0),
+                      env=others, **user)
+        assert b"preloaded" in done.stderr
+        assert set(done.stdout.decode().splitlines()[1:]) == {
+            f"{name}={value}" for name, value in (os.environ | others).items()
+            if name == "LD_PRELOAD"}
+
+
+@in_ways("preload")
+def program_survives_a_killed_recorder(way, user):
+    with running(WEFT, "record", "-N", "--haskell", "-F", "4000", "--", *plain("urgent", 1500),
+                 stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, **user) as recorder:
+        assert recorder.stdout.readline() == b"ready\n"
+        time.sleep(0.1)
+        recorder.kill()
+        assert recorder.stdout.read() == b"0\n"
 
 
 def tracers(pid):

@@ -26,12 +26,6 @@
 #define N_SEARCHED_WORDS 1024
 #define N_CANDIDATES 4 /* a power of 2 */
 #define MAX_THREADS 4096
-/* Frames have three or four words on average. */
-#define BYTES_PER_FRAME 48
-#define USUAL_CHUNK_SIZE (32 << 10)
-/* GHC puts its heap at 0x4200000000, or else anywhere above 8 GiB; libraries are far above. */
-#define HEAP_SHIFT 33
-#define HEAP_LIMIT 0x2000
 
 /* In the kernel's struct pt_regs. */
 #define SAVED_R15 0
@@ -107,7 +101,7 @@ enum
 int
 _weft_bpf_program_load (const WeftBpfMaps *maps, guint max_frames, guint c_stack_size)
 {
-  int max_pieces = (int) (3 + max_frames * BYTES_PER_FRAME / PAGE);
+  int max_pieces = (int) (3 + max_frames * WEFT_STG_BYTES_PER_FRAME / PAGE);
   struct bpf_insn program[] = {
     MOVE (CONTEXT, R1),
     STORE_NUMBER (R10, -8, 0),
@@ -196,9 +190,9 @@ _weft_bpf_program_load (const WeftBpfMaps *maps, guint max_frames, guint c_stack
     WITH_REGISTER (ADD, R1, R9),
     LOAD (R3, R1, AT (data)),
     MOVE (R1, R3),
-    WITH_NUMBER (RSH, R1, HEAP_SHIFT),
+    WITH_NUMBER (RSH, R1, WEFT_STG_HEAP_SHIFT),
     WITH_NUMBER (SUB, R1, 1),
-    IF_NUMBER (R1, GE, HEAP_LIMIT, SKIP_WORD),
+    IF_NUMBER (R1, GE, WEFT_STG_HEAP_LIMIT, SKIP_WORD),
     WITH_NUMBER (SUB, R3, WEFT_STG_STACK_SP_LIM),
     CALL_ROUTINE (OPEN_CHUNK),
     IF_NUMBER (R0, EQ, 0, SKIP_WORD),
@@ -254,8 +248,8 @@ _weft_bpf_program_load (const WeftBpfMaps *maps, guint max_frames, guint c_stack
     IF_REGISTER (R8, GT, R1, HAS_CURSOR),
     /* C code has saved Sp too, so it may be anywhere in the chunk. */
     LABEL (IS_OUTSIDE),
-    WITH_NUMBER (ADD, R9, USUAL_CHUNK_SIZE / PAGE),
-    SET_SUM (R8, R2, -USUAL_CHUNK_SIZE),
+    WITH_NUMBER (ADD, R9, WEFT_STG_USUAL_CHUNK_SIZE / PAGE),
+    SET_SUM (R8, R2, -WEFT_STG_USUAL_CHUNK_SIZE),
     IF_REGISTER (R8, GT, R1, HAS_CURSOR),
     MOVE (R8, R1),
     LABEL (HAS_CURSOR),

@@ -9,8 +9,8 @@
 #include "weft-bpf-sampler-private.h"
 #include "weft-haskell-stacks-private.h"
 #include "weft-log-support-private.h"
-#include "weft-ptrace-sampler-private.h"
 #include "weft-sample-layout-private.h"
+#include "weft-signal-sampler-private.h"
 #include "weft-system-private.h"
 
 /* A sample can be unwound only after the maps that precede it, and those may be in another ring. So
@@ -25,16 +25,16 @@
 /* A thread's first samples tell that it must be traced, or where its Task is, so they are taken
  * soon. */
 #define BPF_INTERVAL_MILLISECONDS 10
-#define PTRACE_INTERVAL_MILLISECONDS 3
-#define PTRACE_FREQUENCY 1000
+#define SIGNAL_INTERVAL_MILLISECONDS 3
+#define SIGNAL_FREQUENCY 1000
 /* The copies of deep stacks would overflow the ring, so they are taken less often. */
 #define BPF_FREQUENCY 4000
 #define MAX_FRAMES_PER_SECOND (BPF_FREQUENCY * 1024)
 /* How long a switch stays here, in case a stop turns out to have caused it. */
-#define PTRACE_DELAY_NANOSECONDS 30000000
+#define SIGNAL_DELAY_NANOSECONDS 30000000
 /* The first fits the copies of deep stacks, and the second is what any user may lock. */
 #define BPF_RING_SIZE (8 << 20)
-#define PTRACE_RING_SIZE (512 << 10)
+#define SIGNAL_RING_SIZE (512 << 10)
 #define MIN_SAMPLES_FOR_A_VERDICT 100
 
 typedef struct
@@ -42,7 +42,8 @@ typedef struct
   guint64 time;
   struct perf_event_header *record; /* NULL if it was dropped */
   WeftBpfCopy *copy;
-  gboolean is_stop; /* a sample of the ptrace sampler's, which has its chain already */
+  gboolean has_chain; /* a sample of the signal sampler's */
+  gboolean is_stop;
 } Entry;
 
 struct _WeftHaskellStacks
@@ -50,7 +51,7 @@ struct _WeftHaskellStacks
   WeftPlan *plan;
   WeftCounters *counters;
   WeftBpfSampler *bpf;
-  WeftPtraceSampler *ptrace; /* only without BPF */
+  WeftSignalSampler *signals; /* only without BPF */
   WeftHaskellUnwinder unwinder;
   WeftSampleLayout layout;
   GHashTable *threads; /* WeftSampledThreads by tid */
@@ -99,10 +100,10 @@ _weft_haskell_stacks_new (WeftPlan *plan, GError **error)
   _weft_haskell_unwinder_init (&self->unwinder, plan->stack_depth, plan->stack_size);
 
   if (plan->frequency == 0)
-    plan->frequency = MIN (self->bpf != NULL ? BPF_FREQUENCY : PTRACE_FREQUENCY,
+    plan->frequency = MIN (self->bpf != NULL ? BPF_FREQUENCY : SIGNAL_FREQUENCY,
                            MAX_FRAMES_PER_SECOND / plan->stack_depth);
   if (plan->buffer_size == 0 && !plan->off_cpu)
-    plan->buffer_size = self->bpf != NULL ? BPF_RING_SIZE : PTRACE_RING_SIZE;
+    plan->buffer_size = self->bpf != NULL ? BPF_RING_SIZE : SIGNAL_RING_SIZE;
   plan->eventlog = plan->eventlog && _weft_log_support_check (plan);
   return self;
 }
@@ -110,7 +111,7 @@ _weft_haskell_stacks_new (WeftPlan *plan, GError **error)
 void
 _weft_haskell_stacks_free (WeftHaskellStacks *self)
 {
-  g_clear_pointer (&self->ptrace, _weft_ptrace_sampler_free);
+  g_clear_pointer (&self->signals, _weft_signal_sampler_free);
   g_clear_pointer (&self->bpf, _weft_bpf_sampler_free);
   _weft_haskell_unwinder_clear (&self->unwinder);
   _weft_sample_layout_clear (&self->layout);
@@ -144,13 +145,20 @@ _weft_haskell_stacks_attach (WeftHaskellStacks *self, WeftCounters *counters, GE
                               "user space, such as cpu-clock"));
       return FALSE;
     }
-  self->ptrace = _weft_ptrace_sampler_new (self->plan, first, &self->unwinder);
-  _weft_plan_take_info (
-      self->plan, "haskell-ptrace",
-      g_strdup_printf (_ ("Haskell stacks are read with ptrace, which briefly stops a running "
-                          "thread %u times a second"),
-                       (guint) first->sample_freq),
-      _ ("As root, on Linux 5.15 or later, Weft uses BPF and never stops it."));
+  self->signals = _weft_signal_sampler_new (self->plan, first, &self->unwinder);
+  if (_weft_signal_sampler_preloads (self->signals))
+    _weft_plan_take_info (
+        self->plan, "haskell-preload",
+        g_strdup (
+            _ ("Haskell stacks are copied by a small library that is preloaded into the program")),
+        NULL);
+  else
+    _weft_plan_take_info (
+        self->plan, "haskell-ptrace",
+        g_strdup_printf (_ ("Haskell stacks are read with ptrace, which briefly stops a running "
+                            "thread %u times a second"),
+                         (guint) first->sample_freq),
+        _ ("As root, on Linux 5.15 or later, Weft uses BPF and never stops it."));
   return TRUE;
 }
 
@@ -158,7 +166,7 @@ _weft_haskell_stacks_attach (WeftHaskellStacks *self, WeftCounters *counters, GE
 int
 _weft_haskell_stacks_get_interval (WeftHaskellStacks *self)
 {
-  return self->bpf != NULL ? BPF_INTERVAL_MILLISECONDS : PTRACE_INTERVAL_MILLISECONDS;
+  return self->bpf != NULL ? BPF_INTERVAL_MILLISECONDS : SIGNAL_INTERVAL_MILLISECONDS;
 }
 
 static void
@@ -179,20 +187,20 @@ take_record (const struct perf_event_header *record, gpointer data)
 }
 
 static void
-take_stops (WeftHaskellStacks *self)
+take_signalled (WeftHaskellStacks *self)
 {
-  g_autoptr (GArray) samples = _weft_ptrace_sampler_steal_samples (self->ptrace);
+  g_autoptr (GArray) samples = _weft_signal_sampler_steal_samples (self->signals);
 
   for (guint i = 0; i < samples->len; i++)
     {
-      const WeftPtraceSample *sample = &g_array_index (samples, WeftPtraceSample, i);
+      const WeftSignalSample *sample = &g_array_index (samples, WeftSignalSample, i);
       WeftKernelOrigin origin = {
         .pid = sample->pid, .tid = sample->tid, .time = sample->time, .cpu = sample->cpu
       };
       Entry entry = { sample->time,
                       _weft_sample_layout_create (&self->layout, origin, sample->period,
                                                   sample->chain),
-                      .is_stop = TRUE };
+                      .has_chain = TRUE, .is_stop = sample->is_stop };
 
       g_array_append_val (self->waiting, entry);
     }
@@ -240,8 +248,8 @@ static void
 forget_thread (WeftHaskellStacks *self, int tid)
 {
   g_hash_table_remove (self->threads, GINT_TO_POINTER (tid));
-  if (self->ptrace != NULL)
-    _weft_ptrace_sampler_release (self->ptrace, tid);
+  if (self->signals != NULL)
+    _weft_signal_sampler_release (self->signals, tid);
 }
 
 /* The runtime names its threads as it starts them. Tracing those at once saves their first samples.
@@ -250,9 +258,9 @@ static void
 trace_early (WeftHaskellStacks *self, const WeftKernelComm *comm)
 {
   if (g_str_equal (comm->name, "ghc_ticker"))
-    _weft_ptrace_sampler_expect (self->ptrace, comm->pid, comm->pid);
+    _weft_signal_sampler_expect (self->signals, comm->pid, comm->pid);
   else if (g_str_equal (comm->name, "ghc_worker") || g_str_has_suffix (comm->name, ":w"))
-    _weft_ptrace_sampler_expect (self->ptrace, comm->pid, comm->tid);
+    _weft_signal_sampler_expect (self->signals, comm->pid, comm->tid);
 }
 
 static void
@@ -276,8 +284,8 @@ unwind (WeftHaskellStacks *self, const WeftKernelSample *sample, const WeftBpfCo
   if (copy != NULL &&
       (thread->task.address != before.task.address || thread->c_stack_end != before.c_stack_end))
     _weft_bpf_sampler_describe_thread (self->bpf, copy, thread);
-  if (self->ptrace != NULL && thread->runs_haskell)
-    _weft_ptrace_sampler_trace (self->ptrace, thread, origin->tid);
+  if (self->signals != NULL && thread->runs_haskell)
+    _weft_signal_sampler_trace (self->signals, thread, origin->tid);
 }
 
 /* Returns the sample for the file, or NULL. */
@@ -289,9 +297,9 @@ rewrite_sample (WeftHaskellStacks *self, const Entry *entry)
   WeftKernelSample sample;
 
   _weft_sample_layout_parse (&self->layout, entry->record, &sample);
-  if (self->ptrace != NULL && sample.event == self->layout.first_event &&
+  if (self->signals != NULL && sample.event == self->layout.first_event &&
       (entry->record->misc & PERF_RECORD_MISC_CPUMODE_MASK) == PERF_RECORD_MISC_USER &&
-      _weft_ptrace_sampler_replaces (self->ptrace, origin->tid, origin->cpu, origin->time))
+      _weft_signal_sampler_replaces (self->signals, origin, sample.period))
     return NULL;
   if (sample.has_state)
     unwind (self, &sample, entry->copy, chain);
@@ -304,7 +312,7 @@ handle (WeftHaskellStacks *self, Entry *entry)
 {
   const struct perf_event_header *record = entry->record;
 
-  if (record->type == PERF_RECORD_SAMPLE && !entry->is_stop)
+  if (record->type == PERF_RECORD_SAMPLE && !entry->has_chain)
     return rewrite_sample (self, entry);
   if (entry->is_stop && self->layout.first_event->attr.context_switch)
     explain_switch (self, entry);
@@ -312,7 +320,7 @@ handle (WeftHaskellStacks *self, Entry *entry)
     forget_thread (self, ((const WeftKernelTask *) (gconstpointer) record)->tid);
   else if (_weft_kernel_record_is_exec (record))
     forget_thread (self, ((const WeftKernelComm *) (gconstpointer) record)->tid);
-  else if (record->type == PERF_RECORD_COMM && self->ptrace != NULL)
+  else if (record->type == PERF_RECORD_COMM && self->signals != NULL)
     trace_early (self, (gconstpointer) record);
   _weft_haskell_unwinder_apply (&self->unwinder, record);
   return g_steal_pointer (&entry->record);
@@ -349,12 +357,12 @@ handle_until (WeftHaskellStacks *self, guint64 time)
 static gboolean
 drain_until (WeftHaskellStacks *self, guint64 drain_time, WeftRingFunc take, gpointer data)
 {
-  guint64 until = drain_time - (self->ptrace != NULL ? PTRACE_DELAY_NANOSECONDS : 0);
+  guint64 until = drain_time - (self->signals != NULL ? SIGNAL_DELAY_NANOSECONDS : 0);
   guint count = 0;
 
   _weft_rings_drain (self->counters, take_record, self);
-  if (self->ptrace != NULL)
-    take_stops (self);
+  if (self->signals != NULL)
+    take_signalled (self);
   handle_until (self, drain_time);
   for (; count < self->handled->len && g_array_index (self->handled, Entry, count).time < until;
        count++)
@@ -376,7 +384,7 @@ void
 _weft_haskell_stacks_finish (WeftHaskellStacks *self, WeftRingFunc take, gpointer data)
 {
   drain_until (self, G_MAXUINT64, take, data);
-  g_clear_pointer (&self->ptrace, _weft_ptrace_sampler_free);
+  g_clear_pointer (&self->signals, _weft_signal_sampler_free);
   if (!self->has_seen_haskell && self->n_samples >= MIN_SAMPLES_FOR_A_VERDICT)
     _weft_plan_take_notice (
         self->plan, "no-haskell",

@@ -76,6 +76,15 @@ find_program (const WeftPlan *plan, const char *word)
   return g_canonicalize_filename (word, directory);
 }
 
+/* The file that @word runs if that is a Haskell program, or NULL. */
+char *
+_weft_find_haskell_program (const WeftPlan *plan, const char *word)
+{
+  g_autofree char *path = find_program (plan, word);
+
+  return judge_program (path) != NOT_HASKELL ? g_steal_pointer (&path) : NULL;
+}
+
 /* Whether the command can safely be asked for an eventlog. If not, a notice says why. The program
  * may be any of the command's words, as in "taskset 1 ./prog". */
 gboolean

@@ -25,6 +25,7 @@ typedef struct
 {
   const struct perf_event_header *record;
   const WeftOpenEvent *event;
+  guint64 period;
   WeftSlice kernel_chain;
   WeftSlice raw; /* with its size */
   gboolean has_state;

@@ -80,7 +80,8 @@ _weft_sample_layout_parse (const WeftSampleLayout *self, const struct perf_event
   *sample = (WeftKernelSample){ record, self->first_event };
   if (self->has_ids)
     sample->event = g_hash_table_lookup (self->events, record + 1);
-  _weft_cursor_take (&cursor, get_chain_offset (self), 1);
+  _weft_cursor_take (&cursor, get_chain_offset (self) - WORD, 1);
+  sample->period = _weft_cursor_u64 (&cursor);
   sample->kernel_chain = _weft_cursor_slice (&cursor, _weft_cursor_u64 (&cursor), WORD);
   if (sample->event->attr.sample_type & PERF_SAMPLE_RAW)
     {

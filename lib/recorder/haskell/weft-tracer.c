@@ -5,7 +5,6 @@
 #include "config.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <pthread.h>
 #include <sys/ioctl.h>
 #include <sys/ptrace.h>
@@ -14,6 +13,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "weft-thread-event-private.h"
 #include "weft-tracer-private.h"
 
 /* The event makes the kernel send the thread a signal that is ignored by default. A traced thread
@@ -29,7 +29,6 @@
 
 /* The kernel's own code for "start this call again, unless a handler runs". */
 #define ERESTARTNOHAND 514
-#define NANOSECONDS_PER_SECOND 1000000000
 
 struct _WeftTracer
 {
@@ -50,22 +49,18 @@ attach (WeftTracer *self)
 {
   if (ptrace (PTRACE_SEIZE, self->tid, NULL, (long) PTRACE_O_TRACEEXEC) != 0)
     return FALSE;
-  self->fd =
-      (int) syscall (SYS_perf_event_open, &self->attr, self->tid, -1, -1, PERF_FLAG_FD_CLOEXEC);
-  return self->fd >= 0 && fcntl (self->fd, F_SETSIG, self->signal) == 0 &&
-         fcntl (self->fd, F_SETOWN_EX, &(struct f_owner_ex){ F_OWNER_TID, self->tid }) == 0 &&
-         fcntl (self->fd, F_SETFL, O_ASYNC) == 0 && ioctl (self->fd, PERF_EVENT_IOC_ENABLE, 0) == 0;
+  self->fd = _weft_thread_event_open (&self->attr, self->tid, self->signal, FALSE);
+  return self->fd >= 0;
 }
 
-/* A clock's count includes the time in the kernel, which its samples do not stand for. */
 static guint64
 measure_period (WeftTracer *self)
 {
+  guint64 fixed = _weft_thread_event_get_fixed_period (&self->attr);
   guint64 before = self->count;
 
-  if (self->attr.type == PERF_TYPE_SOFTWARE && (self->attr.config == PERF_COUNT_SW_CPU_CLOCK ||
-                                                self->attr.config == PERF_COUNT_SW_TASK_CLOCK))
-    return NANOSECONDS_PER_SECOND / self->attr.sample_freq;
+  if (fixed > 0)
+    return fixed;
   return read (self->fd, &self->count, sizeof self->count) > 0 ? self->count - before : 1;
 }
 
@@ -83,13 +78,13 @@ is_own_signal (WeftTracer *self)
 static void
 take_sample (WeftTracer *self, const struct user_regs_struct *r)
 {
-  /* In perf's order, with no use for the flags and the segment registers. */
   const guint64 values[] = { r->rax, r->rbx, r->rcx, r->rdx, r->rsi, r->rdi, r->rbp, r->rsp, r->rip,
                              r->r8,  r->r9,  r->r10, r->r11, r->r12, r->r13, r->r14, r->r15 };
   WeftSlice registers = _weft_slice_of_numbers (values, G_N_ELEMENTS (values));
   WeftThreadState state;
 
-  _weft_thread_state_init (&state, EM_X86_64, 0xff01ff, &registers, &(WeftSlice){ 0 });
+  _weft_thread_state_init (&state, EM_X86_64, WEFT_SAMPLED_REGISTERS, &registers,
+                           &(WeftSlice){ 0 });
   self->funcs->take_sample (self->data, &state, measure_period (self));
 }
 
@@ -188,20 +183,9 @@ _weft_tracer_start (int tid, const struct perf_event_attr *event, int signal,
 {
   WeftTracer *self = g_new (WeftTracer, 1);
 
-  *self = (WeftTracer){ .tid = tid,
-                        .attr = { .type = event->type,
-                                  .size = sizeof *event,
-                                  .config = event->config,
-                                  .sample_freq = event->sample_freq,
-                                  .freq = 1,
-                                  .disabled = 1,
-                                  .exclude_kernel = 1,
-                                  .exclude_hv = 1,
-                                  .exclude_guest = 1 },
-                        .signal = signal,
-                        .funcs = funcs,
-                        .data = data,
-                        .fd = -1 };
+  *self = (WeftTracer){
+    .tid = tid, .attr = *event, .signal = signal, .funcs = funcs, .data = data, .fd = -1
+  };
   if (pthread_create (&self->thread, NULL, trace, self) != 0)
     g_clear_pointer (&self, g_free);
   return self;

@@ -53,6 +53,19 @@ _weft_stg_type_is_frame (unsigned type)
 #define WEFT_STG_STACK_WORDS 24
 /* Weft's own bound. A chunk has 32 KiB, unless +RTS -kc asks for more. */
 #define WEFT_STG_MAX_CHUNK_SIZE (64 << 20)
+#define WEFT_STG_USUAL_CHUNK_SIZE (32 << 10)
+/* Frames have three or four words on average. */
+#define WEFT_STG_BYTES_PER_FRAME 48
+
+/* GHC puts its heap at 0x4200000000, or else anywhere above 8 GiB; libraries are far above. */
+#define WEFT_STG_HEAP_SHIFT 33
+#define WEFT_STG_HEAP_LIMIT 0x2000
+
+static inline int
+_weft_stg_may_be_in_heap (unsigned long long address)
+{
+  return (address >> WEFT_STG_HEAP_SHIFT) - 1 < WEFT_STG_HEAP_LIMIT;
+}
 
 /* Constants.h. SpLim lies RESERVED_STACK_WORDS above a chunk's first word. */
 #define WEFT_STG_STACK_SP_LIM (WEFT_STG_STACK_WORDS + 21 * WEFT_STG_WORD)

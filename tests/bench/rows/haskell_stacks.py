@@ -2,8 +2,8 @@
 # SPDX-FileCopyrightText: 2026 The Weft authors
 """weft record --haskell: how many stacks are whole, how true they are, and what they cost.
 
-As root it measures both BPF and ptrace. A program whose packages are absent is left out: they are
-libghc-aeson-dev, libghc-warp-dev with wrk, and pandoc.
+It measures the preloaded library and ptrace, and as root also BPF. A program whose packages are
+absent is left out: they are libghc-aeson-dev, libghc-warp-dev with wrk, and pandoc.
 """
 
 import os
@@ -18,8 +18,9 @@ from measuring import WEFT
 
 TESTS = Path(__file__).resolve().parents[2]
 WITHOUT_BPF = ["setpriv", "--bounding-set", "-bpf,-sys_admin"]
-WAYS = {"BPF": [], "ptrace": WITHOUT_BPF} if os.getuid() == 0 else {"ptrace": []}
-RECORD = [WEFT, "record", "-N", "--haskell", "-F", "1000", "-o", "haskell.data"]
+# What comes before weft, and before the program. Only the command itself is preloaded into.
+WAYS = {"BPF": ([], []), "preloading": (WITHOUT_BPF, []), "ptrace": (WITHOUT_BPF, ["env"])} \
+    if os.getuid() == 0 else {"preloading": ([], []), "ptrace": ([], ["env"])}
 TRUE_SHARES = {"viaParse": 10, "viaCheck": 30, "viaPrint": 60}
 # A stack this long was cut by the limit of 1,024, which also counts the ends of chunks.
 DEEP = 1000
@@ -34,6 +35,12 @@ def build(name, *flags):
 
 def run(command):
     return subprocess.run(command, check=True, capture_output=True, text=True)
+
+
+def record(way, *options):
+    before, launcher = WAYS[way]
+    return [*before, WEFT, "record", "-N", "--haskell", "-F", "1000", "-o", "haskell.data",
+            *options, "--", *launcher]
 
 
 def run_server(command):
@@ -73,9 +80,9 @@ def show_haskell_stacks():
     print("\n| Program | Way | Samples | Whole, or only too deep (aim 99%) | Callers |\n"
           "|---|---|---|---|---|")
     for start, command in list_programs():
-        for way, prefix in WAYS.items():
+        for way in WAYS:
             Path("haskell.eventlog").unlink(missing_ok=True)
-            start([*prefix, *RECORD, "-e", "cpu-clock:u", "--", *command])
+            start([*record(way, "-e", "cpu-clock:u"), *command])
             stacks = fold_haskell_threads()
             cut = count(stacks, lambda stack: "[truncated]" in stack and stack.count(";") < DEEP)
             print(f"| {command[0]} | {way} | {stacks.total()} | {1 - cut / stacks.total():.2%} "
@@ -102,7 +109,7 @@ def show_haskell_slowdown():
         return float(re.search(r'"total_wall_seconds", "([\d.]+)"', said)[1])
 
     build("Stages", "-g")
-    rounds = [[measure(), *(measure(*prefix, *RECORD, "--") for prefix in WAYS.values())]
+    rounds = [[measure(), *(measure(*record(way)) for way in WAYS)]
               for _ in range(9)]
     for index, way in enumerate(WAYS, 1):
         ratio = statistics.median(times[index] / times[0] for times in rounds)
