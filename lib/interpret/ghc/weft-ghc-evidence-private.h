@@ -19,5 +19,6 @@ void _weft_ghc_evidence_weigh_run (WeftGhcEvidence *self, WeftGhcTask *holder);
 gboolean _weft_ghc_evidence_weigh_stop (WeftGhcEvidence *self, guint cap, const WeftGhcStop *stop);
 WeftGhcTask *_weft_ghc_evidence_weigh_sample (WeftGhcEvidence *self, int tid, guint64 time,
                                               WeftCode code, gboolean *runs_thread);
+void _weft_ghc_evidence_weigh_deletion (WeftGhcEvidence *self, guint64 id, guint64 time);
 void _weft_ghc_evidence_weigh_switch (WeftGhcEvidence *self, int tid, guint64 time,
                                       WeftSpanKind state);

@@ -11,6 +11,9 @@
 #define MAX_STRAYS 3
 /* How long a capability takes to pass between tasks, at the least. */
 #define HANDOVER_TIME 3000
+/* On a busy machine, the clocks may be further apart than is likely. One switch that is taken to be
+ * on the wrong side of an event would give two tasks each other's part. */
+#define LEAST_ERROR_OF_A_SWITCH 15000
 
 struct _WeftGhcEvidence
 {
@@ -18,6 +21,7 @@ struct _WeftGhcEvidence
   WeftGhcTasks *tasks;
   WeftGhcLives *lives; /* may be NULL */
   guint64 error;       /* between the two clocks */
+  guint64 switch_error;
   gboolean has_switches;
 };
 
@@ -26,9 +30,12 @@ _weft_ghc_evidence_new (WeftGhcProgram *program, WeftGhcTasks *tasks, WeftGhcLiv
 {
   WeftGhcEvidence *self = g_new (WeftGhcEvidence, 1);
 
-  *self = (WeftGhcEvidence){
-    .program = program, .tasks = tasks, .lives = lives, .error = program->strand->pairing.error
-  };
+  *self = (WeftGhcEvidence){ .program = program,
+                             .tasks = tasks,
+                             .lives = lives,
+                             .error = program->strand->pairing.error,
+                             .switch_error =
+                                 MAX (program->strand->pairing.error, LEAST_ERROR_OF_A_SWITCH) };
   return self;
 }
 
@@ -89,7 +96,7 @@ static gboolean
 has_slept_since (const WeftGhcEvidence *self, const WeftGhcTask *task, guint64 time)
 {
   return get_state (task) != WEFT_SPAN_KIND_RUNNING &&
-         task->kernel.state_since + self->error < time;
+         task->kernel.state_since + self->switch_error < time;
 }
 
 /* One that is thought to be in no call is likelier, and then the one that woke last. */
@@ -163,6 +170,19 @@ _weft_ghc_evidence_weigh_stop (WeftGhcEvidence *self, guint cap, const WeftGhcSt
                              time + HANDOVER_TIME > holder->cap->run->since + self->error;
   return self->has_switches && is_call_followed (self, holder) &&
          get_state (holder) == WEFT_SPAN_KIND_RUNNING;
+}
+
+/* For a task that is about to be deleted. None ends inside a foreign call, so another has made that
+ * call, and no switch is going to tell of it any more. */
+void
+_weft_ghc_evidence_weigh_deletion (WeftGhcEvidence *self, guint64 id, guint64 time)
+{
+  WeftGhcTask *task = _weft_ghc_tasks_find_by_id (self->tasks, id);
+
+  if (task == NULL)
+    return;
+  task->is_call_doubtful = TRUE;
+  tell_caller (self, task, time);
 }
 
 void

@@ -426,6 +426,8 @@ interpret (WeftGhc *self, const WeftEventlogStorage *record)
       _weft_ghc_tasks_create (self->tasks, &record->task_create_record);
       break;
     case WEFT_EVENTLOG_KIND_TASK_DELETE:
+      if (self->evidence != NULL)
+        _weft_ghc_evidence_weigh_deletion (self->evidence, record->task_delete_record.task, time);
       _weft_ghc_tasks_delete (self->tasks, record->task_delete_record.task);
       break;
     default:

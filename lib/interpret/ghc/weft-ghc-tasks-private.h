@@ -64,6 +64,7 @@ WeftGhcCap *_weft_ghc_tasks_get_cap (WeftGhcTasks *self, guint cap);
 const GPtrArray *_weft_ghc_tasks_get_caps (const WeftGhcTasks *self);
 GList *_weft_ghc_tasks_list (const WeftGhcTasks *self);
 WeftGhcTask *_weft_ghc_tasks_find (const WeftGhcTasks *self, int tid);
+WeftGhcTask *_weft_ghc_tasks_find_by_id (const WeftGhcTasks *self, guint64 id);
 gboolean _weft_ghc_tasks_is_certain (const WeftGhcTasks *self, const WeftGhcTask *task);
 gboolean _weft_ghc_tasks_saw_calls (const WeftGhcTasks *self);
 WeftGhcTask *_weft_ghc_tasks_get_requester (const WeftGhcTasks *self);

@@ -106,6 +106,12 @@ _weft_ghc_tasks_find (const WeftGhcTasks *self, int tid)
   return g_hash_table_lookup (self->by_tid, GINT_TO_POINTER (tid));
 }
 
+WeftGhcTask *
+_weft_ghc_tasks_find_by_id (const WeftGhcTasks *self, guint64 id)
+{
+  return g_hash_table_lookup (self->by_id, &id);
+}
+
 /* Whether the log names its kernel thread. One that is only guessed at may be another's. */
 gboolean
 _weft_ghc_tasks_is_certain (const WeftGhcTasks *self, const WeftGhcTask *task)
@@ -223,7 +229,7 @@ has_value (gpointer key, gpointer value, gpointer wanted)
 void
 _weft_ghc_tasks_delete (WeftGhcTasks *self, guint64 id)
 {
-  WeftGhcTask *task = g_hash_table_lookup (self->by_id, &id);
+  WeftGhcTask *task = _weft_ghc_tasks_find_by_id (self, id);
 
   if (task == NULL)
     return;
