@@ -5,6 +5,7 @@
 #include "config.h"
 
 #include <stdbool.h>
+#include <sys/syscall.h>
 #include <sys/uio.h>
 #include <unistd.h>
 
@@ -16,6 +17,8 @@
 
 #define N_SEARCHED_WORDS 1024
 #define N_CANDIDATES 4
+/* What the runtime reserves. */
+#define HEAP_SIZE (UINT64_C (1) << 40)
 
 typedef struct
 {
@@ -29,18 +32,21 @@ typedef struct
   uint64_t end;
 } Chunk;
 
+/* It tells where the heap is, if the usual place was taken. */
+static _Atomic uint64_t latest_chunk;
+
 static inline uint64_t
 least (uint64_t a, uint64_t b)
 {
   return a < b ? a : b;
 }
 
-/* Returns how many bytes could be read. */
+/* Returns how many bytes could be read. A sanitizer would intercept the C library's function. */
 size_t
 _weft_read_own_memory (void *buffer, uint64_t address, size_t length)
 {
-  ssize_t count = process_vm_readv (getpid (), &(struct iovec){ buffer, length }, 1,
-                                    &(struct iovec){ (void *) (uintptr_t) address, length }, 1, 0);
+  long count = syscall (SYS_process_vm_readv, getpid (), &(struct iovec){ buffer, length }, 1UL,
+                        &(struct iovec){ (void *) (uintptr_t) address, length }, 1UL, 0UL);
 
   return count > 0 ? (size_t) count : 0;
 }
@@ -82,7 +88,7 @@ open_chunk (uint64_t address, Chunk *chunk)
   uint64_t start = address + WEFT_STG_STACK_WORDS;
   uint64_t size;
 
-  if (!_weft_stg_may_be_in_heap (address) ||
+  if (address <= UINT32_MAX || address % WEFT_STG_WORD != 0 ||
       _weft_read_own_memory (head, address, sizeof head) != sizeof head)
     return false;
   size = (head[WEFT_STG_STACK_N_WORDS / WEFT_STG_WORD] & UINT32_MAX) * WEFT_STG_WORD;
@@ -141,7 +147,12 @@ copy_saved_stacks (Copier *self, const WeftSlotPiece *c_stack, uint64_t sp)
   unsigned n_found = 0;
 
   for (uint64_t i = 1; i <= least (n_words, N_SEARCHED_WORDS) && n_found < N_CANDIDATES; i++)
-    n_found += copy_stack (self, c_stack->words[n_words - i] - WEFT_STG_STACK_SP_LIM, sp);
+    {
+      uint64_t address = c_stack->words[n_words - i] - WEFT_STG_STACK_SP_LIM;
+
+      if (_weft_stg_may_be_in_heap (address) || address - latest_chunk + HEAP_SIZE < 2 * HEAP_SIZE)
+        n_found += copy_stack (self, address, sp);
+    }
 }
 
 void
@@ -151,6 +162,7 @@ _weft_copy_stacks (WeftSlot *slot, const WeftMailboxSizes *sizes, WeftMailboxThr
   Copier self = { slot, sizes };
   uint64_t depth = thread.c_stack_end - pointers.c_sp;
   uint64_t sp = pointers.sp | 1; /* never 0 */
+  uint64_t chunk = pointers.sp_lim - WEFT_STG_STACK_SP_LIM;
   const WeftSlotPiece *c_stack;
 
   slot->n_bytes = 0;
@@ -159,6 +171,8 @@ _weft_copy_stacks (WeftSlot *slot, const WeftMailboxSizes *sizes, WeftMailboxThr
             depth > sizes->c_stack_size && depth <= sizes->max_c_stack_size ? depth
                                                                             : sizes->c_stack_size);
   copy_suspended_stack (&self, thread.incall_slot);
-  if (!copy_stack (&self, pointers.sp_lim - WEFT_STG_STACK_SP_LIM, sp) && c_stack != NULL)
+  if (copy_stack (&self, chunk, sp))
+    latest_chunk = chunk;
+  else if (c_stack != NULL)
     copy_saved_stacks (&self, c_stack, sp);
 }
