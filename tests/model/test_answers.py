@@ -197,10 +197,10 @@ def test_finding_sources():
 def test_pprof():
     need("go")
     weft("convert", words(), "-o", "words.pb.gz")
+    pprof = "go", "tool", "pprof", "-unit=ms"
     assert re.search(rb"\d+ms .*while \(word != NULL",
-                     run("go", "tool", "pprof", "-list=^find$", "words.pb.gz").stdout)
-    assert re.search(rb"\d+ms +[0-9a-f]+: CALL",
-                     run("go", "tool", "pprof", "-disasm=find", "words.pb.gz").stdout)
+                     run(*pprof, "-list=^find$", "words.pb.gz").stdout)
+    assert re.search(rb"\d+ms +[0-9a-f]+: CALL", run(*pprof, "-disasm=find", "words.pb.gz").stdout)
 
 
 def test_long_names():
