@@ -5,6 +5,7 @@
 import json
 import os
 import re
+import shutil
 import signal
 import struct
 import subprocess
@@ -146,10 +147,13 @@ def test_preemption():
 
 
 def test_sched_switch():
-    record("-e", "sched:sched_switch", "-a", "sleep", "0.3")
-    summary = report("perf.data", "--comm", "sleep")
-    assert 0.3e9 <= summary["off_cpu"]["blocked"] <= summary["end_time"] - summary["begin_time"] \
-        * summary["off_cpu"]["thread_count"], summary["off_cpu"]
+    # The whole system is recorded, where others may run sleep too.
+    os.symlink(shutil.which("sleep"), "napper")
+    record("-e", "sched:sched_switch", "-a", "./napper", "0.3")
+    summary = report("perf.data", "--comm", "napper")
+    assert 0.3e9 <= summary["off_cpu"]["blocked"] \
+        <= (summary["end_time"] - summary["begin_time"]) * summary["off_cpu"]["thread_count"], \
+        summary["off_cpu"]
     trace = json.loads(weft("convert", "perf.data", "-o", "-", "--to", "trace").stdout)
     assert any(event["name"] == "thread_name" and event["args"]["name"].startswith("CPU ")
                for event in trace["traceEvents"])
