@@ -73,7 +73,7 @@ typedef struct
 /* NOLINTBEGIN(bugprone-macro-parentheses): the first argument is a name that it declares */
 #define WEFT_FOR_EACH_STRAND(strand, recordings)                                                   \
   for (WeftStrand *strand = (recordings)->strands;                                                 \
-       (strand) < (recordings)->strands + (recordings)->n_strands; (strand)++)
+       (strand) != NULL && (strand) < (recordings)->strands + (recordings)->n_strands; (strand)++)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 WeftFormat _weft_identify (WeftInput *input, GCancellable *cancellable, GError **error);
