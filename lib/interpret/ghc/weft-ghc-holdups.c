@@ -19,7 +19,7 @@
 typedef struct
 {
   guint number;
-  guint64 sync; /* the count of syncs when the rest was last reset */
+  guint64 sync; /* for which the rest was last reset */
   guint64 counted_until;
   gboolean has_arrived; /* it is ready to collect */
   guint64 asleep;
@@ -38,7 +38,7 @@ struct _WeftGhcHoldups
   WeftGhcTasks *tasks; /* only in a join */
   GPtrArray *caps;
   gboolean is_syncing;
-  guint64 n_syncs;
+  guint64 sync; /* counts from 1, so that a new Cap is reset when it is first reached */
   guint64 start;
 
   /* Of the last run to end. */
@@ -55,7 +55,9 @@ _weft_ghc_holdups_new (WeftGhcProgram *program)
 
   *self = (WeftGhcHoldups){ .program = program,
                             .caps = _weft_ghc_caps_new (),
-                            .name = g_string_new (NULL) };
+                            .sync = 1,
+                            .name = g_string_new (NULL),
+                            .stack = -1 };
   return self;
 }
 
@@ -78,9 +80,9 @@ reach_cap (WeftGhcHoldups *self, guint number)
 {
   Cap *cap = _weft_ghc_caps_reach (self->caps, number, sizeof (Cap));
 
-  if (cap->sync != self->n_syncs)
+  if (cap->sync != self->sync)
     *cap = (Cap){ .number = number,
-                  .sync = self->n_syncs,
+                  .sync = self->sync,
                   .counted_until = self->start,
                   .switch_stack = cap->switch_stack,
                   .sampled_stack = -1 };
@@ -110,7 +112,7 @@ void
 _weft_ghc_holdups_begin (WeftGhcHoldups *self, guint64 time)
 {
   self->is_syncing = TRUE;
-  self->n_syncs++;
+  self->sync++;
   self->start = time;
   self->duration = 0;
 }
