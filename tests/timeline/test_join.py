@@ -94,12 +94,18 @@ def test_several_programs():
 
 
 def test_holdup():
-    files = profile(calls("holdup", 4), *MONO)
+    files = with_offset(profile(calls("holdup", 4), *MONO))
     summary = report(*files)
     # On a busy machine, a longer wait may be for the kernel.
     longest = next(sync for sync in summary["gc"]["syncs"] if "held_up_by" in sync)
     assert longest["held_up_by"] == "thread hog" and longest["duration"] > 10 ** 7, longest
-    assert "GC sync" in [activity["name"] for activity in summary["events"][0]["activities"]]
+
+    # GHC 9.0's leader spins. Later ones sleep, and may have no sample at all.
+    sampled = run("perf", "script", "-i", files[0], "-F", "period,ip,sym").stdout
+    spun = sum(map(int, re.findall(rb"(\d+) +\w+ waitForGcThreads", sampled)))
+    activities = {a["name"]: a["total"] for a in summary["events"][0]["activities"]}
+    assert activities.get("GC sync", 0) >= spun, (activities, spun)
+
     assert "thread hog" in [sync.get("held_up_by") for sync in report(files[1])["gc"]["syncs"]]
     names = [thread["name"] for thread in report(*files, "--cap", 1)["green_threads"]]
     assert "thread tidy" in names and "thread hog" not in names

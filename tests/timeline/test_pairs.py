@@ -47,6 +47,12 @@ def test_clocks():
         assert "by fitting" in notices and share_right(stacks) >= 0.98, (ghc, notices)
 
 
+def test_spinning_for_a_collection():
+    """GHC 9.0 waits for the other capabilities on its processor, so the wait has samples."""
+    stacks, _notices = fold(*pair("9.0.2", "wall"))
+    assert any(frames[1] == "GC sync" for frames, _count in stacks)
+
+
 def test_fit_finds_the_wall_clock_offset():
     data, log, *options = pair(GHCS[0], "wall")
     offset, content = true_offset(log), bytearray(Path(log).read_bytes())
