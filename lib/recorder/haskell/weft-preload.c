@@ -146,10 +146,14 @@ _weft_preload_free (WeftPreload *self)
 gboolean
 _weft_preload_is_in_process (WeftPreload *self, int pid)
 {
-  g_autofree char *path = g_strdup_printf ("%d/maps", pid);
-  g_autofree char *maps = _weft_system_read ("/proc", path);
+  g_autofree char *path = NULL;
+  g_autofree char *maps = NULL;
 
-  return !_weft_preload_wants_signal_back (self) && strstr (maps, "/memfd:" MAILBOX_NAME) != NULL;
+  if (_weft_preload_wants_signal_back (self))
+    return FALSE;
+  path = g_strdup_printf ("%d/maps", pid);
+  maps = _weft_system_read ("/proc", path);
+  return strstr (maps, "/memfd:" MAILBOX_NAME) != NULL;
 }
 
 gboolean
