@@ -23,8 +23,6 @@
  * Memory is read page by page, since a read that meets an absent page gives nothing at all. */
 
 #define PAGE 4096
-#define N_SEARCHED_WORDS 1024
-#define N_CANDIDATES 4 /* a power of 2 */
 #define MAX_THREADS 4096
 
 /* In the kernel's struct pt_regs. */
@@ -39,7 +37,7 @@ typedef struct
   guint64 rbp;
   guint64 c_stack_end;
   guint64 n_candidates;
-  guint64 candidates[N_CANDIDATES];
+  guint64 candidates[WEFT_STG_N_CANDIDATES];
   guint64 cursor; /* in the chunk that is being copied */
   guint64 end;
   guint64 address; /* with the data, a WeftBpfPiece */
@@ -151,7 +149,8 @@ _weft_bpf_program_load (const WeftBpfMaps *maps, guint max_frames, guint c_stack
     /* Copy a deep C stack, and search its outer end. R9 = the pages so far. */
     LOAD (R1, SCRATCH, AT (c_stack_end)),
     WITH_REGISTER (SUB, R1, R8),
-    IF_NUMBER (R1, LE, (int) MIN (c_stack_size, N_SEARCHED_WORDS * WEFT_STG_WORD), C_STACK_DONE),
+    IF_NUMBER (R1, LE, (int) MIN (c_stack_size, WEFT_STG_N_SEARCHED_WORDS * WEFT_STG_WORD),
+               C_STACK_DONE),
     IF_NUMBER (R1, GT, WEFT_MAX_C_STACK_SIZE, C_STACK_DONE),
     WITH_NUMBER (AND, R8, -PAGE),
     STORE (SCRATCH, AT (cursor), R8),
@@ -168,7 +167,7 @@ _weft_bpf_program_load (const WeftBpfMaps *maps, guint max_frames, guint c_stack
     IF_NUMBER (R9, LE, WEFT_MAX_C_STACK_SIZE / PAGE, NEXT_C_PAGE),
     LABEL (C_STACK_COPIED),
     LOAD (R8, SCRATCH, AT (c_stack_end)),
-    WITH_NUMBER (SUB, R8, N_SEARCHED_WORDS * WEFT_STG_WORD),
+    WITH_NUMBER (SUB, R8, WEFT_STG_N_SEARCHED_WORDS * WEFT_STG_WORD),
     LABEL (C_STACK_DONE),
 
     LOAD (R3, SCRATCH, AT (candidates)),
@@ -200,13 +199,13 @@ _weft_bpf_program_load (const WeftBpfMaps *maps, guint max_frames, guint c_stack
     LOAD (R1, SCRATCH, AT (n_candidates)),
     SET_SUM (R2, R1, 1),
     STORE (SCRATCH, AT (n_candidates), R2),
-    WITH_NUMBER (AND, R1, N_CANDIDATES - 1),
+    WITH_NUMBER (AND, R1, WEFT_STG_N_CANDIDATES - 1),
     WITH_NUMBER (LSH, R1, 3),
     WITH_REGISTER (ADD, R1, SCRATCH),
     STORE (R1, AT (candidates), R0),
     LABEL (SKIP_WORD),
     WITH_NUMBER (ADD, R9, WEFT_STG_WORD),
-    IF_NUMBER (R9, LT, N_SEARCHED_WORDS * WEFT_STG_WORD, NEXT_WORD),
+    IF_NUMBER (R9, LT, WEFT_STG_N_SEARCHED_WORDS * WEFT_STG_WORD, NEXT_WORD),
 
     /* R9 = the candidate's index. */
     LABEL (COPY_CANDIDATES),
@@ -221,7 +220,7 @@ _weft_bpf_program_load (const WeftBpfMaps *maps, guint max_frames, guint c_stack
     LOAD (R4, SCRATCH, AT (rbp)),
     CALL_ROUTINE (COPY_STACK),
     WITH_NUMBER (ADD, R9, 1),
-    IF_NUMBER (R9, LT, N_CANDIDATES, NEXT_CANDIDATE),
+    IF_NUMBER (R9, LT, WEFT_STG_N_CANDIDATES, NEXT_CANDIDATE),
 
     /* Have the kernel write the sample itself. */
     LABEL (DONE),

@@ -56,6 +56,9 @@ _weft_stg_type_is_frame (unsigned type)
 #define WEFT_STG_USUAL_CHUNK_SIZE (32 << 10)
 /* Frames have three or four words on average. */
 #define WEFT_STG_BYTES_PER_FRAME 48
+/* How far a C stack is searched for a saved SpLim, and how many finds are copied (a power of 2). */
+#define WEFT_STG_N_SEARCHED_WORDS 1024
+#define WEFT_STG_N_CANDIDATES 4
 
 /* GHC puts its heap at 0x4200000000, or else anywhere above 8 GiB; libraries are far above. */
 #define WEFT_STG_HEAP_SHIFT 33

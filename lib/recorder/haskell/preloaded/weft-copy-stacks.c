@@ -15,8 +15,6 @@
 /* Copies what may be a thread's Haskell stack, by the outline in weft-bpf-program.c. It runs in a
  * signal handler. Any word may be junk, so memory is read only through the kernel. */
 
-#define N_SEARCHED_WORDS 1024
-#define N_CANDIDATES 4
 /* What the runtime reserves. */
 #define HEAP_SIZE (UINT64_C (1) << 40)
 
@@ -146,7 +144,8 @@ copy_saved_stacks (Copier *self, const WeftSlotPiece *c_stack, uint64_t sp)
   uint64_t n_words = c_stack->length / WEFT_STG_WORD;
   unsigned n_found = 0;
 
-  for (uint64_t i = 1; i <= least (n_words, N_SEARCHED_WORDS) && n_found < N_CANDIDATES; i++)
+  for (uint64_t i = 1;
+       i <= least (n_words, WEFT_STG_N_SEARCHED_WORDS) && n_found < WEFT_STG_N_CANDIDATES; i++)
     {
       uint64_t address = c_stack->words[n_words - i] - WEFT_STG_STACK_SP_LIM;
 
