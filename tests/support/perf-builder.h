@@ -25,6 +25,7 @@ typedef struct
 } Event;
 
 #define FLAG_SAMPLE_ID_ALL (1 << 18)
+#define FLAG_CONTEXT_SWITCH (1 << 26)
 #define FLAG_WRITE_BACKWARD (1 << 27)
 
 /* Makes perf.data files from the format's description, with none of Weft's code. */

@@ -5,7 +5,6 @@
 #include "perf-builder.h"
 #include "transcript.h"
 
-#define FLAG_CONTEXT_SWITCH (1 << 26)
 #define IN 0
 #define BLOCKS 0x2000
 #define IS_PREEMPTED 0x6000

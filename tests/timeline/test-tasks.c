@@ -9,7 +9,6 @@
 #include "transcript.h"
 
 #define TYPES "0=4 1=4 2=10 18=14 32=8 55=18 57=8"
-#define FLAG_CONTEXT_SWITCH (1 << 26)
 #define CREATE(time, thread) " 2:0 8:" #time " 4:" #thread
 #define RUN(time, thread) " 2:1 8:" #time " 4:" #thread
 #define CALL(time, thread) " 2:2 8:" #time " 4:" #thread " 2:6 4:0"
