@@ -213,13 +213,27 @@ g_source_unref (GSource *source)
 }
 
 /* A key's first use copies it into the table of quarks, under a lock inside GLib. */
+static GQuark
+intern_key (const char *key)
+{
+  GQuark quark;
+
+  AnnotateIgnoreWritesBegin (__FILE__, __LINE__);
+  quark = g_quark_from_string (key);
+  AnnotateIgnoreWritesEnd (__FILE__, __LINE__);
+  return quark;
+}
+
+void
+g_object_set_data (GObject *object, const char *key, gpointer data)
+{
+  g_object_set_qdata (object, intern_key (key), data);
+}
+
 void
 g_object_set_data_full (GObject *object, const char *key, gpointer data, GDestroyNotify destroy)
 {
-  AnnotateIgnoreWritesBegin (__FILE__, __LINE__);
-  g_quark_from_string (key);
-  AnnotateIgnoreWritesEnd (__FILE__, __LINE__);
-  REAL (g_object_set_data_full) (object, key, data, destroy);
+  g_object_set_qdata_full (object, intern_key (key), data, destroy);
 }
 
 ACQUIRES (g_main_context_push_thread_default, GMainContext)
