@@ -47,6 +47,30 @@ void AnnotateIgnoreWritesEnd (const char *file, int line);
     REAL (name) (object);                                                                          \
     end_unref ();                                                                                  \
   }
+
+/* For a call that changes memory under a lock inside GLib, where no annotation can reach. */
+#define UNCHECKED(statement)                                                                       \
+  G_STMT_START                                                                                     \
+  {                                                                                                \
+    AnnotateIgnoreWritesBegin (__FILE__, __LINE__);                                                \
+    statement;                                                                                     \
+    AnnotateIgnoreWritesEnd (__FILE__, __LINE__);                                                  \
+  }                                                                                                \
+  G_STMT_END
+
+#define REGISTERS(Result, name, parameters, arguments)                                             \
+  Result (name) parameters                                                                         \
+  {                                                                                                \
+    Result result;                                                                                 \
+    UNCHECKED (result = REAL (name) arguments);                                                    \
+    return result;                                                                                 \
+  }
+
+#define EXTENDS(name, parameters, arguments)                                                       \
+  void (name) parameters                                                                           \
+  {                                                                                                \
+    UNCHECKED (REAL (name) arguments);                                                             \
+  }
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 /* These are taken past the annotations, so they add no order that ThreadSanitizer would see. */
@@ -161,9 +185,7 @@ void
 g_async_queue_push (GAsyncQueue *queue, gpointer item)
 {
   __tsan_release (item);
-  AnnotateIgnoreWritesBegin (__FILE__, __LINE__);
-  REAL (g_async_queue_push) (queue, item);
-  AnnotateIgnoreWritesEnd (__FILE__, __LINE__);
+  UNCHECKED (REAL (g_async_queue_push) (queue, item));
 }
 
 gpointer
@@ -198,42 +220,49 @@ g_source_attach (GSource *source, GMainContext *context)
   guint id;
 
   __tsan_release (context != NULL ? context : g_main_context_default ());
-  AnnotateIgnoreWritesBegin (__FILE__, __LINE__);
-  id = REAL (g_source_attach) (source, context);
-  AnnotateIgnoreWritesEnd (__FILE__, __LINE__);
+  UNCHECKED (id = REAL (g_source_attach) (source, context));
   return id;
 }
 
 void
 g_source_unref (GSource *source)
 {
-  AnnotateIgnoreWritesBegin (__FILE__, __LINE__);
-  REAL (g_source_unref) (source);
-  AnnotateIgnoreWritesEnd (__FILE__, __LINE__);
+  UNCHECKED (REAL (g_source_unref) (source));
 }
 
-/* A key's first use copies it into the table of quarks, under a lock inside GLib. */
-static GQuark
-intern_key (const char *key)
-{
-  GQuark quark;
+/* The tables of quarks, types and signals grow in whichever thread first needs an entry. */
+REGISTERS (GQuark, g_quark_from_string, (const char *text), (text))
+REGISTERS (GQuark, g_quark_from_static_string, (const char *text), (text))
+REGISTERS (const char *, g_intern_static_string, (const char *text), (text))
+REGISTERS (GType, g_type_register_static,
+           (GType parent, const char *name, const GTypeInfo *info, GTypeFlags flags),
+           (parent, name, info, flags))
+REGISTERS (GType, g_type_register_static_simple,
+           (GType parent, const char *name, guint class_size, GClassInitFunc class_init, guint size,
+            GInstanceInitFunc init, GTypeFlags flags),
+           (parent, name, class_size, class_init, size, init, flags))
+REGISTERS (GType, g_boxed_type_register_static,
+           (const char *name, GBoxedCopyFunc copy, GBoxedFreeFunc release), (name, copy, release))
+REGISTERS (GType, g_enum_register_static, (const char *name, const GEnumValue *values),
+           (name, values))
+REGISTERS (GType, g_flags_register_static, (const char *name, const GFlagsValue *values),
+           (name, values))
+REGISTERS (gpointer, g_type_class_ref, (GType type), (type))
+EXTENDS (g_type_add_interface_static, (GType type, GType interface, const GInterfaceInfo *info),
+         (type, interface, info))
+EXTENDS (g_type_interface_add_prerequisite, (GType interface, GType type), (interface, type))
 
-  AnnotateIgnoreWritesBegin (__FILE__, __LINE__);
-  quark = g_quark_from_string (key);
-  AnnotateIgnoreWritesEnd (__FILE__, __LINE__);
-  return quark;
-}
-
+/* GLib's own would make the key's quark without passing through the function above. */
 void
 g_object_set_data (GObject *object, const char *key, gpointer data)
 {
-  g_object_set_qdata (object, intern_key (key), data);
+  g_object_set_qdata (object, g_quark_from_string (key), data);
 }
 
 void
 g_object_set_data_full (GObject *object, const char *key, gpointer data, GDestroyNotify destroy)
 {
-  g_object_set_qdata_full (object, intern_key (key), data, destroy);
+  g_object_set_qdata_full (object, g_quark_from_string (key), data, destroy);
 }
 
 ACQUIRES (g_main_context_push_thread_default, GMainContext)
