@@ -209,7 +209,7 @@ _weft_gtk_canvas_dup_values (const WeftGtkCanvas *self, WeftCounter *counter)
   double *values = g_new0 (double, self->columns.count);
 
   if (weft_private_counter_is_cumulative (counter))
-    weft_private_counter_find_rates (counter, &self->columns, values);
+    weft_private_lanes_find_rates (self->list->index, counter, &self->columns, values);
   else
     weft_private_lanes_find_peaks (self->list->index, counter, &self->columns, values);
   return values;

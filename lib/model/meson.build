@@ -62,6 +62,7 @@ model_sources = files(
   'weft-query-spans.c',
   'weft-query-threads.c',
   'weft-query-waits.c',
+  'weft-rates.c',
   'weft-selection-stacks.c',
   'weft-selection-tracks.c',
   'weft-selection.c',

@@ -66,7 +66,10 @@ void weft_private_lanes_find_peaks (const WeftLanes *self, WeftCounter *counter,
 WEFT_AVAILABLE_IN_1_1
 gboolean weft_private_counter_is_cumulative (WeftCounter *self);
 WEFT_AVAILABLE_IN_1_1
-void weft_private_counter_find_rates (WeftCounter *self, const WeftColumns *columns, double *rates);
+void weft_private_lanes_find_rates (const WeftLanes *self, WeftCounter *counter,
+                                    const WeftColumns *columns, double *rates);
+GArray *_weft_counter_dup_curve (const WeftCounter *self, const WeftProfile *profile);
+void _weft_curve_find_rates (GArray *curve, const WeftColumns *columns, double *rates);
 
 WEFT_AVAILABLE_IN_1_1
 GArray *weft_private_selection_list_longest_waits (WeftSelection *self, guint limit);

@@ -35,6 +35,7 @@ struct _WeftLanes
   WeftProfile *profile;
   Lane *lanes;
   GPtrArray *block_peaks; /* by counter */
+  GHashTable *curves;     /* of each cumulative counter */
 };
 
 static inline const WeftKeptSpan *
@@ -122,8 +123,11 @@ weft_private_lanes_new (WeftProfile *profile)
   g_autoptr (WeftSelection) all = weft_profile_select (profile);
   WeftLanes *self = g_new (WeftLanes, 1);
 
-  *self = (WeftLanes){ g_object_ref (profile), g_new0 (Lane, profile->tracks->len),
-                       g_ptr_array_new_with_free_func (g_free) };
+  *self = (WeftLanes){ .profile = g_object_ref (profile),
+                       .lanes = g_new0 (Lane, profile->tracks->len),
+                       .block_peaks = g_ptr_array_new_with_free_func (g_free),
+                       .curves = g_hash_table_new_full (NULL, NULL, NULL,
+                                                        (GDestroyNotify) g_array_unref) };
   for (guint id = 0; id < profile->tracks->len; id++)
     {
       const WeftTrack *track = profile->tracks->pdata[id];
@@ -143,8 +147,13 @@ weft_private_lanes_new (WeftProfile *profile)
         facts->n_samples = series->samples->len;
     }
   for (guint id = 0; id < profile->counters->len; id++)
-    g_ptr_array_add (self->block_peaks,
-                     find_block_peaks (WEFT_COUNTER (profile->counters->pdata[id])->values));
+    {
+      WeftCounter *counter = profile->counters->pdata[id];
+
+      g_ptr_array_add (self->block_peaks, find_block_peaks (counter->values));
+      if (weft_private_counter_is_cumulative (counter))
+        g_hash_table_insert (self->curves, counter, _weft_counter_dup_curve (counter, profile));
+    }
   return self;
 }
 
@@ -158,6 +167,7 @@ weft_private_lanes_free (WeftLanes *self)
     }
   g_free (self->lanes);
   g_ptr_array_unref (self->block_peaks);
+  g_hash_table_unref (self->curves);
   g_object_unref (self->profile);
   g_free (self);
 }
@@ -345,4 +355,12 @@ weft_private_lanes_find_peaks (const WeftLanes *self, WeftCounter *counter,
           i += takes_block ? BLOCK : 1;
         }
     }
+}
+
+/* For a cumulative counter: its growth in each column, for each second. */
+void
+weft_private_lanes_find_rates (const WeftLanes *self, WeftCounter *counter,
+                               const WeftColumns *columns, double *rates)
+{
+  _weft_curve_find_rates (g_hash_table_lookup (self->curves, counter), columns, rates);
 }

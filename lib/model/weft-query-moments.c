@@ -7,60 +7,7 @@
 #include "weft-lanes-private.h"
 #include "weft-threads-private.h"
 
-/* Single values and spans of a profile with WEFT_PROFILE_FLAGS_TIMELINE. */
-
-/* Whether it counts all so far, so that its slope says more than its value. */
-gboolean
-weft_private_counter_is_cumulative (WeftCounter *self)
-{
-  switch (self->kind)
-    {
-    case WEFT_COUNTER_KIND_HEAP_ALLOCATED:
-    case WEFT_COUNTER_KIND_SPARKS_POOLED:
-    case WEFT_COUNTER_KIND_SPARKS_CONVERTED:
-    case WEFT_COUNTER_KIND_SPARKS_COLLECTED:
-    case WEFT_COUNTER_KIND_SPARKS_FIZZLED:
-    case WEFT_COUNTER_KIND_SPARKS_OVERFLOWED:
-    case WEFT_COUNTER_KIND_SPARKS_DUD:
-    case WEFT_COUNTER_KIND_SPARK_TIME:
-      return TRUE;
-    default:
-      return FALSE;
-    }
-}
-
-/* On a straight line between the values around @time. It is @initial before the first. */
-static double
-interpolate (GArray *values, guint64 time, double initial)
-{
-  guint count = _weft_count_before (values, time + 1);
-  const WeftKeptValue *before;
-
-  if (count == 0)
-    return initial;
-  before = &g_array_index (values, WeftKeptValue, count - 1);
-  if (count == values->len)
-    return before->value;
-  return before->value + (before[1].value - before->value) * (double) (time - before->time) /
-                             (double) (before[1].time - before->time);
-}
-
-/* The growth in each column, for each second. The time of what came before the first value is not
- * known, so that counts for nothing. */
-void
-weft_private_counter_find_rates (WeftCounter *self, const WeftColumns *columns, double *rates)
-{
-  for (int x = 0; x < columns->count && self->values != NULL; x++)
-    {
-      double initial = g_array_index (self->values, WeftKeptValue, 0).value;
-      guint64 begin = _weft_columns_get_time (columns, x);
-      guint64 end = MAX (_weft_columns_get_time (columns, x + 1), begin + 1);
-
-      rates[x] =
-          (interpolate (self->values, end, initial) - interpolate (self->values, begin, initial)) *
-          1e9 / (double) (end - begin);
-    }
-}
+/* Single spans of a profile with WEFT_PROFILE_FLAGS_TIMELINE. */
 
 static guint64
 get_length (const GArray *spans, guint index)
