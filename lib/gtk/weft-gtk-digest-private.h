@@ -12,6 +12,7 @@ typedef struct
   char *name;
   char *detail; /* may be NULL */
   char *figure;
+  double bar; /* how much of the line a bar fills, up to 1 */
   WeftFunction *function;
   WeftTrack *track;
   guint64 begin; /* with the next, 0 if the line is about the whole track */

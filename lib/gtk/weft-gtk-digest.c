@@ -16,6 +16,7 @@
 /* Puts the model's answers into a summary's words. Each function fills one section. */
 
 #define MAX_LINES 6
+#define SMALLEST_SIZE_LIMIT 1000 /* nanoseconds */
 
 static void
 add (GArray *lines, WeftGtkLine line)
@@ -203,6 +204,34 @@ tell_sparks (WeftSelection *selection, GArray *lines)
   if (weft_durations_get_count (sizes) > 0)
     add_figure (lines, _ ("Median running time"),
                 _weft_gtk_format_duration ((double) weft_durations_get_percentile (sizes, 50)));
+}
+
+/* A histogram, with a line for each power of ten. Its bars show where the sparks' time went. */
+static void
+tell_spark_sizes (WeftSelection *selection, GArray *lines)
+{
+  g_autoptr (WeftDurations) sizes =
+      weft_selection_sum_durations (selection, WEFT_DURATION_KIND_SPARKS);
+  guint64 whole = weft_durations_get_total (sizes);
+
+  for (guint64 least = 0, limit = SMALLEST_SIZE_LIMIT;
+       whole > 0 && least <= weft_durations_get_longest (sizes) && limit < G_MAXUINT64 / 10;
+       least = limit, limit *= 10)
+    {
+      g_autofree char *from = _weft_gtk_format_duration ((double) least);
+      g_autofree char *to = _weft_gtk_format_duration ((double) limit);
+      guint64 total;
+      gulong count = weft_durations_count_between (sizes, least, limit, &total);
+
+      if (count > 0 || lines->len > 0)
+        add (lines,
+             (WeftGtkLine){
+                 .name = g_strdup_printf ("%s – %s", from, to),
+                 .detail = g_strdup_printf (
+                     g_dngettext (GETTEXT_PACKAGE, "%'lu spark", "%'lu sparks", count), count),
+                 .figure = _weft_gtk_format_duration ((double) total),
+                 .bar = (double) total / (double) whole });
+    }
 }
 
 /* Takes @list. */
@@ -424,6 +453,7 @@ _weft_gtk_digest_init (WeftGtkDigest *self, WeftSelection *selection)
     { N_ ("Longest Waits"), tell_waits },
     { N_ ("First Markers"), tell_markers },
     { N_ ("Sparks"), tell_sparks },
+    { N_ ("Sparks by Running Time"), tell_spark_sizes },
     { N_ ("Running Time of Haskell Threads"), tell_green_times },
     { N_ ("Running Time of Threads"), tell_thread_times },
     { N_ ("Events"), tell_events },

@@ -82,6 +82,19 @@ new_cell (const char *text, const char *style, gboolean expands)
 }
 
 static GtkWidget *
+put_on_bar (GtkWidget *row, double fraction)
+{
+  GtkWidget *bar =
+      g_object_new (GTK_TYPE_PROGRESS_BAR, "fraction", MIN (fraction, 1), "valign",
+                    GTK_ALIGN_CENTER, "accessible-role", GTK_ACCESSIBLE_ROLE_PRESENTATION, NULL);
+  GtkOverlay *overlay = g_object_new (GTK_TYPE_OVERLAY, "child", bar, NULL);
+
+  gtk_overlay_add_overlay (overlay, row);
+  gtk_overlay_set_measure_overlay (overlay, row, TRUE);
+  return GTK_WIDGET (overlay);
+}
+
+static GtkWidget *
 new_line (const WeftGtkLine *line)
 {
   GtkBox *box = GTK_BOX (gtk_box_new (GTK_ORIENTATION_HORIZONTAL, SPACING));
@@ -101,7 +114,7 @@ new_line (const WeftGtkLine *line)
       g_signal_connect (row, "clicked", G_CALLBACK (on_clicked), (gpointer) line);
     }
   gtk_widget_add_css_class (row, "weft-line");
-  return row;
+  return line->bar > 0 ? put_on_bar (row, line->bar) : row;
 }
 
 static void

@@ -319,6 +319,43 @@ weft_durations_get_percentile (WeftDurations *self, double percent)
 }
 
 /**
+ * weft_durations_count_between:
+ * @self: the durations
+ * @least: the shortest duration that counts
+ * @limit: the first that is too long
+ * @total: (out) (optional): the sum of those spans
+ *
+ * Counts the spans of some lengths, as for one bar of a histogram. Past a million spans, both
+ * figures are estimated from an even selection.
+ *
+ * Returns: how many there are
+ *
+ * Since: 1.1
+ */
+guint64
+weft_durations_count_between (WeftDurations *self, guint64 least, guint64 limit, guint64 *total)
+{
+  guint64 count = 0;
+  guint64 sum = 0;
+
+  g_return_val_if_fail (WEFT_IS_DURATIONS (self), 0);
+
+  for (guint i = 0; i < self->values->len; i++)
+    {
+      guint64 duration = g_array_index (self->values, guint64, i);
+
+      if (duration >= least && duration < limit)
+        {
+          count++;
+          sum += duration;
+        }
+    }
+  if (total != NULL)
+    *total = sum * self->stride;
+  return count * self->stride;
+}
+
+/**
  * weft_durations_list_longest:
  * @self: the durations
  *

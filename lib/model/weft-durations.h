@@ -29,6 +29,9 @@ guint64 weft_durations_get_longest (WeftDurations *self);
 WEFT_AVAILABLE_IN_1_1
 guint64 weft_durations_get_percentile (WeftDurations *self, double percent);
 WEFT_AVAILABLE_IN_1_1
+guint64 weft_durations_count_between (WeftDurations *self, guint64 least, guint64 limit,
+                                      guint64 *total);
+WEFT_AVAILABLE_IN_1_1
 GListModel *weft_durations_list_longest (WeftDurations *self);
 WEFT_AVAILABLE_IN_1_1
 WeftLifetime *weft_durations_dup_parts (WeftDurations *self, guint64 least);
