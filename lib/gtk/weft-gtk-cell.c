@@ -32,11 +32,18 @@ struct _WeftGtkCell
 
 G_DEFINE_FINAL_TYPE (WeftGtkCell, _weft_gtk_cell, GTK_TYPE_WIDGET)
 
+static double
+get_share (const WeftGtkColumn *column, const WeftGtkRow *row, const WeftGtkCellFormat *format)
+{
+  return _weft_gtk_divide (_weft_gtk_row_get_value (row, column),
+                           column->is_extra ? 1 : format->whole);
+}
+
 static char *
 format_cell (const WeftGtkColumn *column, const WeftGtkRow *row, const WeftGtkCellFormat *format)
 {
   const char *unit = row->unit != NULL ? row->unit : format->unit;
-  double value = row->values[column->value];
+  double value = _weft_gtk_row_get_value (row, column);
 
   switch (column->kind)
     {
@@ -47,11 +54,13 @@ format_cell (const WeftGtkColumn *column, const WeftGtkRow *row, const WeftGtkCe
     case WEFT_GTK_CELL_AMOUNT:
       return value != 0 ? _weft_gtk_format_amount (unit, value) : NULL;
     case WEFT_GTK_CELL_SHARE:
-      return value != 0 ? _weft_gtk_format_share (_weft_gtk_divide (value, format->whole)) : NULL;
+      return value != 0 ? _weft_gtk_format_share (get_share (column, row, format)) : NULL;
     case WEFT_GTK_CELL_CHANGE:
       return value != 0 ? _weft_gtk_format_change (unit, value) : NULL;
     case WEFT_GTK_CELL_RATE:
       return _weft_gtk_format_rate (unit, value);
+    case WEFT_GTK_CELL_TIME:
+      return value >= 0 ? _weft_gtk_format_time ((guint64) value, 1) : NULL;
     default:
       g_assert_not_reached ();
     }
@@ -66,7 +75,7 @@ _weft_gtk_cell_fill (WeftGtkCell *self, guint position, const WeftGtkRow *row,
 
   self->position = position;
   self->row = *row;
-  self->share = _weft_gtk_divide (row->values[self->column->value], format->whole);
+  self->share = get_share (self->column, row, format);
   self->has_sign = is_name && (format->is_tree || row->colour != 0);
   if (self->column->kind == WEFT_GTK_CELL_CHANGE)
     gtk_widget_set_css_classes (self->text, (const char *[]){ "weft-figure",

@@ -16,6 +16,7 @@ typedef enum
   WEFT_GTK_CELL_SHARE, /* of the whole, with a bar */
   WEFT_GTK_CELL_CHANGE,
   WEFT_GTK_CELL_RATE,
+  WEFT_GTK_CELL_TIME, /* from the start, or negative if there is none */
 } WeftGtkCellKind;
 
 typedef struct
@@ -24,6 +25,7 @@ typedef struct
   WeftGtkCellKind kind;
   guint value;          /* which of a row's values a figure shows */
   gboolean is_optional; /* a narrow table leaves it out */
+  gboolean is_extra;    /* it shows one of a row's extra shares, and its title is not used */
 } WeftGtkColumn;
 
 static inline gboolean
@@ -40,6 +42,8 @@ typedef struct
   const char *detail;
   const char *unit; /* NULL for the table's */
   double values[WEFT_GTK_N_ROW_VALUES];
+  const double *extra_shares; /* of 1, not of the table's whole */
+  guint n_extra_shares;
   gpointer subject;
   guint colour; /* one more than the rank of a heap band, or 0 */
   gboolean has_children;
@@ -50,6 +54,14 @@ typedef struct
   guint depth;
   gboolean is_expanded;
 } WeftGtkRow;
+
+static inline double
+_weft_gtk_row_get_value (const WeftGtkRow *self, const WeftGtkColumn *column)
+{
+  if (!column->is_extra)
+    return self->values[column->value];
+  return column->value < self->n_extra_shares ? self->extra_shares[column->value] : 0;
+}
 
 /* Appends the children of @parent to @rows, or the top rows if it is NULL. */
 typedef void (*WeftGtkListRows) (gpointer data, const WeftGtkRow *parent, GArray *rows);

@@ -70,7 +70,8 @@ compare_rows (gconstpointer first, gconstpointer second, gpointer data)
   const WeftGtkRows *self = data;
   const WeftGtkRow *a = self->falls ? second : first;
   const WeftGtkRow *b = self->falls ? first : second;
-  guint value = self->order->value;
+  double a_value = _weft_gtk_row_get_value (a, self->order);
+  double b_value = _weft_gtk_row_get_value (b, self->order);
 
   switch (self->order->kind)
     {
@@ -79,9 +80,9 @@ compare_rows (gconstpointer first, gconstpointer second, gpointer data)
     case WEFT_GTK_CELL_DETAIL:
       return g_strcmp0 (a->detail, b->detail);
     case WEFT_GTK_CELL_CHANGE:
-      return compare_figures (fabs (a->values[value]), fabs (b->values[value]));
+      return compare_figures (fabs (a_value), fabs (b_value));
     default:
-      return compare_figures (a->values[value], b->values[value]);
+      return compare_figures (a_value, b_value);
     }
 }
 

@@ -16,6 +16,7 @@ G_DECLARE_FINAL_TYPE (WeftGtkTable, _weft_gtk_table, WEFT_GTK, TABLE, GtkWidget)
 WeftGtkTable *_weft_gtk_table_new (const char *name, const WeftGtkColumn *columns,
                                    WeftGtkListRows list, gpointer data);
 void _weft_gtk_table_sort (WeftGtkTable *self, guint column);
+void _weft_gtk_table_set_extra_columns (WeftGtkTable *self, const char *const *titles);
 void _weft_gtk_table_fill (WeftGtkTable *self, WeftGtkCellFormat format);
 void _weft_gtk_table_reset (WeftGtkTable *self);
 void _weft_gtk_table_select_key (WeftGtkTable *self, guint64 key);

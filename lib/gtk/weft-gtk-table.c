@@ -14,6 +14,8 @@
 #define USUAL_ROW_HEIGHT 20
 #define FIGURE_WIDTH 88
 #define CHANGE_WIDTH 116 /* it is bold, and has a sign */
+#define TIME_WIDTH 132
+#define EXTRA_WIDTH 132
 #define DETAIL_WIDTH 150
 #define NAME_WIDTH 110
 #define WANTED_NAME_WIDTH 240
@@ -25,6 +27,8 @@ struct _WeftGtkTable
   GtkWidget *scroller;
   GtkColumnView *view;
   const WeftGtkColumn *columns;
+  GStrv extra_titles;
+  GPtrArray *extra_columns; /* kept when they go, since a cell may outlast its column */
   WeftGtkRows *rows;
   GtkSingleSelection *selection;
   WeftGtkCellFormat format;
@@ -239,6 +243,8 @@ get_column_width (WeftGtkTable *self, const WeftGtkColumn *column, int name_widt
   int width = column->kind == WEFT_GTK_CELL_NAME     ? name_width
               : column->kind == WEFT_GTK_CELL_DETAIL ? DETAIL_WIDTH
               : column->kind == WEFT_GTK_CELL_CHANGE ? CHANGE_WIDTH
+              : column->kind == WEFT_GTK_CELL_TIME   ? TIME_WIDTH
+              : column->is_extra                     ? EXTRA_WIDTH
                                                      : FIGURE_WIDTH;
 
   return width * _weft_gtk_get_row_height (self) / USUAL_ROW_HEIGHT;
@@ -280,6 +286,8 @@ _weft_gtk_table_size_allocate (GtkWidget *widget, int width, int height, int bas
 
   for (const WeftGtkColumn *column = self->columns; column->title != NULL; column++)
     wanted += get_column_width (self, column, WANTED_NAME_WIDTH);
+  for (guint i = 0; self->extra_titles[i] != NULL; i++)
+    wanted += get_column_width (self, self->extra_columns->pdata[i], 0);
   if (self->is_narrow != (width < wanted) && self->adapter == 0)
     self->adapter = g_idle_add_full (G_PRIORITY_HIGH_IDLE, adapt_columns, self, NULL);
   self->is_narrow = width < wanted;
@@ -303,9 +311,19 @@ _weft_gtk_table_dispose (GObject *object)
 }
 
 static void
+_weft_gtk_table_finalize (GObject *object)
+{
+  g_strfreev (WEFT_GTK_TABLE (object)->extra_titles);
+  g_ptr_array_unref (WEFT_GTK_TABLE (object)->extra_columns);
+
+  G_OBJECT_CLASS (_weft_gtk_table_parent_class)->finalize (object);
+}
+
+static void
 _weft_gtk_table_class_init (WeftGtkTableClass *klass)
 {
   G_OBJECT_CLASS (klass)->dispose = _weft_gtk_table_dispose;
+  G_OBJECT_CLASS (klass)->finalize = _weft_gtk_table_finalize;
   GTK_WIDGET_CLASS (klass)->measure = _weft_gtk_table_measure;
   GTK_WIDGET_CLASS (klass)->size_allocate = _weft_gtk_table_size_allocate;
   chosen_signal = g_signal_new ("row-chosen", WEFT_GTK_TYPE_TABLE, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
@@ -326,6 +344,8 @@ add_capturing (WeftGtkTable *self, gpointer controller, const char *signal, GCal
 static void
 _weft_gtk_table_init (WeftGtkTable *self)
 {
+  self->extra_titles = g_new0 (char *, 1);
+  self->extra_columns = g_ptr_array_new_with_free_func (g_free);
   self->view = g_object_new (GTK_TYPE_COLUMN_VIEW, "reorderable", FALSE, NULL);
   self->scroller = g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", self->view, NULL);
   gtk_widget_set_parent (self->scroller, GTK_WIDGET (self));
@@ -340,13 +360,12 @@ _weft_gtk_table_init (WeftGtkTable *self)
 }
 
 static void
-add_column (WeftGtkTable *self, const WeftGtkColumn *description)
+add_column (WeftGtkTable *self, const WeftGtkColumn *description, const char *title)
 {
   GtkListItemFactory *factory = gtk_signal_list_item_factory_new ();
   g_autoptr (GtkCustomSorter) sorter =
       gtk_custom_sorter_new (report_column, (gpointer) description, NULL);
-  g_autoptr (GtkColumnViewColumn) column =
-      gtk_column_view_column_new (_ (description->title), factory);
+  g_autoptr (GtkColumnViewColumn) column = gtk_column_view_column_new (title, factory);
 
   g_object_set_data (G_OBJECT (factory), "column", (gpointer) description);
   g_signal_connect (factory, "setup", G_CALLBACK (set_up_cell), self);
@@ -380,11 +399,43 @@ _weft_gtk_table_new (const char *name, const WeftGtkColumn *columns, WeftGtkList
   gtk_column_view_set_model (self->view, GTK_SELECTION_MODEL (selection));
   _weft_gtk_set_accessible_name (self->view, name);
   for (const WeftGtkColumn *column = columns; column->title != NULL; column++)
-    add_column (self, column);
+    add_column (self, column, _ (column->title));
   g_signal_connect_swapped (selection, "notify::selected", G_CALLBACK (on_selected), self);
   g_signal_connect_swapped (gtk_column_view_get_sorter (self->view), "changed",
                             G_CALLBACK (on_sorter_changed), self);
   return self;
+}
+
+/* Puts a column for each of the rows' extra shares behind the others. The table may then scroll
+ * sideways, so the names, in the first column, keep the width that they want. */
+void
+_weft_gtk_table_set_extra_columns (WeftGtkTable *self, const char *const *titles)
+{
+  GListModel *columns = gtk_column_view_get_columns (self->view);
+  g_autoptr (GtkColumnViewColumn) names = g_list_model_get_item (columns, 0);
+
+  if (g_strv_equal (titles, (const char *const *) self->extra_titles))
+    return;
+  for (guint i = 0; self->extra_titles[i] != NULL; i++)
+    {
+      g_autoptr (GtkColumnViewColumn) last =
+          g_list_model_get_item (columns, g_list_model_get_n_items (columns) - 1);
+
+      gtk_column_view_remove_column (self->view, last);
+    }
+  g_strfreev (self->extra_titles);
+  self->extra_titles = g_strdupv ((char **) titles);
+  for (guint i = 0; titles[i] != NULL; i++)
+    {
+      WeftGtkColumn column = { .kind = WEFT_GTK_CELL_SHARE, .value = i, .is_extra = TRUE };
+
+      if (i == self->extra_columns->len)
+        g_ptr_array_add (self->extra_columns, g_memdup2 (&column, sizeof column));
+      add_column (self, self->extra_columns->pdata[i], titles[i]);
+    }
+  gtk_column_view_column_set_fixed_width (
+      names,
+      get_column_width (self, self->columns, titles[0] != NULL ? WANTED_NAME_WIDTH : NAME_WIDTH));
 }
 
 /* With the largest first. */
