@@ -43,6 +43,7 @@ gtk_sources = files(
   'weft-gtk-palette.c',
   'weft-gtk-profile-view-loading.c',
   'weft-gtk-profile-view.c',
+  'weft-gtk-record-list.c',
   'weft-gtk-rows.c',
   'weft-gtk-selection-bar.c',
   'weft-gtk-source-view.c',

@@ -49,7 +49,7 @@ dup_stamp (GFileInfo *info)
 WeftGtkFiles *
 _weft_gtk_files_new (GFile *const *files, guint n_files)
 {
-  WeftGtkFiles *self = g_rc_box_new (WeftGtkFiles);
+  WeftGtkFiles *self = g_atomic_rc_box_new (WeftGtkFiles);
 
   *self = (WeftGtkFiles){ .files = g_ptr_array_new_with_free_func (g_object_unref),
                           .stamps = g_ptr_array_new_with_free_func (g_free),
@@ -70,7 +70,7 @@ _weft_gtk_files_new (GFile *const *files, guint n_files)
 WeftGtkFiles *
 _weft_gtk_files_ref (WeftGtkFiles *self)
 {
-  return g_rc_box_acquire (self);
+  return g_atomic_rc_box_acquire (self);
 }
 
 static void
@@ -85,7 +85,7 @@ clear (gpointer data)
 void
 _weft_gtk_files_unref (WeftGtkFiles *self)
 {
-  g_rc_box_release_full (self, clear);
+  g_atomic_rc_box_release_full (self, clear);
 }
 
 char *

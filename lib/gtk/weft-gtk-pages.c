@@ -7,6 +7,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "weft-gtk-pages-private.h"
+#include "weft-gtk-record-list-private.h"
 #include "weft-gtk.h"
 
 typedef enum
@@ -14,6 +15,7 @@ typedef enum
   NEEDS_NOTHING,
   NEEDS_SAMPLES,
   NEEDS_BANDS,
+  NEEDS_RECORDS,
   NEEDS_BASELINE,
 } Need;
 
@@ -32,6 +34,7 @@ static const struct
   { "functions", N_ ("Functions"), weft_gtk_function_list_get_type, NEEDS_SAMPLES },
   { "source", N_ ("Source"), weft_gtk_source_view_get_type, NEEDS_SAMPLES },
   { "heap", N_ ("Heap"), weft_gtk_heap_chart_get_type, NEEDS_BANDS },
+  { "records", N_ ("Records"), _weft_gtk_record_list_get_type, NEEDS_RECORDS },
   { "comparison", N_ ("Comparison"), weft_gtk_comparison_get_type, NEEDS_BASELINE },
 };
 #define SUMMARY_PAGE 0
@@ -138,6 +141,7 @@ offer_pages (WeftGtkPages *self, WeftSelection *selection)
     [NEEDS_NOTHING] = TRUE,
     [NEEDS_SAMPLES] = weft_selection_get_event (selection) != NULL,
     [NEEDS_BANDS] = has_bands (weft_selection_get_profile (selection)),
+    [NEEDS_RECORDS] = _weft_gtk_profile_has_records (weft_selection_get_profile (selection)),
     [NEEDS_BASELINE] = weft_gtk_state_get_baseline (_weft_gtk_get_state (self)) != NULL,
   };
   guint index = self->current;

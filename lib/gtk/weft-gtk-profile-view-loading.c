@@ -7,6 +7,7 @@
 #include <glib/gi18n-lib.h>
 
 #include "weft-gtk-profile-view-private.h"
+#include "weft-gtk-record-list-private.h"
 
 /* How a profile view reads files: a recording, the same one again, or one to compare with. */
 
@@ -195,6 +196,7 @@ take (WeftGtkProfileView *self, WeftGtkLoad *load)
 
   if (load->kind == WEFT_GTK_LOAD_AGAIN && !check_files (self))
     return;
+  _weft_gtk_profile_set_files (load->profile, load->files, load->job);
   self->is_taking = TRUE;
   g_object_freeze_notify (G_OBJECT (state));
   if (load->kind == WEFT_GTK_LOAD_RECORDING)

@@ -40,7 +40,7 @@
 G_DEFINE_FINAL_TYPE (WeftGtkProfileView, weft_gtk_profile_view, WEFT_GTK_TYPE_VIEW)
 
 #define MAX_TIMELINE_SHARE 0.45
-#define N_PAGE_KEYS 7
+#define N_PAGE_KEYS 8
 
 enum
 {
@@ -387,7 +387,7 @@ weft_gtk_profile_view_class_init (WeftGtkProfileViewClass *klass)
    * WeftGtkProfileView:page:
    *
    * The view below the timeline: `summary`, `flame-graph`, `call-tree`, `functions`, `source`,
-   * `heap` or `comparison`. One that the profile has nothing for cannot be chosen.
+   * `heap`, `records` or `comparison`. One that the profile has nothing for cannot be chosen.
    *
    * Since: 1.1
    */

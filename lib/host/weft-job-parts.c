@@ -182,6 +182,7 @@ _weft_build (WeftJob *job, WeftImporter *importer, WeftSink *sink, GCancellable 
 
   if (!check_one_event (job, sink, error) || !divide (job, importer, parts, cancellable, error))
     return FALSE;
+  _weft_job_set_loader (job, parts->len == 1 ? g_array_index (parts, Part, 0).importer : NULL);
   builder = _weft_builder_new (job, sink, parts->len > 1);
   for (guint i = 0; i < parts->len; i++)
     {

@@ -12,3 +12,5 @@ void _weft_job_end_announcing (WeftJob *self);
 WeftJob *_weft_job_new_with_options_of (WeftJob *other);
 gboolean _weft_job_check_stream (WeftJob *self, GOutputStream *stream, GError **error);
 WeftImporter *_weft_job_get_importer (WeftJob *self);
+void _weft_job_set_loader (WeftJob *self, WeftImporter *loader);
+WeftImporter *_weft_job_get_loader (WeftJob *self);

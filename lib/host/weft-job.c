@@ -26,6 +26,7 @@ struct _WeftJob
   GObject parent_instance;
 
   WeftImporter *importer;
+  WeftImporter *loader; /* the one that has loaded all inputs, if one has */
   GPtrArray *inputs;
   WeftFilter *filter;
   GHashTable *options; /* name to GPtrArray of values */
@@ -61,6 +62,7 @@ weft_job_finalize (GObject *object)
   WeftJob *self = WEFT_JOB (object);
 
   g_clear_object (&self->importer);
+  g_clear_object (&self->loader);
   g_clear_object (&self->filter);
   g_ptr_array_unref (self->inputs);
   g_hash_table_unref (self->options);
@@ -201,6 +203,18 @@ WeftImporter *
 _weft_job_get_importer (WeftJob *self)
 {
   return self->importer;
+}
+
+void
+_weft_job_set_loader (WeftJob *self, WeftImporter *loader)
+{
+  g_set_object (&self->loader, loader);
+}
+
+WeftImporter *
+_weft_job_get_loader (WeftJob *self)
+{
+  return self->loader;
 }
 
 /**

@@ -9,10 +9,9 @@
 #include "weft-archive-private.h"
 #include "weft-disassemble-private.h"
 #include "weft-eventlog-reader.h"
-
 #include "weft-interpreters-private.h"
+#include "weft-record-listing-private.h"
 #include "weft-recorder.h"
-
 #include "weft-recording-importer.h"
 
 /**
@@ -101,10 +100,12 @@ importer_init (WeftImporterInterface *iface)
   iface->record = record;
 }
 
-G_DEFINE_FINAL_TYPE_WITH_CODE (WeftRecordingImporter, weft_recording_importer, G_TYPE_OBJECT,
-                               G_IMPLEMENT_INTERFACE (WEFT_TYPE_IMPORTER, importer_init)
-                                   G_IMPLEMENT_INTERFACE (weft_private_disassembler_get_type (),
-                                                          _weft_disassembler_init))
+G_DEFINE_FINAL_TYPE_WITH_CODE (
+    WeftRecordingImporter, weft_recording_importer, G_TYPE_OBJECT,
+    G_IMPLEMENT_INTERFACE (WEFT_TYPE_IMPORTER, importer_init)
+        G_IMPLEMENT_INTERFACE (weft_private_disassembler_get_type (), _weft_disassembler_init)
+            G_IMPLEMENT_INTERFACE (weft_private_record_lister_get_type (),
+                                   _weft_record_lister_init))
 
 static void
 weft_recording_importer_class_init (WeftRecordingImporterClass *klass)

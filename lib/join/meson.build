@@ -4,6 +4,7 @@ sources = files(
   'weft-log-survey.c',
   'weft-pairing.c',
   'weft-perf-survey.c',
+  'weft-record-listing.c',
   'weft-recordings.c',
 )
 

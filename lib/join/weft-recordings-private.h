@@ -93,4 +93,13 @@ gboolean _weft_strand_passes (const WeftStrand *log, WeftFilter *filter);
 gboolean _weft_recordings_check_events (WeftRecordings *self, GPtrArray *derived, GError **error);
 gboolean _weft_recordings_align (WeftRecordings *self, GError **error);
 
+/* A perf record without a time is due at once. */
+static inline guint64
+_weft_strand_get_due_time (const WeftStrand *strand, const WeftRaw *raw)
+{
+  return raw->time == 0 && strand->format == WEFT_FORMAT_PERF
+             ? 0
+             : _weft_clock_map (&strand->clock, raw->time);
+}
+
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (WeftRecordings, _weft_recordings_clear)

@@ -138,15 +138,6 @@ _weft_recordings_fetch (WeftRecordings *self, WeftStrand *strand)
   return self->failure == NULL;
 }
 
-/* A perf record without a time is due at once. */
-static inline guint64
-get_due_time (const WeftStrand *strand, const WeftRaw *raw)
-{
-  return raw->time == 0 && strand->format == WEFT_FORMAT_PERF
-             ? 0
-             : _weft_clock_map (&strand->clock, raw->time);
-}
-
 /* Returns FALSE at the end, and after a failure. */
 gboolean
 _weft_recordings_take (WeftRecordings *self, WeftRun *run)
@@ -169,7 +160,7 @@ _weft_recordings_take (WeftRecordings *self, WeftRun *run)
       if (strand->next == 0 && strand->batch->start_time != G_MAXUINT64)
         self->origin =
             MIN (self->origin, _weft_clock_map (&strand->clock, strand->batch->start_time));
-      time = get_due_time (strand, &strand->batch->records[strand->next]);
+      time = _weft_strand_get_due_time (strand, &strand->batch->records[strand->next]);
       limit = MIN (limit, MAX (earliest, time));
       if (first == NULL || time < earliest)
         {
@@ -183,8 +174,8 @@ _weft_recordings_take (WeftRecordings *self, WeftRun *run)
   last = first->batch->records + first->batch->n_records;
   *run = (WeftRun){ first, first->batch->records + first->next, last };
   if (limit < G_MAXUINT64)
-    for (run->end = run->begin + 1; run->end < last && get_due_time (first, run->end) < limit;
-         run->end++)
+    for (run->end = run->begin + 1;
+         run->end < last && _weft_strand_get_due_time (first, run->end) < limit; run->end++)
       continue;
   first->next = run->end - first->batch->records;
   return TRUE;

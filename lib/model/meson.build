@@ -63,6 +63,7 @@ model_sources = files(
   'weft-query-threads.c',
   'weft-query-waits.c',
   'weft-rates.c',
+  'weft-record-lister.c',
   'weft-selection-stacks.c',
   'weft-selection-tracks.c',
   'weft-selection.c',

@@ -5,6 +5,7 @@
 import gzip
 import json
 import os
+import re
 import shutil
 import struct
 from pathlib import Path
@@ -415,6 +416,123 @@ def test_record_and_stop():
         window.press("Return")
         window.click("Functions")
         assert "|task-clock|" in window.shows("|in_thread\t")
+
+
+def seconds(nanoseconds):
+    return f"{nanoseconds // 10**9}.{nanoseconds % 10**9:09} s"
+
+
+def test_records_of_a_log():
+    shown = gzip.decompress(QUEENS.with_suffix(".eventlog.expected.gz").read_bytes()).decode()
+    events = [(int(time), text)
+              for time, text in re.findall(r"^(\d+): (.*)", shown.split("Events:")[1], re.M)]
+
+    def shows_first(wanted):
+        window.shows(f"|{len(wanted)} records of all lanes|")
+        expected = [[seconds(time), QUEENS.name, text] for time, text in wanted[:5]]
+        window.until("state", lambda _state: window.rows(3)[:5] == expected)
+
+    shutil.copy(QUEENS, ".")
+    with viewer(QUEENS.name) as window:
+        window.click("Records")
+        shows_first(events)
+
+        whole = window.selection()
+        left, top, width, _height = window.where("weft-timeline")
+        run("xdotool", "mousemove", left + width // 2, top + 10, "mousedown", 1, "mousemove",
+            left + width * 6 // 10, top + 10, "mousemove", left + width * 8 // 10, top + 10,
+            "mouseup", 1)
+        window.until("selection", lambda now: 0.7 < int(now.split()[1]) / whole[1] < 0.8)
+        begin, end = window.selection()
+        within = [event for event in events if begin <= event[0] < end]
+        shows_first(within)
+
+        window.press("ctrl+f")
+        run("xdotool", "type", "GC$")
+        shows_first([event for event in within if event[1].lower().endswith("gc")])
+
+        shutil.copy(SPIN, QUEENS.name)
+        window.press("BackSpace")
+        window.shows("has changed since it was opened")
+        assert not window.rows(3)
+
+
+def test_records_of_a_pair_share_a_clock():
+    files = [GHC / "wall.data.gz", GHC / "wall.eventlog.gz"]
+    summary = report(*files)
+    with viewer(*files) as window:
+        window.click("Records")
+        window.shows("wall.data.gz")
+        window.press("ctrl+f")
+        run("xdotool", "type", "starting GC")
+        window.until("state", lambda state: state == "idle" and window.rows(3)
+                     and all(row[2].endswith("starting GC") for row in window.rows(3)))
+        rows = window.rows(3)
+    for row in rows:
+        time = summary["origin_time"] + int(row[0].split()[0].replace(".", ""))
+        assert any(0 <= time - pause["time"] <= pause["duration"]
+                   for pause in summary["gc"]["pauses"]), row
+
+
+def test_imported_profile_has_no_records():
+    Path("stacks").write_text(STACKS)
+    with viewer("stacks") as window:
+        assert "|Records|" not in window.shows("|Functions|")
+
+
+def test_other_events_get_columns():
+    Path("faults.c").write_text("""
+        #include <sys/mman.h>
+        void spin (void) { for (volatile int i = 0; i < 100000000; i++); }
+        void touch (int size) {
+          char *data = mmap (0, size, PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+          for (int i = 0; i < size; i += 4096) data[i] = 1; }
+        int main (void) { spin (); touch (1 << 20); }""")
+    run("cc", "faults.c", "-o", "faults")
+    record("-e", "cpu-clock:u", "-e", "page-faults/period=1/u", "./faults")
+    faults = run("perf", "script", "-F", "event,ip,sym").stdout.decode()
+    symbols = [line.split()[-1] for line in faults.splitlines() if "page-faults" in line]
+    share = f"{100 * symbols.count('touch') / len(symbols):.1f}%"
+    with viewer("perf.data") as window:
+        window.click("Functions")
+        window.click("Other Events")
+        window.press("ctrl+f")
+        run("xdotool", "type", "--", "^(spin|touch)$")
+        window.until("state", lambda _state: [(row[0], row[3]) for row in window.rows(5)]
+                     == [("spin", ""), ("touch", share)])
+        window.click("Other Events")
+        window.until("state", lambda _state: not window.rows(5) and window.rows(6))
+
+
+def time_sparks(events):
+    """How long each spark ran, from the lines of ghc-events."""
+    running, sizes, present = {}, [], {}
+    for time, cap, text in re.findall(r"^(\d+): cap (\d+): (.*)", events, re.M):
+        if match := re.match(r"running thread (\d+)", text):
+            running[cap] = match[1], int(time)
+        elif re.match("stopping thread|stealing a spark|running a local spark", text):
+            thread, since = running[cap]
+            running[cap] = thread, int(time)
+            if thread in present:
+                sizes[present[thread]] += int(time) - since
+            if "spark" in text:
+                present[thread] = len(sizes)
+                sizes.append(0)
+    return sizes
+
+
+def test_sparks_by_running_time():
+    need("ghc-events")
+    Path("log").write_bytes(gzip.decompress((GHC / "good-sparks.eventlog.gz").read_bytes()))
+    sizes = time_sparks(run("ghc-events", "show", "log").stdout.decode())
+    with viewer("log") as window:
+        texts = window.shows("|Sparks by Running Time|")
+    bars = re.findall(r"\|([\d.]+) (\w+) – [^|]+\|(\d+) sparks?\|([^|]+)", texts)
+    assert sum(int(bar[2]) for bar in bars) == len(sizes) and len(bars) > 1, texts
+    for number, unit, count, total in bars:
+        least = float(number) * UNITS[unit]
+        within = [size for size in sizes if least <= size < 10 * least]
+        assert int(count) == len(within) and agrees(total, sum(within))
 
 
 main(globals())
