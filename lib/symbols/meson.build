@@ -14,6 +14,7 @@ sources = files(
   'weft-processes-check.c',
   'weft-processes.c',
   'weft-recorded-machine.c',
+  'weft-site-cache.c',
   'weft-walker.c',
 )
 weft_headers += files(

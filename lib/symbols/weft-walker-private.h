@@ -5,25 +5,9 @@
 #pragma once
 
 #include "weft-perf-records-private.h"
-#include "weft-sites-private.h"
+#include "weft-site-cache-private.h"
 
 #define WEFT_MAX_STACK_DEPTH 8192
-
-/* What the addresses of one process mean at one moment.
- *
- * A version stands for the meaning of all that is mapped. Filling a gap does not change it, and a
- * child has its parent's until either maps something. */
-typedef struct
-{
-  WeftSpace user;
-  WeftSpace kernel;
-  WeftJitSource *jit;
-  guint32 user_version;
-  guint32 kernel_version;
-  guint32 jit_version; /* for generated code, whose names are each process's own */
-  guint32
-      revision; /* of all its user code: each process's own, and changed by a gap's filling too */
-} WeftSnapshot;
 
 /* The recorded machine. */
 typedef struct

@@ -12,39 +12,20 @@
 
 #define DEFAULT_MAX_CHAIN 127
 #define ABI_32 1
-#define MIN_CACHE_SIZE (1 << 10)
-#define MAX_CACHE_SIZE (1 << 16)
-#define FRAME_BITS 24
-
-/* A front for the shared tables of sites, with all that most frames need. */
-typedef struct
-{
-  guint64 address;
-  guint32 version;
-  guint frame : FRAME_BITS;
-  guint flags : 8;
-  WeftSite *site;
-} CachedSite;
 
 struct _WeftWalker
 {
   WeftNamer *namer;
   const WeftMachine *machine;
   guint truncated_frame;
-  WeftSite *unmapped;
-  CachedSite uncached;
-  CachedSite *cache;
-  guint cache_size;
-  guint64 n_misses;
+  WeftSiteCache cache;
 };
 
 typedef struct
 {
   WeftWalker *self;
-  const WeftSnapshot *snapshot;
+  WeftSiteLookup sites;
   WeftStack *stack;
-  guint64 time;
-  gboolean depends_on_time;
 } Walk;
 
 /* Borrows @namer and @machine. */
@@ -56,115 +37,15 @@ _weft_walker_new (WeftNamer *namer, const WeftMachine *machine)
   self->namer = namer;
   self->machine = machine;
   self->truncated_frame = G_MAXUINT;
-  self->cache_size = MIN_CACHE_SIZE;
-  self->cache = g_new0 (CachedSite, self->cache_size);
+  _weft_site_cache_init (&self->cache, namer);
   return self;
 }
 
 void
 _weft_walker_free (WeftWalker *self)
 {
-  g_free (self->cache);
+  _weft_site_cache_clear (&self->cache);
   g_free (self);
-}
-
-static inline CachedSite *
-get_slot (WeftWalker *self, guint64 address, guint32 version)
-{
-  return &self->cache[(address ^ (address >> 16) ^ (version << 7)) & (self->cache_size - 1)];
-}
-
-/* A small recording is done before it could fill a large cache. No slot may be in use. */
-static inline void
-fit_cache (WeftWalker *self)
-{
-  CachedSite *old = self->cache;
-  guint old_size = self->cache_size;
-
-  if (G_LIKELY (self->n_misses < old_size / 2 || old_size == MAX_CACHE_SIZE))
-    return;
-  self->cache_size *= 8;
-  self->cache = g_new0 (CachedSite, self->cache_size);
-  for (guint i = 0; i < old_size; i++)
-    if (old[i].site != NULL)
-      *get_slot (self, old[i].address, old[i].version) = old[i];
-  g_free (old);
-}
-
-static inline gboolean
-holds (const CachedSite *slot, guint64 address, guint32 version)
-{
-  return slot->address == address && slot->version == version;
-}
-
-static const CachedSite *
-fill (CachedSite *slot, guint64 address, guint32 version, WeftSite *site)
-{
-  guint frame = site->n_frames > 0 ? site->frames[0] : 0;
-
-  /* The flag makes push() read the site, which a frame that does not fit here needs too. */
-  *slot = (CachedSite){ .address = address,
-                        .version = version,
-                        .frame = frame,
-                        .flags = site->flags | (frame >> FRAME_BITS != 0 ? WEFT_SITE_INLINED : 0),
-                        .site = site };
-  return slot;
-}
-
-static const CachedSite *
-resolve (Walk *walk, guint64 address)
-{
-  const WeftSnapshot *snapshot = walk->snapshot;
-  WeftWalker *self = walk->self;
-  CachedSite *generated = get_slot (self, address, snapshot->jit_version);
-  gboolean depends_on_time;
-  const WeftMap *map;
-  const char *name;
-
-  if (holds (generated, address, snapshot->jit_version))
-    return generated;
-  self->n_misses++;
-  map = _weft_space_lookup (&snapshot->user, address);
-  if (map == NULL)
-    {
-      if (self->unmapped == NULL)
-        self->unmapped = _weft_namer_find_unmapped (self->namer);
-      /* A later mapping may fill the gap without changing the version. */
-      return fill (&self->uncached, address, 0, self->unmapped);
-    }
-  if (map->region->kind == WEFT_REGION_FILE)
-    return fill (
-        get_slot (self, address, snapshot->user_version), address, snapshot->user_version,
-        _weft_namer_find_in_file (self->namer, map->region, address - map->start + map->offset));
-  name = _weft_jit_source_lookup (snapshot->jit, (WeftJitArea){ map->start, map->end }, address,
-                                  walk->time, &depends_on_time);
-  walk->depends_on_time |= depends_on_time;
-  return fill (depends_on_time ? &self->uncached : generated, address, snapshot->jit_version,
-               _weft_namer_find_generated (self->namer, map->region, name));
-}
-
-static inline const CachedSite *
-find_in_process (Walk *walk, guint64 address)
-{
-  const CachedSite *slot = get_slot (walk->self, address, walk->snapshot->user_version);
-
-  return G_LIKELY (holds (slot, address, walk->snapshot->user_version)) ? slot
-                                                                        : resolve (walk, address);
-}
-
-static inline const CachedSite *
-find_in_kernel (Walk *walk, guint64 address)
-{
-  guint32 version = walk->snapshot->kernel_version;
-  CachedSite *slot = get_slot (walk->self, address, version);
-
-  if (G_LIKELY (holds (slot, address, version)))
-    return slot;
-  walk->self->n_misses++;
-  return fill (slot, address, version,
-               _weft_namer_find_in_kernel (walk->self->namer,
-                                           _weft_space_lookup (&walk->snapshot->kernel, address),
-                                           address));
 }
 
 /* For an address in user code. */
@@ -172,15 +53,15 @@ const WeftSite *
 _weft_walker_find_site (WeftWalker *self, const WeftSnapshot *snapshot, guint64 address,
                         guint64 time)
 {
-  fit_cache (self);
-  return find_in_process (&(Walk){ .self = self, .snapshot = snapshot, .time = time }, address)
-      ->site;
+  WeftSiteLookup sites = _weft_site_cache_begin (&self->cache, snapshot, time);
+
+  return _weft_site_lookup_find_user (&sites, address)->site;
 }
 
 void
 _weft_walker_prefetch (WeftWalker *self, const WeftSnapshot *snapshot, guint64 address)
 {
-  __builtin_prefetch (get_slot (self, address, snapshot->user_version));
+  __builtin_prefetch (_weft_site_cache_get_slot (&self->cache, address, snapshot->user_version));
 }
 
 /* Whether the user code at @address is just one named @frame, which needs no special care. */
@@ -188,10 +69,9 @@ gboolean
 _weft_walker_find_plain_frame (WeftWalker *self, const WeftSnapshot *snapshot, guint64 address,
                                guint64 time, guint *frame)
 {
-  const CachedSite *cached;
+  WeftSiteLookup sites = _weft_site_cache_begin (&self->cache, snapshot, time);
+  const WeftCachedSite *cached = _weft_site_lookup_find_user (&sites, address);
 
-  fit_cache (self);
-  cached = find_in_process (&(Walk){ .self = self, .snapshot = snapshot, .time = time }, address);
   *frame = cached->frame;
   return cached->flags == 0;
 }
@@ -209,7 +89,7 @@ push_label (Walk *walk, const char *label)
 
 /* Returns FALSE if the stack is full. */
 static inline gboolean
-push (WeftStack *stack, const CachedSite *cached)
+push (WeftStack *stack, const WeftCachedSite *cached)
 {
   if (G_UNLIKELY ((cached->flags & WEFT_SITE_INLINED) || stack->n_frames == WEFT_MAX_STACK_DEPTH))
     {
@@ -232,7 +112,7 @@ push (WeftStack *stack, const CachedSite *cached)
 }
 
 static inline gboolean
-push_user (WeftStack *stack, const CachedSite *cached)
+push_user (WeftStack *stack, const WeftCachedSite *cached)
 {
   if (stack->n_frames == 0)
     stack->leaf = cached->site;
@@ -244,10 +124,10 @@ push_user (WeftStack *stack, const CachedSite *cached)
 }
 
 /* A return address may be the next function's first, so the call before it is looked up. */
-static inline const CachedSite *
+static inline const WeftCachedSite *
 find (Walk *walk, guint64 address, gboolean is_exact)
 {
-  return find_in_process (walk, address - !is_exact);
+  return _weft_site_lookup_find_user (&walk->sites, address - !is_exact);
 }
 
 static void
@@ -257,8 +137,8 @@ walk_kernel_chain (Walk *walk, const WeftSlice *chain, guint start, guint end)
 
   for (guint i = start; i < end; i++)
     {
-      const CachedSite *cached =
-          find_in_kernel (walk, _weft_slice_number (chain, i) - (i != start));
+      const WeftCachedSite *cached = _weft_site_lookup_find_kernel (
+          &walk->sites, _weft_slice_number (chain, i) - (i != start));
 
       if (stack->n_frames == 0)
         {
@@ -277,9 +157,9 @@ push_known_callers (Walk *walk, const WeftSlice *chain, guint start, guint end)
 {
   WeftWalker *self = walk->self;
   WeftStack *stack = walk->stack;
-  guint32 version = walk->snapshot->user_version;
+  guint32 version = walk->sites.snapshot->user_version;
   guint *out = stack->frames + stack->n_frames;
-  const CachedSite *last = NULL;
+  const WeftCachedSite *last = NULL;
   const guint8 *words = chain->data;
   gboolean swap = chain->swap;
   guint i = start;
@@ -287,9 +167,10 @@ push_known_callers (Walk *walk, const WeftSlice *chain, guint start, guint end)
   for (end = MIN (end, start + WEFT_MAX_STACK_DEPTH - stack->n_frames); i < end; i++)
     {
       guint64 address = _weft_load (words + 8 * (gsize) i, 8, swap) - 1;
-      const CachedSite *cached = get_slot (self, address, version);
+      const WeftCachedSite *cached = _weft_site_cache_get_slot (&self->cache, address, version);
 
-      if (!holds (cached, address, version) || (cached->flags & ~WEFT_SITE_UNNAMED) != 0)
+      if (!_weft_cached_site_is (cached, address, version) ||
+          (cached->flags & ~WEFT_SITE_UNNAMED) != 0)
         break;
       *out++ = cached->frame;
       last = cached;
@@ -310,7 +191,7 @@ walk_user_chain (Walk *walk, const WeftSlice *chain, guint start, guint end, gui
 
   for (guint i = start; i < end && walk->stack->n_user_sites < limit; i++)
     {
-      const CachedSite *cached =
+      const WeftCachedSite *cached =
           find (walk, _weft_slice_number (chain, i), walk->stack->n_user_sites == 0);
 
       if (G_UNLIKELY (previous_flags & WEFT_SITE_NEAR_HASKELL) &&
@@ -358,7 +239,7 @@ walk_haskell_chain (Walk *walk, const WeftSlice *chain, guint start, guint end)
   end -= last == WEFT_HASKELL_CHAIN_TOO_DEEP || last == WEFT_HASKELL_CHAIN_CUT;
   for (guint i = start; i < end; i++)
     {
-      const CachedSite *cached = find (walk, _weft_slice_number (chain, i), i == start);
+      const WeftCachedSite *cached = find (walk, _weft_slice_number (chain, i), i == start);
       gboolean is_hidden = (i > start && (cached->flags & WEFT_SITE_BOOKKEEPING)) ||
                            is_own_frame (running, cached->site);
 
@@ -458,7 +339,7 @@ leave_unread_vdso (Walk *walk, WeftThreadState *state)
   for (guint i = 0;
        i <= WEFT_VSYSCALL_PUSHES && _weft_thread_state_load (state, sp + 4ULL * i, &word); i++)
     {
-      const WeftMap *map = _weft_space_lookup (&walk->snapshot->user, word);
+      const WeftMap *map = _weft_space_lookup (&walk->sites.snapshot->user, word);
 
       if (map != NULL &&
           _weft_region_follows_vsyscall (map->region, word - map->start + map->offset))
@@ -474,10 +355,10 @@ unwind (Walk *walk, WeftThreadState *state)
   gboolean lacks_table = FALSE;
 
   if (state->machine == EM_AARCH64)
-    _weft_thread_state_set_extent (state, _weft_space_get_end (&walk->snapshot->user));
+    _weft_thread_state_set_extent (state, _weft_space_get_end (&walk->sites.snapshot->user));
   while (step == WEFT_STEP_CALLER)
     {
-      const CachedSite *cached = NULL;
+      const WeftCachedSite *cached = NULL;
 
       /* The trampoline is returned to, and never called. */
       if (state->machine == EM_AARCH64)
@@ -575,9 +456,9 @@ _weft_walker_walk (WeftWalker *self, const WeftSnapshot *snapshot, const WeftPer
                    const WeftSlice *deferred, WeftStack *stack)
 {
   const WeftPerfEvent *event = _weft_perf_any_get_event (&sample->common.any);
-  Walk walk = {
-    .self = self, .snapshot = snapshot, .stack = stack, .time = sample->common.any.record.time
-  };
+  Walk walk = { self,
+                _weft_site_cache_begin (&self->cache, snapshot, sample->common.any.record.time),
+                stack };
   gboolean has_calls =
       sample->branches.length > 0 && (event->branch_sample_type & WEFT_BRANCH_CALL_STACK) != 0;
   gboolean has_copy = sample->user_stack.data != NULL && sample->user_abi != 0;
@@ -592,7 +473,6 @@ _weft_walker_walk (WeftWalker *self, const WeftSnapshot *snapshot, const WeftPer
   for (guint at = 0; can_unwind && at < MIN (sample->user_stack.length, 1024); at += 64)
     __builtin_prefetch (sample->user_stack.data + at);
   *stack = (WeftStack){ .frames = stack->frames };
-  fit_cache (self);
   if (event->signal_data == WEFT_HASKELL_CHAIN_SIGNATURE)
     stack->source = WEFT_STACK_FROM_HASKELL_CHAIN;
   is_full = walk_chains (&walk, sample, deferred, can_unwind ? 0 : has_calls ? 1 : G_MAXUINT);
@@ -620,7 +500,7 @@ _weft_walker_walk (WeftWalker *self, const WeftSnapshot *snapshot, const WeftPer
 
   if (stack->end == WEFT_STACK_HASKELL_CUT && event->type == WEFT_PERF_PMU_TRACEPOINT)
     stack->end = WEFT_STACK_HASKELL_NOT_COPIED;
-  stack->depends_on_time = walk.depends_on_time;
+  stack->depends_on_time = walk.sites.depends_on_time;
   if (stack->n_frames == 0)
     push_label (&walk, "[unknown]");
   if (stack->end != WEFT_STACK_WHOLE)
