@@ -138,8 +138,12 @@ check_events (WeftDiff *self)
       if (!is_comparable)
         self->flags |= WEFT_DIFF_FLAGS_SHARES_ONLY;
       warn (self, "different-events",
-            g_strdup_printf (_ ("the runs sampled different events: %s and %s"), a->item.name,
-                             b->item.name),
+            g_str_equal (a->item.name, b->item.name)
+                ? g_strdup_printf (_ ("the runs seem to weigh “%s” in different units, such as "
+                                      "samples and nanoseconds"),
+                                   a->item.name)
+                : g_strdup_printf (_ ("the runs sampled different events: %s and %s"), a->item.name,
+                                   b->item.name),
             is_comparable
                 ? _ ("They are compared as if they were the same.")
                 : _ ("Only the functions' shares are compared. Record both sides alike."));

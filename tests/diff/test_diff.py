@@ -99,6 +99,14 @@ def test_different_events():
     assert b"cannot judge" in refusal
 
 
+def test_folded_in_different_units():
+    Path("counts").write_text("main;work 300\nmain;rest 100\n")
+    Path("periods").write_text("main;work 3000000000\nmain;rest 1000000000\n")
+    summary = diff("counts", "periods")
+    notice, = (notice for notice in summary["notices"] if notice["code"] == "different-events")
+    assert "different units" in notice["message"] and summary["events"][0]["shares_only"]
+
+
 def test_gate_with_nothing_to_judge():
     done = weft("diff", SPIN, SPIN, "--comm", "misspelt", "--fail-over", "5%", status=1)
     assert b"cannot judge" in done.stderr
