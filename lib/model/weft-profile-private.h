@@ -57,6 +57,12 @@ typedef struct
   double value;
 } WeftKeptValue;
 
+typedef struct
+{
+  guint32 hash;
+  guint32 offset;
+} WeftRecentText;
+
 /* The samples of one event on one track. */
 typedef struct
 {
@@ -92,7 +98,7 @@ struct _WeftProfile
   guint *frame_functions; /* by frame */
 
   GString *texts;
-  guint32 *recent_texts;
+  WeftRecentText *recent_texts;
   GArray *links;
 };
 

@@ -15,6 +15,7 @@
 
 /* A recording may name a million threads, so equal texts are shared only while they are recent. */
 #define N_RECENT_TEXTS 4096
+#define GOLDEN_RATIO 0x9e3779b97f4a7c15
 
 static gboolean
 check_open (WeftProfile *self, GError **error)
@@ -59,23 +60,47 @@ keep (GArray **array, gconstpointer element, gsize size)
   g_array_append_vals (*array, element, 1);
 }
 
+/* Each span has two texts, and g_str_hash() would take a step for each of their bytes. */
+static inline guint32
+hash_text (const char *text, gsize length)
+{
+  guint64 hash = length;
+  guint64 word = 0;
+
+  for (gsize at = 0; at + sizeof word < length; at += sizeof word)
+    {
+      memcpy (&word, text + at, sizeof word);
+      hash = (hash ^ word ^ hash >> 32) * GOLDEN_RATIO;
+    }
+  if (length >= sizeof word)
+    memcpy (&word, text + length - sizeof word, sizeof word);
+  else
+    memcpy (&word, text, length);
+  hash ^= word ^ hash >> 32;
+  return (guint32) ((hash ^ hash >> 32) * GOLDEN_RATIO >> 32);
+}
+
 static guint32
 keep_text (WeftProfile *self, const char *text)
 {
-  guint32 *recent;
+  WeftRecentText *recent;
+  gsize length;
+  guint32 hash;
 
   if (text[0] == '\0')
     return 0;
   if (self->recent_texts == NULL)
-    self->recent_texts = g_new0 (guint32, N_RECENT_TEXTS);
-  recent = &self->recent_texts[g_str_hash (text) % N_RECENT_TEXTS];
-  if (!g_str_equal (_weft_profile_get_text (self, *recent), text))
+    self->recent_texts = g_new0 (WeftRecentText, N_RECENT_TEXTS);
+  length = strlen (text);
+  hash = hash_text (text, length);
+  recent = &self->recent_texts[hash % N_RECENT_TEXTS];
+  if (recent->hash != hash || strcmp (_weft_profile_get_text (self, recent->offset), text) != 0)
     {
-      *recent = self->texts->len < G_MAXINT32 ? self->texts->len : 0;
-      if (*recent != 0)
-        g_string_append_len (self->texts, text, (gssize) strlen (text) + 1);
+      *recent = (WeftRecentText){ hash, self->texts->len < G_MAXINT32 ? self->texts->len : 0 };
+      if (recent->offset != 0)
+        g_string_append_len (self->texts, text, (gssize) length + 1);
     }
-  return *recent;
+  return recent->offset;
 }
 
 static WeftSinkFlags
