@@ -29,16 +29,22 @@ weft_private_counter_is_cumulative (WeftCounter *self)
     }
 }
 
+/* Gives the @start of their first span, or G_MAXUINT64. */
 static guint
-count_capabilities (const WeftProfile *profile, const WeftProcess *process)
+count_capabilities (const WeftProfile *profile, const WeftProcess *process, guint64 *start)
 {
   guint count = 0;
 
+  *start = G_MAXUINT64;
   for (guint i = 0; i < profile->tracks->len; i++)
     {
       const WeftTrack *track = profile->tracks->pdata[i];
 
-      count += track->kind == WEFT_TRACK_KIND_CAPABILITY && track->process == process;
+      if (track->kind != WEFT_TRACK_KIND_CAPABILITY || track->process != process)
+        continue;
+      count++;
+      if (track->spans != NULL)
+        *start = MIN (*start, g_array_index (track->spans, WeftKeptSpan, 0).begin);
     }
   return count;
 }
@@ -100,6 +106,8 @@ GArray *
 _weft_counter_dup_curve (const WeftCounter *self, const WeftProfile *profile)
 {
   GArray *curve = g_array_new (FALSE, FALSE, sizeof (WeftKeptValue));
+  guint n_capabilities;
+  guint64 start;
 
   if (self->values == NULL)
     return curve;
@@ -108,9 +116,10 @@ _weft_counter_dup_curve (const WeftCounter *self, const WeftProfile *profile)
       add_runs (curve, self->values);
       return curve;
     }
-  if (profile->origin < g_array_index (self->values, WeftKeptValue, 0).time)
-    g_array_append_vals (curve, &(WeftKeptValue){ .time = profile->origin }, 1);
-  add_rounds (curve, self->values, count_capabilities (profile, self->process));
+  n_capabilities = count_capabilities (profile, self->process, &start);
+  if (start < g_array_index (self->values, WeftKeptValue, 0).time)
+    g_array_append_vals (curve, &(WeftKeptValue){ .time = start }, 1);
+  add_rounds (curve, self->values, n_capabilities);
   return curve;
 }
 

@@ -10,10 +10,12 @@
 #include "weft-lanes-private.h"
 
 #define MILLISECOND 1000000
+#define START (5 * (guint64) MILLISECOND)
 #define N_ROUNDS 10
 #define COLUMNS_PER_ROUND 20
 
-/* Each capability allocates 1,000 bytes a millisecond, and they tell of it a microsecond apart. */
+/* From the START, each capability allocates 1,000 bytes a millisecond. They tell of it a
+ * microsecond apart. */
 static WeftProfile *
 make_profile (int n_capabilities)
 {
@@ -26,16 +28,19 @@ make_profile (int n_capabilities)
                  weft_sink_set_counter_kind (sink, 0, WEFT_COUNTER_KIND_HEAP_ALLOCATED, -1, NULL));
   for (int cap = 0; cap < n_capabilities; cap++)
     g_assert_true (
-        weft_sink_add_track (sink, cap, 0, WEFT_TRACK_KIND_CAPABILITY, cap, "cap", NULL));
+        weft_sink_add_track (sink, cap, 0, WEFT_TRACK_KIND_CAPABILITY, cap, "cap", NULL) &&
+        weft_sink_add_span (sink, cap, START, START + 1, WEFT_SPAN_KIND_RUNNING,
+                            WEFT_SPAN_FLAGS_NONE, "thread", "", NULL));
   for (guint64 round = 1; round <= N_ROUNDS; round++)
     for (guint64 left = n_capabilities; left-- > 0;)
       {
         allocated += 1000;
-        g_assert_true (weft_sink_add_counter_value (sink, 0, round * MILLISECOND - left * 1000,
-                                                    allocated, NULL));
+        g_assert_true (weft_sink_add_counter_value (
+            sink, 0, START + round * MILLISECOND - left * 1000, allocated, NULL));
       }
-  g_assert_true (weft_sink_set_time_range (sink, 0, 0, (guint64) N_ROUNDS * MILLISECOND, NULL) &&
-                 weft_sink_finish (sink, NULL));
+  g_assert_true (
+      weft_sink_set_time_range (sink, 0, 0, START + (guint64) N_ROUNDS * MILLISECOND, NULL) &&
+      weft_sink_finish (sink, NULL));
   return profile;
 }
 
@@ -55,12 +60,13 @@ test_steady (gconstpointer data)
 {
   int n_capabilities = GPOINTER_TO_INT (data);
   g_autoptr (WeftProfile) profile = make_profile (n_capabilities);
-  double rates[N_ROUNDS * COLUMNS_PER_ROUND] = { 0 };
+  double rates[(START / MILLISECOND + N_ROUNDS) * COLUMNS_PER_ROUND] = { 0 };
   WeftColumns columns = { 0, (double) MILLISECOND / COLUMNS_PER_ROUND, G_N_ELEMENTS (rates) };
 
   find_rates (profile, &columns, rates);
   for (guint i = 0; i < G_N_ELEMENTS (rates); i++)
-    g_assert_cmpfloat_with_epsilon (rates[i], n_capabilities * 1e6, 1);
+    g_assert_cmpfloat_with_epsilon (
+        rates[i], _weft_columns_get_time (&columns, i) < START ? 0 : n_capabilities * 1e6, 1);
 }
 
 /* Sparks run from 10 to 50 ns on one capability, and from 20 to 40 and from 60 to 70 on another. */
