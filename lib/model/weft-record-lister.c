@@ -33,12 +33,13 @@ weft_private_job_can_list_records (WeftJob *self)
   return find_lister (self) != NULL;
 }
 
-/* A job that reads the files of @loaded again, and puts them on the same clock. */
+/* A job that reads the files of @loaded again. It gets the same clock only with the same options,
+ * since fitting a log needs symbols. */
 static WeftJob *
 repeat_job (WeftJob *loaded)
 {
   const GPtrArray *inputs = weft_job_get_inputs (loaded);
-  WeftJob *job = weft_job_new ();
+  WeftJob *job = _weft_job_new_with_options_of (loaded);
 
   for (guint i = 0; i < inputs->len; i++)
     {
@@ -48,9 +49,6 @@ repeat_job (WeftJob *loaded)
       weft_input_set_name (input, weft_input_get_name (inputs->pdata[i]));
       weft_job_add_input (job, input);
     }
-  for (const char *const *offset = weft_job_get_option_values (loaded, "clock-offset");
-       offset != NULL && *offset != NULL; offset++)
-    weft_job_add_option (job, "clock-offset", *offset);
   return job;
 }
 

@@ -12,6 +12,7 @@ from pathlib import Path
 
 from harness import (N_SPIN_SAMPLES, QUEENS, SPIN, TESTS, check_recorded, compile_spin, main, need,
                      record, run, weft)
+from haskell import unpack
 from viewer import viewer
 
 UNITS = {"ns": 1, "µs": 1e3, "ms": 1e6, "s": 1e9}
@@ -458,20 +459,23 @@ def test_records_of_a_log():
 
 
 def test_records_of_a_pair_share_a_clock():
-    files = [GHC / "wall.data.gz", GHC / "wall.eventlog.gz"]
-    summary = report(*files)
-    with viewer(*files) as window:
-        window.click("Records")
-        window.shows("wall.data.gz")
-        window.press("ctrl+f")
-        run("xdotool", "type", "starting GC")
-        window.until("state", lambda state: state == "idle" and window.rows(3)
-                     and all(row[2].endswith("starting GC") for row in window.rows(3)))
-        rows = window.rows(3)
-    for row in rows:
-        time = summary["origin_time"] + int(row[0].split()[0].replace(".", ""))
-        assert any(0 <= time - pause["time"] <= pause["duration"]
-                   for pause in summary["gc"]["pauses"]), row
+    os.mkdir("root")
+    os.rename(*unpack(GHC.name, "calls"), "root/calls")
+    for name in "wall", "fitted":
+        arguments = [*unpack(GHC.name, f"{name}.data", f"{name}.eventlog"),
+                     "--sysroot", "root", "--debug-dir", "root"]
+        summary = report(*arguments)
+        with viewer(*arguments) as window:
+            window.click("Records")
+            window.press("ctrl+f")
+            run("xdotool", "type", "starting GC")
+            window.until("state", lambda state: state == "idle" and window.rows(3)
+                         and all(row[2].endswith("starting GC") for row in window.rows(3)))
+            rows = window.rows(3)
+        for row in rows:
+            time = summary["origin_time"] + int(row[0].split()[0].replace(".", ""))
+            assert any(0 <= time - pause["time"] <= pause["duration"]
+                       for pause in summary["gc"]["pauses"]), (name, row)
 
 
 def test_imported_profile_has_no_records():
@@ -492,14 +496,15 @@ def test_other_events_get_columns():
     record("-e", "cpu-clock:u", "-e", "page-faults/period=1/u", "./faults")
     faults = run("perf", "script", "-F", "event,ip,sym").stdout.decode()
     symbols = [line.split()[-1] for line in faults.splitlines() if "page-faults" in line]
-    share = f"{100 * symbols.count('touch') / len(symbols):.1f}%"
+    expected = [(name, f"{100 * symbols.count(name) / len(symbols):.1f}%" * (name in symbols))
+                for name in ("spin", "touch")]
+    assert "touch" in symbols
     with viewer("perf.data") as window:
         window.click("Functions")
         window.click("Other Events")
         window.press("ctrl+f")
         run("xdotool", "type", "--", "^(spin|touch)$")
-        window.until("state", lambda _state: [(row[0], row[3]) for row in window.rows(5)]
-                     == [("spin", ""), ("touch", share)])
+        window.until("state", lambda _: [(row[0], row[3]) for row in window.rows(5)] == expected)
         window.click("Other Events")
         window.until("state", lambda _state: not window.rows(5) and window.rows(6))
 
@@ -523,9 +528,9 @@ def time_sparks(events):
 
 def test_sparks_by_running_time():
     need("ghc-events")
-    Path("log").write_bytes(gzip.decompress((GHC / "good-sparks.eventlog.gz").read_bytes()))
-    sizes = time_sparks(run("ghc-events", "show", "log").stdout.decode())
-    with viewer("log") as window:
+    log, = unpack(GHC.name, "good-sparks.eventlog")
+    sizes = time_sparks(run("ghc-events", "show", log).stdout.decode())
+    with viewer(log) as window:
         texts = window.shows("|Sparks by Running Time|")
     bars = re.findall(r"\|([\d.]+) (\w+) – [^|]+\|(\d+) sparks?\|([^|]+)", texts)
     assert sum(int(bar[2]) for bar in bars) == len(sizes) and len(bars) > 1, texts
