@@ -49,10 +49,16 @@ def test_public_aliases_and_static_stubs():
         free (malloc (strlen (words[0]) + strlen (words[0] + 1) + strlen (words[0] + 2)));
     }"""
     for flags in [], ["-static"]:
-        run("gcc", "-fno-builtin", *flags, "-xc", "-", "-o", "program", input=source)
+        run("gcc", "-fno-builtin", "-Wl,-z,now", *flags, "-xc", "-", "-o", "program", input=source)
+        sections = run("readelf", "-SW", "program").stdout.decode()
+        start, size = (int(number, 16) for number in
+                       re.search(r" \.plt +\w+ +\w+ (\w+) (\w+)", sections).groups())
+        unnamed_stubs = "|".join(rf";program\+{at:#x}$" for at in range(start, start + size))
         record(*USER_CLOCK, "./program")
         stacks = fold()[0]
-        assert count(stacks, ";free$") and not count(stacks, r"__GI_|@GLIBC|;program\+0x")
+        # A sample may also fall into start-up code, which has only inner names or none.
+        assert count(stacks, ";free$") and count(stacks, ";malloc$"), stacks
+        assert not count(stacks, rf"__GI___libc_(free|malloc)$|@GLIBC|{unnamed_stubs}"), stacks
 
 
 def test_static_functions_of_one_name():
