@@ -185,13 +185,12 @@ show (gpointer view, gpointer data)
   WeftGtkRecordList *self = view;
   Answer *answer = data;
   g_autofree char *title = dup_title (answer);
-  g_autoptr (GArray) earlier = NULL;
 
   if (answer != NULL && g_cancellable_is_cancelled (answer->cancellable))
     return;
   gtk_label_set_text (self->title, title);
   _weft_gtk_table_reset (self->table);
-  earlier = g_steal_pointer (&self->records);
+  g_clear_pointer (&self->records, g_array_unref);
   if (answer != NULL && answer->records != NULL)
     {
       self->records = g_steal_pointer (&answer->records);
