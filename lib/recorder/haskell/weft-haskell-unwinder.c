@@ -116,7 +116,8 @@ search_for_task (Walk *walk, const WeftThreadState *state, WeftCodePlace *call)
   call->n_task_searches++;
 }
 
-/* It needs no memory, and so holds even for a stack that has moved or was not copied. */
+/* It needs no memory, and so holds even for a stack that has moved or was not copied. A frame
+ * pointer lies just above the C stack pointer, where Haskell code keeps room for its spills. */
 static gboolean
 has_haskell_registers (const WeftThreadState *state)
 {
@@ -124,7 +125,7 @@ has_haskell_registers (const WeftThreadState *state)
   guint64 chunk = state->registers[WEFT_STG_REGISTER_SP_LIM] - WEFT_STG_STACK_SP_LIM;
 
   return sp > G_MAXUINT32 && sp - chunk < WEFT_STG_MAX_CHUNK_SIZE &&
-         (sp | chunk) % WEFT_STG_WORD == 0 && sp - state->stack_start > WEFT_STG_MAX_CHUNK_SIZE;
+         (sp | chunk) % WEFT_STG_WORD == 0 && sp - state->stack_start >= WEFT_STG_RESERVED_C_STACK;
 }
 
 /* The one value among @values that points into the chunk of @sp_lim, or 0. */

@@ -72,6 +72,7 @@ _weft_stg_may_be_in_heap (unsigned long long address)
 
 /* Constants.h. SpLim lies RESERVED_STACK_WORDS above a chunk's first word. */
 #define WEFT_STG_STACK_SP_LIM (WEFT_STG_STACK_WORDS + 21 * WEFT_STG_WORD)
+#define WEFT_STG_RESERVED_C_STACK (16 << 10)
 
 /* Task.h. A Task is longer in the threaded runtime, and longer still since a Condition has a clock.
  */
