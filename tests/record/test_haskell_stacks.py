@@ -382,7 +382,8 @@ def test_child_that_cannot_log():
 def test_forked_child():
     stacks, _said = profile(plain("fork", 300, rts=["-A64k"]), "--call-graph", "haskell",
                             user=as_root())
-    assert count(stacks, "^rts_evalStableIOMain;.*;GarbageCollect") > 0, stacks
+    # The stack of the parent's thread shows for as long as the child has not overwritten it.
+    assert count(stacks, "(^|;forkProcess;)rts_evalStableIOMain;.*;GarbageCollect") > 0, stacks
     assert not count(stacks, r"truncated.*rts_evalStableIOMain"), stacks
 
 
