@@ -5,7 +5,6 @@
 #include "config.h"
 
 #include "weft-format-reader-private.h"
-#include "weft-perf-reader.h"
 #include "weft-perf-records-private.h"
 #include "weft-record-listing-private.h"
 #include "weft-recordings-private.h"
@@ -14,22 +13,6 @@
 
 /* A message may have 64 kB, which no row could show. */
 #define MAX_TEXT_LENGTH 4096
-
-static gboolean
-open_strands (WeftRecordings *recordings, GError **error)
-{
-  if (!_weft_recordings_align (recordings, error))
-    return FALSE;
-  WEFT_FOR_EACH_STRAND (strand, recordings)
-    {
-      if (strand->format == WEFT_FORMAT_PERF)
-        strand->reader =
-            (WeftReader *) weft_perf_reader_new (strand->input, recordings->cancellable, error);
-      if (strand->reader == NULL)
-        return FALSE;
-    }
-  return TRUE;
-}
 
 static WeftListedRecord
 describe (const WeftStrand *strand, const WeftAny *any, guint64 time, const char *text)
@@ -95,7 +78,8 @@ list (WeftJob *job, const WeftRecordChoice *choice, GArray *records, GCancellabl
   WeftRun run;
 
   if (!_weft_recordings_open (&recordings, job, cancellable, error) ||
-      !open_strands (&recordings, error))
+      !_weft_recordings_align (&recordings, error) ||
+      !_weft_recordings_add_perf_readers (&recordings, error))
     return FALSE;
   while (_weft_recordings_take (&recordings, &run) && list_run (&run, choice, records, line))
     continue;

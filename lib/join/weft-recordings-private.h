@@ -80,6 +80,7 @@ WeftFormat _weft_identify (WeftInput *input, GCancellable *cancellable, GError *
 WeftFormat _weft_require_format (WeftInput *input, GCancellable *cancellable, GError **error);
 gboolean _weft_recordings_open (WeftRecordings *self, WeftJob *job, GCancellable *cancellable,
                                 GError **error);
+gboolean _weft_recordings_add_perf_readers (WeftRecordings *self, GError **error);
 void _weft_recordings_clear (WeftRecordings *self);
 gboolean _weft_recordings_fetch (WeftRecordings *self, WeftStrand *strand);
 gboolean _weft_recordings_take (WeftRecordings *self, WeftRun *run);

@@ -13,6 +13,7 @@
 #include "weft-format-reader-private.h"
 #include "weft-notices-private.h"
 #include "weft-perf-header-private.h"
+#include "weft-perf-reader.h"
 #include "weft-perf-sieve-private.h"
 #include "weft-perf-source-private.h"
 #include "weft-recordings-private.h"
@@ -91,6 +92,21 @@ _weft_recordings_open (WeftRecordings *self, WeftJob *job, GCancellable *cancell
     return _weft_perf_check_filter (weft_job_get_filter (job), error);
   return self->n_logs < self->n_strands ||
          _weft_eventlog_check_filter (weft_job_get_filter (job), error);
+}
+
+/* Gives each perf recording a plain reader. */
+gboolean
+_weft_recordings_add_perf_readers (WeftRecordings *self, GError **error)
+{
+  WEFT_FOR_EACH_STRAND (strand, self)
+    if (strand->format == WEFT_FORMAT_PERF)
+      {
+        strand->reader =
+            (WeftReader *) weft_perf_reader_new (strand->input, self->cancellable, error);
+        if (strand->reader == NULL)
+          return FALSE;
+      }
+  return TRUE;
 }
 
 void

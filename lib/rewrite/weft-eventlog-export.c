@@ -11,7 +11,6 @@
 #include "weft-eventlog-renumber-private.h"
 #include "weft-filtering-private.h"
 #include "weft-notices-private.h"
-#include "weft-perf-reader.h"
 #include "weft-rewriters-private.h"
 
 /* Merges eventlogs and perf recordings by time into one eventlog. A log's consumer is its
@@ -283,19 +282,14 @@ prepare (Export *self, GError **error)
                                                       (GDestroyNotify) _weft_renumbering_free },
                              1);
       }
-  if (!_weft_recordings_align (recordings, error) || !stack_numbers (self, error))
+  if (!_weft_recordings_align (recordings, error) || !stack_numbers (self, error) ||
+      !_weft_recordings_add_perf_readers (recordings, error))
     return FALSE;
   choose_base (self);
   WEFT_FOR_EACH_STRAND (strand, recordings)
     if (strand->format == WEFT_FORMAT_PERF)
-      {
-        strand->reader =
-            (WeftReader *) weft_perf_reader_new (strand->input, recordings->cancellable, error);
-        if (strand->reader == NULL)
-          return FALSE;
-        strand->consumer = _weft_perf_events_new (
-            recordings, strand, recordings->n_logs > 0 ? &self->base : NULL, &self->n_perf_numbers);
-      }
+      strand->consumer = _weft_perf_events_new (
+          recordings, strand, recordings->n_logs > 0 ? &self->base : NULL, &self->n_perf_numbers);
   return _weft_recordings_check_events (recordings, NULL, error);
 }
 

@@ -94,10 +94,10 @@ _weft_write_perf (WeftJob *job, GOutputStream *stream, GCancellable *cancellable
       if (cut == NULL)
         return FALSE;
     }
-  reader = weft_perf_reader_new (input, cancellable, error);
-  recordings.strands->reader = WEFT_READER (reader);
-  if (reader == NULL || !_weft_recordings_check_events (&recordings, NULL, error))
+  if (!_weft_recordings_add_perf_readers (&recordings, error) ||
+      !_weft_recordings_check_events (&recordings, NULL, error))
     return FALSE;
+  reader = WEFT_PERF_READER (recordings.strands->reader);
 
   /* It may hold copies of stacks, and so is private as perf's own files are. */
   if (_weft_get_fresh_file (stream) >= 0)
